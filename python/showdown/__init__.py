@@ -1,0 +1,1 @@
+"""Card-game evaluations for language models."""

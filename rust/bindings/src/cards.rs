@@ -1,0 +1,132 @@
+//! Cards from Python values, the evaluator and the shuffle.
+
+use std::convert::Infallible;
+
+use numpy::PyArray2;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyBytes, PyString};
+use rayon::prelude::*;
+use showdown_core::{Card, Category, Error, Strength, batch, deal};
+
+use crate::arrays::{CardArray, new_array, row_error};
+use crate::errors::{describe, input_error};
+use crate::workers::Workers;
+
+/// Distinct cards, from text or from an iterable of names and ids.
+pub struct Cards(pub Vec<Card>);
+
+impl<'py> FromPyObject<'_, 'py> for Cards {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if let Ok(text) = value.cast::<PyString>() {
+            let cards = showdown_core::parse_cards(&text.to_string_lossy());
+            return cards.map(Self).map_err(input_error);
+        }
+        let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyBytes>());
+        let items = items.ok_or_else(|| {
+            input_error(format!(
+                "cards must be text such as 'AhKd', or a list of names or numbers, not {}",
+                describe(&value)
+            ))
+        })?;
+        let mut cards = Vec::with_capacity(8);
+        for item in items {
+            let card = one_card(&item?)?;
+            if cards.contains(&card) {
+                return Err(input_error(Error::RepeatedCard(card)));
+            }
+            cards.push(card);
+        }
+        Ok(Self(cards))
+    }
+}
+
+fn one_card(item: &Bound<'_, PyAny>) -> PyResult<Card> {
+    if let Ok(text) = item.cast::<PyString>() {
+        let cards = showdown_core::parse_cards(&text.to_string_lossy()).map_err(input_error)?;
+        if let [card] = cards[..] {
+            return Ok(card);
+        }
+    } else if let Some(id) = whole_number(item) {
+        return Card::from_id(id).map_err(input_error);
+    }
+    let item = describe(item);
+    Err(input_error(format!("unknown card {item}: give a name such as 'Ah' or a number, 0 to 51")))
+}
+
+fn whole_number(value: &Bound<'_, PyAny>) -> Option<i64> {
+    value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>())
+}
+
+#[pyfunction]
+fn parse_cards(cards: Cards) -> Vec<u32> {
+    // Not bytes, which PyO3 would turn into `bytes`.
+    cards.0.into_iter().map(|card| card.id().into()).collect()
+}
+
+#[pyfunction]
+fn card_names(cards: Cards) -> Vec<String> {
+    cards.0.iter().map(Card::to_string).collect()
+}
+
+#[pyfunction]
+fn evaluate(cards: Cards) -> PyResult<u16> {
+    showdown_core::evaluate(&cards.0).map(Strength::value).map_err(input_error)
+}
+
+#[pyfunction]
+fn hand_category(strength: &Bound<'_, PyAny>) -> PyResult<&'static str> {
+    let value = whole_number(strength).ok_or_else(|| {
+        input_error(format!("a strength is a number from evaluate(), not {}", describe(strength)))
+    })?;
+    Ok(Strength::new(value).map_err(input_error)?.category().name())
+}
+
+#[pyfunction]
+fn evaluate_batch<'py>(
+    py: Python<'py>,
+    cards: CardArray<'py>,
+    workers: Workers,
+) -> PyResult<Bound<'py, PyArray2<i16>>> {
+    let cards = &*cards.view();
+    if !(5..=7).contains(&cards.width()) {
+        return Err(input_error(Error::HandSize(cards.width())));
+    }
+    new_array(py, [cards.rows(), 1], |out| {
+        workers
+            .fill(py, out, 1, 1 << 22, |first_row, out| batch::evaluate(cards, first_row, out))?
+            .map_err(|row| row_error(row, &[cards]))
+    })
+}
+
+/// The top nine cards of each shuffle. The Python layer checks that no hand's number overflows.
+#[pyfunction]
+fn deal_batch(
+    py: Python<'_>,
+    seed: u64,
+    start: u64,
+    hands: usize,
+    workers: Workers,
+) -> PyResult<Bound<'_, PyArray2<u8>>> {
+    new_array(py, [hands, 9], |out| {
+        let Ok(()) = workers.fill(py, out, 9, 1 << 17, |first_row, out| {
+            let rows = out.as_chunks_mut::<9>().0.par_iter_mut().with_min_len(256);
+            rows.enumerate().for_each(|(row, ids)| {
+                *ids = deal(seed, start.wrapping_add((first_row + row) as u64)).map(Card::id);
+            });
+            Ok::<(), Infallible>(())
+        })?;
+        Ok(())
+    })
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("CATEGORIES", Category::ALL.map(Category::name))?;
+    module.add_function(wrap_pyfunction!(parse_cards, module)?)?;
+    module.add_function(wrap_pyfunction!(card_names, module)?)?;
+    module.add_function(wrap_pyfunction!(evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(hand_category, module)?)?;
+    module.add_function(wrap_pyfunction!(evaluate_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(deal_batch, module)?)
+}

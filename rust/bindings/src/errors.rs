@@ -1,0 +1,20 @@
+//! Every refused input reaches Python as `showdown.InputError`.
+
+use std::fmt::Display;
+
+use pyo3::prelude::*;
+
+pyo3::import_exception!(showdown._errors, InputError);
+
+pub fn input_error(message: impl Display) -> PyErr {
+    InputError::new_err(message.to_string())
+}
+
+/// Names a value in a message: its `repr`, cut short.
+pub fn describe(value: &Bound<'_, PyAny>) -> String {
+    let text = value.repr().map_or("this value".into(), |repr| repr.to_string());
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}

@@ -1,0 +1,17 @@
+//! `showdown._core`: arrays in and out, errors, threads and the GIL. The poker is in `showdown-core`.
+
+mod arrays;
+mod cards;
+mod errors;
+mod holdem;
+mod workers;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    cards::register(module)?;
+    holdem::register(module)?;
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Work on many rows at once, in parallel.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::{Evaluator, Hand};
+
+/// A table of card ids in any storage. It is read a few rows at a time, so it is never copied whole.
+pub trait CardRows: Sync {
+    /// The number of cards in a row.
+    fn width(&self) -> usize;
+
+    /// The ids of these rows, one row after another, borrowed or written to `buffer`. A value that
+    /// is no card must come back as a byte above 51.
+    fn read<'a>(&'a self, rows: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8];
+}
+
+impl<const WIDTH: usize> CardRows for Vec<[u8; WIDTH]> {
+    fn width(&self) -> usize {
+        WIDTH
+    }
+
+    fn read<'a>(&'a self, rows: Range<usize>, _: &'a mut Vec<u8>) -> &'a [u8] {
+        self[rows].as_flattened()
+    }
+}
+
+/// The first row of a batch that holds an unknown or repeated card, or has the wrong width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BadRow(pub usize);
+
+/// Calls `fill` in parallel on chunks of `out`, which has `columns` values for each row from
+/// `first_row` on. `fill` names a bad row by its place in the chunk.
+pub(crate) fn fill_chunks<T: Send>(
+    out: &mut [T],
+    columns: usize,
+    first_row: usize,
+    chunk_rows: usize,
+    fill: impl Fn(Range<usize>, &mut [T], &mut [Vec<u8>; 2]) -> Result<(), BadRow> + Sync,
+) -> Result<(), BadRow> {
+    out.par_chunks_mut(chunk_rows * columns)
+        .enumerate()
+        .map_init(Default::default, |buffers, (index, chunk)| {
+            let start = first_row + index * chunk_rows;
+            let result = fill(start..start + chunk.len() / columns, chunk, buffers);
+            result.err().map(|BadRow(row)| BadRow(start + row))
+        })
+        .flatten_iter()
+        .min()
+        .map_or(Ok(()), Err)
+}
+
+/// Writes the strength of each row of five to seven cards, from `first_row` on, until `out` is full.
+pub fn evaluate(cards: &dyn CardRows, first_row: usize, out: &mut [i16]) -> Result<(), BadRow> {
+    fill_chunks(out, 1, first_row, 4096, |rows, out, [buffer, _]| {
+        let ids = cards.read(rows, buffer);
+        match cards.width() {
+            5 => evaluate_rows::<5>(ids, out),
+            6 => evaluate_rows::<6>(ids, out),
+            7 => evaluate_rows::<7>(ids, out),
+            _ => Err(BadRow(0)),
+        }
+    })
+}
+
+#[inline(always)]
+fn evaluate_rows<const WIDTH: usize>(ids: &[u8], out: &mut [i16]) -> Result<(), BadRow> {
+    let evaluator = Evaluator::get();
+    for (row, (ids, strength)) in ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate() {
+        let hand = Hand::from_unchecked_ids(ids);
+        if hand.len() != WIDTH {
+            return Err(BadRow(row));
+        }
+        *strength = evaluator.strength(hand).value() as i16;
+    }
+    Ok(())
+}

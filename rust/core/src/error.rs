@@ -1,0 +1,34 @@
+//! Everything that a caller can get wrong.
+
+use crate::Card;
+
+/// A refused input. The message names it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// Text that is not a card.
+    #[error(
+        "unknown card {0:?}: write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in Ah"
+    )]
+    UnknownCard(String),
+    /// A number that is not a card.
+    #[error("unknown card {0}: card numbers run from 0 to 51")]
+    UnknownCardId(i128),
+    /// One card in two places.
+    #[error("the card {0} appears twice")]
+    RepeatedCard(Card),
+    /// Too few or too many cards to evaluate.
+    #[error("a hand has 5 to 7 cards, not {0}")]
+    HandSize(usize),
+    /// Other than two hole cards.
+    #[error("there must be 2 hole cards, not {0}")]
+    HoleSize(usize),
+    /// A board that belongs to no street.
+    #[error("a board has 0, 3 or 5 cards, not {0}")]
+    BoardSize(usize),
+    /// A number that is not the strength of a hand.
+    #[error("unknown strength {0}: strengths run from 1 to 7462")]
+    UnknownStrength(i128),
+    /// Stakes outside the engine's limits.
+    #[error("{0}")]
+    Rules(String),
+}

@@ -1,0 +1,160 @@
+//! A set of cards in the form that the evaluator reads.
+
+use std::ops::Add;
+
+use crate::{Card, Error, Evaluator, Strength};
+
+const SUIT_COUNTS_SHIFT: usize = 52;
+/// A one in each suit's three-bit counter.
+const EACH_SUIT: u64 = 0o1111 << SUIT_COUNTS_SHIFT;
+
+/// Up to seven distinct cards. Hands with no card in common add, so a board is summed once and
+/// reused for every player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(16))]
+pub struct Hand {
+    /// Thirteen four-bit counts of the ranks, then four three-bit counts of the suits.
+    counts: u64,
+    /// Bit `16 * suit + rank` for each card.
+    bits: u64,
+}
+
+/// The one-card hand of each byte. A byte that is no card has the empty hand.
+static SINGLE_CARDS: [Hand; 256] = {
+    let mut hands = [Hand::EMPTY; 256];
+    let mut id = 0;
+    while id < 52 {
+        let (rank, suit) = (id / 4, id % 4);
+        hands[id] = Hand {
+            counts: 1 << (4 * rank) | 1 << (SUIT_COUNTS_SHIFT + 3 * suit),
+            bits: 1 << (16 * suit + rank),
+        };
+        id += 1;
+    }
+    hands
+};
+
+impl Hand {
+    /// No cards.
+    pub const EMPTY: Hand = Hand { counts: 0, bits: 0 };
+
+    /// The hand of at most seven distinct cards.
+    pub fn new(cards: &[Card]) -> Result<Self, Error> {
+        if cards.len() > 7 {
+            return Err(Error::HandSize(cards.len()));
+        }
+        cards.iter().try_fold(Self::EMPTY, |hand, &card| match hand.contains(card) {
+            true => Err(Error::RepeatedCard(card)),
+            false => Ok(hand + card),
+        })
+    }
+
+    /// Sums raw ids. They were distinct cards if and only if the hand's `len` is their number: an
+    /// unknown id adds no bit, and a repeated one carries.
+    #[inline(always)]
+    pub(crate) fn from_unchecked_ids(ids: &[u8]) -> Self {
+        ids.iter().fold(Self::EMPTY, |hand, &id| hand + SINGLE_CARDS[usize::from(id)])
+    }
+
+    /// The number of cards.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.bits.count_ones() as usize
+    }
+
+    /// Whether there are no cards.
+    pub fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+
+    /// Whether the hand holds this card.
+    #[inline(always)]
+    pub fn contains(self, card: Card) -> bool {
+        self.overlaps(card.into())
+    }
+
+    /// Whether the hands have a card in common.
+    #[inline(always)]
+    pub fn overlaps(self, other: Hand) -> bool {
+        self.bits & other.bits != 0
+    }
+
+    /// The cards of the deck that are not in the hand.
+    pub fn unseen(self) -> impl Iterator<Item = Card> {
+        Card::DECK.into_iter().filter(move |&card| !self.contains(card))
+    }
+
+    /// The strength of the best five cards, of five to seven. In a hot loop, keep an [`Evaluator`].
+    #[inline]
+    pub fn strength(self) -> Strength {
+        Evaluator::get().strength(self)
+    }
+
+    /// Four bits for each rank, holding its number of cards.
+    #[inline(always)]
+    pub(crate) fn rank_counts(self) -> u64 {
+        self.counts & ((1 << SUIT_COUNTS_SHIFT) - 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rank_count(self, rank: usize) -> u32 {
+        (self.counts >> (4 * rank)) as u32 & 0xf
+    }
+
+    #[inline(always)]
+    pub(crate) fn suit_count(self, suit: usize) -> u32 {
+        (self.counts >> (SUIT_COUNTS_SHIFT + 3 * suit)) as u32 & 0o7
+    }
+
+    /// One bit for each rank held in this suit.
+    #[inline(always)]
+    pub(crate) fn ranks_in(self, suit: usize) -> u16 {
+        (self.bits >> (16 * suit)) as u16 & 0x1fff
+    }
+
+    /// The suit with five or more cards.
+    #[inline(always)]
+    pub(crate) fn flush_suit(self) -> Option<usize> {
+        // Five, six and seven are the counts with the top bit and one other.
+        first_suit(self.counts & (self.counts << 1 | self.counts << 2) & EACH_SUIT << 2)
+    }
+
+    /// The suit with three or more cards of a five-card board: the only one that can make a flush.
+    #[inline(always)]
+    pub(crate) fn board_flush_suit(self) -> Option<usize> {
+        first_suit(self.counts.wrapping_add(EACH_SUIT) & EACH_SUIT << 2)
+    }
+}
+
+#[inline(always)]
+fn first_suit(flags: u64) -> Option<usize> {
+    (flags != 0).then(|| (flags.trailing_zeros() as usize - SUIT_COUNTS_SHIFT) / 3)
+}
+
+impl From<Card> for Hand {
+    #[inline(always)]
+    fn from(card: Card) -> Self {
+        SINGLE_CARDS[usize::from(card.id())]
+    }
+}
+
+impl Add for Hand {
+    type Output = Hand;
+
+    #[inline(always)]
+    fn add(self, other: Hand) -> Hand {
+        Hand {
+            counts: self.counts.wrapping_add(other.counts),
+            bits: self.bits.wrapping_add(other.bits),
+        }
+    }
+}
+
+impl Add<Card> for Hand {
+    type Output = Hand;
+
+    #[inline(always)]
+    fn add(self, card: Card) -> Hand {
+        self + Hand::from(card)
+    }
+}

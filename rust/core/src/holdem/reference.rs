@@ -1,0 +1,83 @@
+//! The plain enumerator that the fast path is tested against: it evaluates and settles every deal.
+
+use std::cmp::Ordering;
+
+use super::{ChipSums, Outcomes, Rules, Spot, Street};
+use crate::{Card, Category, Evaluator, Hand, Strength};
+
+/// What [`chip_sums`](super::chip_sums) must equal. A preflop spot takes minutes.
+pub fn chip_sums(rules: &Rules, spot: &Spot) -> ChipSums {
+    let raises = rules.raises(spot.street);
+    let mut sums = vec![0; raises.len() + 1];
+    each_showdown(spot, &mut |player, dealer| {
+        for (sum, &raise) in sums.iter_mut().zip(raises) {
+            *sum += settle(rules, raise, player, dealer);
+        }
+    });
+    let decline = &mut sums[raises.len()];
+    match spot.street {
+        Street::River => *decline = -2 * rules.ante() * Street::River.deals(),
+        _ => each_next_spot(spot, &mut |next| *decline += chip_sums(rules, next).best()),
+    }
+    sums.into_iter().collect()
+}
+
+/// What [`outcomes`](super::outcomes) must equal.
+pub fn outcomes(spot: &Spot) -> Outcomes {
+    let mut sum = Outcomes::default();
+    each_showdown(spot, &mut |player, dealer| {
+        sum.wins += i64::from(player > dealer);
+        sum.ties += i64::from(player == dealer);
+        sum.losses += i64::from(player < dealer);
+        sum.dealer_qualifies += i64::from(qualifies(dealer));
+    });
+    sum
+}
+
+fn qualifies(dealer: Strength) -> bool {
+    dealer >= Category::Pair.weakest()
+}
+
+/// The player's net chips at one showdown.
+fn settle(rules: &Rules, raise: i64, player: Strength, dealer: Strength) -> i64 {
+    let ante = if qualifies(dealer) { rules.ante() } else { 0 };
+    let play = raise * rules.ante();
+    match player.cmp(&dealer) {
+        Ordering::Greater => ante + play + rules.blind_payout(player.category()),
+        Ordering::Equal => 0,
+        Ordering::Less => -ante - play - rules.ante(),
+    }
+}
+
+fn each_showdown<F: FnMut(Strength, Strength)>(spot: &Spot, visit: &mut F) {
+    if spot.street != Street::River {
+        return each_next_spot(spot, &mut |next| each_showdown(next, visit));
+    }
+    let evaluator = Evaluator::get();
+    let player = evaluator.strength(spot.seen());
+    let unseen: Vec<Card> = spot.seen().unseen().collect();
+    for (index, &first) in unseen.iter().enumerate() {
+        for &second in &unseen[..index] {
+            visit(player, evaluator.strength(spot.board + first + second));
+        }
+    }
+}
+
+fn each_next_spot(spot: &Spot, visit: &mut dyn FnMut(&Spot)) {
+    fn choose(cards: &[Card], count: usize, board: Hand, visit: &mut dyn FnMut(Hand)) {
+        if count == 0 {
+            return visit(board);
+        }
+        for (index, &card) in cards.iter().enumerate() {
+            choose(&cards[..index], count - 1, board + card, visit);
+        }
+    }
+    let (street, count) = match spot.street {
+        Street::Preflop => (Street::Flop, 3),
+        _ => (Street::River, 2),
+    };
+    let unseen: Vec<Card> = spot.seen().unseen().collect();
+    choose(&unseen, count, spot.board, &mut |board| {
+        visit(&Spot { hole: spot.hole, board, street })
+    });
+}

@@ -1,0 +1,199 @@
+//! The stakes, and what they make of counted showdowns.
+
+use std::ops::{Add, Deref, Mul};
+
+use super::Street;
+use super::places::Place;
+use super::river::Showdowns;
+use crate::{Category, Error};
+
+/// The largest ante, in chips.
+pub const MAX_ANTE: i64 = 1_000_000;
+/// The largest raise, in antes.
+pub const MAX_RAISE: i64 = 100;
+/// The most raise sizes on one street.
+pub const MAX_RAISES: usize = 7;
+/// The most that the blind may pay, in chips.
+pub const MAX_BLIND_PAYOUT: i64 = 100_000_000;
+
+// The limits exist so that the largest sum, a starting hand's, fits 64 bits.
+const _: () = {
+    let largest_win = MAX_ANTE * (1 + MAX_RAISE) + MAX_BLIND_PAYOUT;
+    assert!(largest_win.checked_mul(Street::Preflop.deals()).is_some());
+};
+
+/// The part of a ruleset that values depend on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    ante: i64,
+    blind_payouts: [i64; 10],
+    blind_payouts_by_band: [i64; Place::BANDS],
+    raises: [Vec<i64>; 3],
+    smallest_river_raise: i64,
+    largest_river_raise: i64,
+}
+
+impl Rules {
+    /// `blind_payouts` is in chips, by [`Category`]; `raises` is in antes, by [`Street`].
+    pub fn new(ante: i64, blind_payouts: [i64; 10], raises: [Vec<i64>; 3]) -> Result<Self, Error> {
+        let within = |name: &str, value: i64, low: i64, high: i64| match value {
+            _ if (low..=high).contains(&value) => Ok(()),
+            _ => Err(Error::Rules(format!("{name} must be from {low} to {high}, not {value}"))),
+        };
+        within("the ante", ante, 1, MAX_ANTE)?;
+        for payout in blind_payouts {
+            within("a blind payout", payout, 0, MAX_BLIND_PAYOUT)?;
+        }
+        for street in &raises {
+            within("a street's number of raises", street.len() as i64, 1, MAX_RAISES as i64)?;
+            street.iter().try_for_each(|&raise| within("a raise", raise, 1, MAX_RAISE))?;
+        }
+        if blind_payouts[..Category::Straight as usize].iter().any(|&p| p != blind_payouts[0]) {
+            return Err(Error::Rules("all hands below a straight must pay alike".into()));
+        }
+        let river = &raises[Street::River as usize];
+        Ok(Self {
+            ante,
+            blind_payouts,
+            blind_payouts_by_band: Place::band_categories().map(|c| blind_payouts[c as usize]),
+            smallest_river_raise: river.iter().copied().fold(MAX_RAISE, i64::min),
+            largest_river_raise: river.iter().copied().fold(1, i64::max),
+            raises,
+        })
+    }
+
+    /// The ante in chips. The blind equals it.
+    pub fn ante(&self) -> i64 {
+        self.ante
+    }
+
+    /// The chips that the blind wins with a hand of this category.
+    pub fn blind_payout(&self, category: Category) -> i64 {
+        self.blind_payouts[category as usize]
+    }
+
+    /// The raises of a street, in antes.
+    #[inline(always)]
+    pub fn raises(&self, street: Street) -> &[i64] {
+        &self.raises[street as usize]
+    }
+
+    /// The number of legal actions: each raise, then the check or fold.
+    pub fn actions(&self, street: Street) -> usize {
+        self.raises(street).len() + 1
+    }
+
+    /// The chips of one river, with a fold as the way to decline.
+    #[inline(always)]
+    pub(super) fn river_totals(&self, showdowns: Showdowns) -> Totals {
+        let (wins, losses) = (showdowns.wins(), showdowns.losses());
+        let blind = self.blind_payouts_by_band[showdowns.place.band()];
+        Totals {
+            ante_and_blind: self.ante * (showdowns.ante_margin() - losses) + blind * wins,
+            play_per_ante: self.ante * (wins - losses),
+            decline: -2 * self.ante * Street::River.deals(),
+        }
+    }
+
+    /// The chips of one river as an earlier street sees it: to decline is to play the river well.
+    #[inline(always)]
+    pub(super) fn runout_totals(&self, showdowns: Showdowns) -> Totals {
+        let river = self.river_totals(showdowns);
+        let best_raise =
+            river.raise(self.smallest_river_raise).max(river.raise(self.largest_river_raise));
+        Totals { decline: river.decline.max(best_raise), ..river }
+    }
+
+    #[inline(always)]
+    pub(super) fn chip_sums(&self, street: Street, totals: Totals) -> ChipSums {
+        self.raises(street).iter().map(|&r| totals.raise(r)).chain([totals.decline]).collect()
+    }
+}
+
+impl Default for Rules {
+    /// The casino game, with an ante of 10 chips.
+    fn default() -> Self {
+        Self::new(10, [0, 0, 0, 0, 10, 15, 30, 100, 500, 5000], [vec![4, 3], vec![2], vec![1]])
+            .expect("the default is within the limits")
+    }
+}
+
+/// Chip sums from which every action's follows, as a raise's sum is linear in its size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    /// What the ante and the blind make at the showdown.
+    pub ante_and_blind: i64,
+    /// What a play bet of one ante makes.
+    pub play_per_ante: i64,
+    /// What a check or a fold makes.
+    pub decline: i64,
+}
+
+impl Totals {
+    #[inline(always)]
+    pub fn raise(self, multiple: i64) -> i64 {
+        self.ante_and_blind + multiple * self.play_per_ante
+    }
+}
+
+impl Add for Totals {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            ante_and_blind: self.ante_and_blind + other.ante_and_blind,
+            play_per_ante: self.play_per_ante + other.play_per_ante,
+            decline: self.decline + other.decline,
+        }
+    }
+}
+
+impl Mul<i64> for Totals {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, times: i64) -> Self {
+        Self {
+            ante_and_blind: self.ante_and_blind * times,
+            play_per_ante: self.play_per_ante * times,
+            decline: self.decline * times,
+        }
+    }
+}
+
+/// The net chips of each legal action, summed over [`Street::deals`] deals: the raises in the
+/// order of the rules, then the check or fold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ChipSums {
+    chips: [i64; MAX_RAISES + 1],
+    actions: usize,
+}
+
+impl ChipSums {
+    /// The sum of the best action.
+    pub fn best(&self) -> i64 {
+        self.iter().copied().fold(i64::MIN, i64::max)
+    }
+}
+
+impl Deref for ChipSums {
+    type Target = [i64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[i64] {
+        &self.chips[..self.actions]
+    }
+}
+
+impl FromIterator<i64> for ChipSums {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = i64>>(chips: I) -> Self {
+        let mut sums = Self::default();
+        for sum in chips {
+            sums.chips[sums.actions] = sum;
+            sums.actions += 1;
+        }
+        sums
+    }
+}

@@ -1,0 +1,35 @@
+//! Cards, a hand evaluator, a seeded shuffle and exact expected values for Showdown's games.
+//!
+//! [`holdem`] explains how the values are counted. Batch functions run on the current rayon pool,
+//! and give the same results on any number of threads.
+//!
+//! ```
+//! use showdown_core::{Category, Hand, parse_cards};
+//!
+//! let hand = Hand::new(&parse_cards("AhKhQhJhTh2c3d")?)?;
+//! assert_eq!(hand.strength().category(), Category::RoyalFlush);
+//! # Ok::<(), showdown_core::Error>(())
+//! ```
+
+pub mod batch;
+mod card;
+mod error;
+mod evaluator;
+mod hand;
+pub mod holdem;
+mod perfect_hash;
+mod shuffle;
+mod strength;
+
+pub use card::{Card, parse_cards};
+pub use error::Error;
+pub use evaluator::{Evaluator, evaluate};
+pub use hand::Hand;
+pub use shuffle::{Generator, deal};
+pub use strength::{Category, Strength};
+
+/// Builds the lookup tables now, not on first use. A process that forks while another of its
+/// threads is building them would leave the child waiting for ever, so embedders call this first.
+pub fn build_tables() {
+    holdem::build_tables();
+}

@@ -1,0 +1,43 @@
+"""Turns what users hand us into checked values, or into an error that names the cause."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from showdown._errors import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def validated(model: type[Model], data: Any, what: str) -> Model:
+    """Return `data` as a `model`. `what` names it in the error, as in "holdem options"."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{what}: {explain(error, model)}") from None
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    """Name each fault in one line. Values are left out, because one may be a key."""
+    faults = []
+    for fault in error.errors():
+        place = ".".join(str(step) for step in fault["loc"])
+        if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
+            faults.append(f"unknown name {place!r} (known: {', '.join(model.model_fields)})")
+        else:
+            cause = fault["msg"].removeprefix("Value error, ")
+            faults.append(f"{place}: {cause}" if place else cause)
+    return "; ".join(faults)
+
+
+def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
+    """Read a user's file with its line ends as they are."""
+    try:
+        return path.read_bytes().decode(encoding)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None

@@ -1,0 +1,43 @@
+"""The game protocol: what a framework drives, and what a new game implements.
+
+A `Game` makes an `Episode` from a seed and an index. The episode offers the `Decision`s that are
+open now, takes a reply for each, and returns a graded `Record`.
+"""
+
+from showdown.games._decision import AnswerKey, Decision, Message
+from showdown.games._episode import Episode, Outcome
+from showdown.games._game import Bot, Game, ModelFunction, Options, Progress, Solution, Turn
+from showdown.games._record import Record, Reply, Usage
+from showdown.games._registry import make, names, register
+from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
+from showdown.games._scorer import Grade, Score, Scorer
+from showdown.games._table import Table
+
+__all__ = [
+    "AnswerKey",
+    "Bot",
+    "Decision",
+    "Episode",
+    "Game",
+    "Grade",
+    "Message",
+    "ModelFunction",
+    "NumberField",
+    "Options",
+    "Outcome",
+    "Progress",
+    "Reading",
+    "Record",
+    "Reply",
+    "ReplyFormat",
+    "Score",
+    "Scorer",
+    "Solution",
+    "Table",
+    "TextField",
+    "Turn",
+    "Usage",
+    "make",
+    "names",
+    "register",
+]

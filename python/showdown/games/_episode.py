@@ -1,0 +1,136 @@
+"""The state of one session, shoe or spot."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+
+from showdown._errors import InputError
+from showdown.games._decision import AnswerKey, Decision
+from showdown.games._record import Record, Reply, storable
+from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """How one sample ended. A game may subclass it to hand more to its own `Scorer`."""
+
+    realized: Mapping[str | None, float]
+    """What each player won, as a mean over its seats. None is the model under test."""
+    best_value: float | None
+    """What best play expects to win, before any decision. None where there is no answer key."""
+    stratum: str = ""
+    """Samples of one stratum are averaged first, and the strata are then weighted equally."""
+    sample: int = 0
+
+
+class Episode(ABC):
+    """Offers the decisions that are open now, and takes a reply or an action for each.
+
+    A subclass calls `offer` for each decision as it opens and `settle` for each sample as it ends,
+    and implements `advance` and `compute_key`. The same actions must lead to the same state
+    whatever the order in which open decisions are answered: that is how a log is replayed.
+    """
+
+    def __init__(self, index: int, reply_format: ReplyFormat) -> None:
+        self.index = index
+        self.outcomes: dict[int, Outcome] = {}
+        """The samples that have ended, by their number."""
+        self._reply_format = reply_format
+        self._open: dict[str, Decision] = {}
+        self._keys: dict[str, AnswerKey | None] = {}
+
+    @abstractmethod
+    def advance(
+        self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
+    ) -> None:
+        """Apply a checked action. It is None only for a decision that has no fallback."""
+
+    @abstractmethod
+    def compute_key(self, decision: Decision) -> AnswerKey | None:
+        """Value an open decision's actions, or return None where no key exists."""
+
+    def offer(self, decision: Decision) -> None:
+        """Open a decision."""
+        self._open[decision.id] = decision
+
+    def settle(self, outcome: Outcome) -> None:
+        """End a sample."""
+        self.outcomes[outcome.sample] = outcome
+
+    @property
+    def done(self) -> bool:
+        """Whether nothing is left to decide."""
+        return not self._open
+
+    def open_decisions(self) -> list[Decision]:
+        """The decisions that can be answered now, in any order or all at once."""
+        return sorted(self._open.values(), key=attrgetter("sample", "seat"))
+
+    def decision(self, decision_id: str) -> Decision:
+        """The open decision with this id."""
+        if decision_id not in self._open:
+            raise InputError(f"decision {decision_id!r} is not open in episode {self.index}")
+        return self._open[decision_id]
+
+    def answer_key(self, decision_id: str) -> AnswerKey | None:
+        """The key of an open decision. Keep it from the player."""
+        if decision_id not in self._keys:
+            self._keys[decision_id] = self.compute_key(self.decision(decision_id))
+        return self._keys[decision_id]
+
+    def act(
+        self, decision_id: str, action: str | None, fields: Mapping[str, str | float] | None = None
+    ) -> None:
+        """Play an action, without reading or grading. An illegal one changes nothing."""
+        decision = self.decision(decision_id)
+        if action not in decision.legal_actions and action != decision.fallback:
+            legal = ", ".join(decision.legal_actions)
+            raise InputError(f"{action!r} is not legal in decision {decision_id!r}: choose {legal}")
+        del self._open[decision_id]
+        self._keys.pop(decision_id, None)
+        self.advance(decision, action, fields or {})
+
+    def submit(
+        self, decision_id: str, reply: str | Reply | None, *, strict: bool = False
+    ) -> Record:
+        """Read a model's reply, play its action or the fallback, and grade the move."""
+        decision = self.decision(decision_id)
+        if not isinstance(reply, Reply):
+            reply = Reply(reply)
+        reading = self._reply_format.read(reply, decision.legal_actions, strict=strict)
+        action = reading.action or decision.fallback
+        key = self.answer_key(decision_id)
+        record = Record(
+            episode=self.index,
+            id=decision.id,
+            sample=decision.sample,
+            seat=decision.seat,
+            player=decision.player,
+            stage=decision.stage,
+            observation=decision.observation,
+            legal_actions=decision.legal_actions,
+            reply=_logged(reply.text),
+            reasoning=_logged(reply.reasoning),
+            refusal=_logged(reply.refusal),
+            finish_reason=_logged(reply.finish_reason),
+            action=action,
+            fields=reading.fields,
+            faults=reading.faults,
+            fallback=reading.fallback,
+            values=key.values if key else None,
+            best_actions=key.best_actions if key else None,
+            standard_error=key.standard_error if key else None,
+            loss=key.loss(action) if key else None,
+            usage=reply.usage,
+            latency=reply.latency,
+            retries=reply.retries,
+        )
+        self.act(decision_id, action, reading.fields)
+        return record
+
+
+def _logged(text: str | None) -> str | None:
+    return None if text is None else storable(text[:MAX_REPLY_CHARS])

@@ -1,0 +1,148 @@
+"""The one reply reader. It asks two things: can one action be read, and was the format kept?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from showdown.games._json_objects import Members, find_answer, is_json
+from showdown.games._record import FallbackKind, Reply, storable
+
+MAX_REPLY_CHARS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class TextField:
+    """A required string in a reply. One that is too long is a fault, and is cut to the limit."""
+
+    name: str
+    max_chars: int | None = None
+
+    def _schema(self) -> dict[str, Any]:
+        limit = {} if self.max_chars is None else {"maxLength": self.max_chars}
+        return {"type": "string", **limit}
+
+    def _read(self, value: object) -> tuple[str | None, str | None]:
+        if not isinstance(value, str):
+            return None, "invalid"
+        too_long = self.max_chars is not None and len(value) > self.max_chars
+        return storable(value)[: self.max_chars], "too_long" if too_long else None
+
+
+@dataclass(frozen=True, slots=True)
+class NumberField:
+    """A required number in a reply. One that is out of range is a fault, and is dropped."""
+
+    name: str
+    minimum: float
+    maximum: float
+
+    def _schema(self) -> dict[str, Any]:
+        return {"type": "number", "minimum": self.minimum, "maximum": self.maximum}
+
+    def _read(self, value: object) -> tuple[float | None, str | None]:
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return None, "invalid"
+        if not self.minimum <= value <= self.maximum:
+            return None, "out_of_range"
+        return float(value), None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a reply says. Exactly one of `action` and `fallback` is None."""
+
+    action: str | None
+    fallback: FallbackKind | None = None
+    fields: dict[str, str | float] = field(default_factory=dict)
+    faults: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyFormat:
+    """The JSON object that a game asks for: an action, and any other required fields."""
+
+    action_field: str
+    actions: tuple[str, ...]
+    fields: tuple[TextField | NumberField, ...] = ()
+
+    def schema(self, actions: Sequence[str] | None = None) -> dict[str, Any]:
+        """The reply's JSON Schema, narrowed to `actions` if they are given."""
+        properties = {
+            self.action_field: {"type": "string", "enum": list(actions or self.actions)},
+            **{spec.name: spec._schema() for spec in self.fields},
+        }
+        return {
+            "type": "object",
+            "properties": properties,
+            "required": list(properties),
+            "additionalProperties": False,
+        }
+
+    def read(
+        self,
+        reply: str | Reply | None,
+        legal_actions: Sequence[str] | None = None,
+        *,
+        strict: bool = False,
+    ) -> Reading:
+        """Read a reply. With `strict`, any format fault takes the fallback."""
+        if not isinstance(reply, Reply):
+            reply = Reply(reply)
+        if reply.timed_out:
+            return Reading(None, "timeout")
+        if reply.refusal or reply.finish_reason == "content_filter":
+            return Reading(None, "refusal")
+        if len(reply.text or "") > MAX_REPLY_CHARS:
+            return Reading(None, "malformed", faults=("too_long:reply",))
+
+        answer = find_answer(reply.text or "")
+        named = self._named_actions(answer.objects)
+        if not named:
+            if reply.finish_reason == "length":
+                return Reading(None, "truncated")
+            return Reading(None, "malformed" if answer.text.strip() else "empty")
+        if len(named) > 1:
+            return Reading(None, "malformed")
+
+        [(action, members)] = named.items()
+        fields, faults = self._read_fields(members, action)
+        if not is_json(answer.text):
+            faults = ("not_json_only", *faults)
+        if action not in (legal_actions or self.actions):
+            return Reading(None, "illegal", fields, faults)
+        if strict and faults:
+            return Reading(None, "malformed", fields, faults)
+        return Reading(action, None, fields, faults)
+
+    def _named_actions(self, objects: list[Members]) -> dict[str, Members]:
+        """Each action that the objects name, with the last object that names it."""
+        named = {
+            value.strip().lower(): members
+            for members in objects
+            for name, value in members
+            if name == self.action_field and isinstance(value, str)
+        }
+        # An echoed template, such as {"action": "bet | pass"}, does not contest a real answer.
+        return {action: named[action] for action in named if action in self.actions} or named
+
+    def _read_fields(
+        self, members: Members, action: str
+    ) -> tuple[dict[str, str | float], tuple[str, ...]]:
+        given = dict(members)
+        faults = [] if given.pop(self.action_field) == action else ["action_spelling"]
+        if len(given) + 1 < len(members):
+            faults.append("repeated_field")
+        fields: dict[str, str | float] = {}
+        for spec in self.fields:
+            value, fault = (
+                spec._read(given.pop(spec.name)) if spec.name in given else (None, "missing")
+            )
+            if value is not None:
+                fields[spec.name] = value
+            if fault:
+                faults.append(f"{fault}:{spec.name}")
+        if given:
+            faults.append("extra_field")
+        return fields, tuple(faults)

@@ -1,0 +1,79 @@
+"""Reduces each finished sample to the few numbers that a summary needs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from showdown.games._episode import Outcome
+from showdown.games._record import Record
+
+
+class Grade(NamedTuple):
+    """One decision's loss, and the part of the game that it is booked to."""
+
+    part: str
+    loss: float
+    correct: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One player's result in one sample."""
+
+    realized: float
+    best_value: float | None
+    """None where the player's decisions have no answer key."""
+    grades: tuple[Grade, ...]
+    stratum: str = ""
+    seats: int = 1
+    """How many seats the player held. Its loss is a mean over them."""
+
+    @property
+    def loss(self) -> float:
+        """What the player's decisions gave up in this sample."""
+        return sum(grade.loss for grade in self.grades) / self.seats
+
+
+class Scorer:
+    """Sees a run's finished samples once, in order. Subclass it for a game's own figures.
+
+    A run can have millions of records, so keep totals or small tuples, not the records.
+    """
+
+    def __init__(self) -> None:
+        self._scores: defaultdict[str | None, list[Score]] = defaultdict(list)
+
+    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        """Take in a sample, with the records of all its seats in the order they were played."""
+        for player, realized in outcome.realized.items():
+            own = [record for record in records if record.player == player]
+            grades = tuple(
+                Grade(self.part(record), record.loss, bool(record.correct))
+                for record in own
+                if record.loss is not None
+            )
+            keyed = bool(own) and len(grades) == len(own)
+            self._scores[player].append(
+                Score(
+                    realized=realized,
+                    best_value=outcome.best_value if keyed else None,
+                    grades=grades,
+                    stratum=outcome.stratum,
+                    seats=len({record.seat for record in own}) or 1,
+                )
+            )
+
+    def part(self, record: Record) -> str:
+        """The part of the game that a decision's loss is booked to."""
+        return record.stage
+
+    def scores(self, player: str | None) -> Sequence[Score]:
+        """A player's result in each sample so far."""
+        return self._scores[player]
+
+    def details(self, player: str | None) -> dict[str, Any]:
+        """The game's own figures for a player, as JSON values: the summary's `details`."""
+        return {}

@@ -1,0 +1,175 @@
+"""Showdown Hold'em as a `Game`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from showdown import games
+from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
+from showdown.holdem import _prompt
+from showdown.holdem._options import HoldemOptions
+from showdown.holdem._queries import deal_batch, simple_action
+from showdown.holdem._ruleset import STREETS, Ruleset
+from showdown.holdem._session import Deal, Session
+from showdown.holdem._solver import solve
+
+_RANKS = "AKQJT98765432"
+
+
+class Holdem(games.Game[HoldemOptions]):
+    name = "holdem"
+    options_type = HoldemOptions
+    prompt_version = _prompt.VERSION
+    unit = "antes"
+    sample_name = "hand"
+    default_bot = "simple"
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.options.ruleset
+
+    @property
+    def samples_per_episode(self) -> int:
+        return self.ruleset.hands_per_session
+
+    @property
+    def deadline(self) -> float:
+        return self.ruleset.decision_deadline_ms / 1000
+
+    @property
+    def large_mistake(self) -> float:
+        return 1 + max(max(self.ruleset.raises(street)) for street in STREETS)
+
+    @cached_property
+    def reply_format(self) -> ReplyFormat:
+        actions = {action: None for street in STREETS for action in self.ruleset.actions(street)}
+        message_chars = self.ruleset.max_chat_chars if self.options.chat else 0
+        fields = (TextField("table_message", message_chars), TextField("rationale"))
+        return ReplyFormat("action_type", tuple(actions), fields)
+
+    @property
+    def bots(self) -> Mapping[str, Bot]:
+        strategies: dict[str, Callable[[Turn], str]] = {
+            "optimal": lambda turn: turn.key.best_actions[0],
+            "random": Turn.random_action,
+            "aggressive": lambda turn: turn.decision.legal_actions[0],
+            "passive": lambda turn: turn.decision.legal_actions[-1],
+            "simple": self._simple_action,
+        }
+        return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
+
+    def deal(self, seed: int, index: int) -> Session:
+        hands = self.ruleset.hands_per_session
+        shuffles = deal_batch(seed, hands, start=index * hands).tolist()
+        return Session(
+            index,
+            [Deal.from_shuffle(cards) for cards in shuffles],
+            options=self.options,
+            system_prompt=self.system_prompt,
+            reply_format=self.reply_format,
+            game_value=self._value,
+        )
+
+    def default_system_prompt(self) -> str:
+        return _prompt.system_prompt(self.options, self.reply_format, self._hint)
+
+    def prepare(self, progress: Progress | None = None) -> None:
+        solve(self.ruleset, progress=progress)
+
+    def solve(self, progress: Progress | None = None) -> games.Solution:
+        solution = solve(self.ruleset, progress=progress)
+        value = Table("Best play", ["antes a hand"], [[solution.ev]], digits=12)
+        return games.Solution(
+            {"ev": solution.ev, "hands": dict(solution.hands)},
+            [*_starting_hand_charts(solution.hands), value],
+        )
+
+    def rules(self) -> dict[str, Any]:
+        stated = self.ruleset.to_dict()
+        return {key: stated[key] for key in ("ante", "blind_paytable", "raise_multiples_of_ante")}
+
+    def conditions(self) -> dict[str, Any]:
+        conditions = super().conditions()
+        if conditions["prompt"] == self.prompt_version:  # a user's prompt may hint at anything
+            conditions["hints"] = self._hint is not None
+        return conditions | {
+            "chat": self.options.chat,
+            "show_bankroll": self.options.show_bankroll,
+            "ruleset": "default" if self.ruleset == Ruleset() else "custom",
+        }
+
+    def describe(self, observation: Mapping[str, Any]) -> str:
+        hole, board = (" ".join(observation[key]) for key in ("hole_cards", "community_cards"))
+        return f"{hole} on {board}" if board else f"{hole} preflop"
+
+    def scorer(self) -> games.Scorer:
+        return _ChipScorer(self.ruleset.ante)
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        row = [details["chips_won"], details["chips_won"] / self.ruleset.ante]
+        return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
+
+    @cached_property
+    def _value(self) -> float:
+        return solve(self.ruleset).ev
+
+    @cached_property
+    def _hint(self) -> str | None:
+        """The default range, where it is wanted and is also the best one under this ruleset."""
+        if self.options.hints and _best_preflop(self.ruleset) == _best_preflop(Ruleset()):
+            return str(Ruleset().to_dict()["reference"]["preflop"])
+        return None
+
+    def _simple_action(self, turn: Turn) -> str:
+        seen = turn.decision.observation
+        return simple_action(seen["hole_cards"], seen["community_cards"], self.ruleset)
+
+
+class _ChipScorer(games.Scorer):
+    def __init__(self, ante: int) -> None:
+        super().__init__()
+        self._ante = ante
+        self._chips = 0
+
+    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        super().add(outcome, records)
+        self._chips += round(outcome.realized[None] * self._ante)
+
+    def details(self, player: str | None) -> dict[str, Any]:
+        return {"chips_won": self._chips}
+
+
+def _bot_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
+    return {"action_type": choose(turn), "table_message": "", "rationale": "By a fixed rule."}
+
+
+def _best_action(values: Mapping[str, float]) -> str:
+    return max(values, key=values.__getitem__)
+
+
+def _best_preflop(ruleset: Ruleset) -> dict[str, str]:
+    return {hand: _best_action(values) for hand, values in solve(ruleset).hands.items()}
+
+
+def _starting_hand_charts(hands: Mapping[str, Mapping[str, float]]) -> list[Table]:
+    def hand_at(row: int, column: int) -> str:
+        high, low = (_RANKS[place] for place in sorted((row, column)))
+        return high + low + ("" if row == column else "s" if row < column else "o")
+
+    def chart(title: str, cell: Callable[[Mapping[str, float]], str | float]) -> Table:
+        rows = [
+            [rank, *(cell(hands[hand_at(row, column)]) for column in range(len(_RANKS)))]
+            for row, rank in enumerate(_RANKS)
+        ]
+        caption = "Suited hands are above the diagonal."
+        return Table(title, ["", *_RANKS], rows, digits=1, coloured=True, caption=caption)
+
+    return [
+        chart(
+            "Best preflop action (a dot is a check)",
+            lambda values: _best_action(values).removeprefix("raise_").replace("check", "."),
+        ),
+        chart("Value of each starting hand, in antes", lambda values: max(values.values())),
+    ]

@@ -1,0 +1,5 @@
+"""`python -m showdown`."""
+
+from showdown._cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The arguments that several commands share."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from showdown._errors import InputError
+from showdown._runs.plan import with_ruleset
+from showdown._validation import read_text
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="holdem, count, poker, or an installed game.")
+]
+GameOptions = Annotated[
+    str | None, typer.Option("-a", "--options", metavar="JSON", help="The game's options.")
+]
+RulesetFile = Annotated[
+    Path | None, typer.Option("--ruleset", metavar="FILE", help="A ruleset, as JSON.")
+]
+SystemPromptFile = Annotated[
+    Path | None,
+    typer.Option("--system-prompt", metavar="FILE", help="Send this file as the system message."),
+]
+Seed = Annotated[int, typer.Option("--seed", help="Fixes the cards.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def json_object(text: str | None, flag: str) -> dict[str, Any] | None:
+    """The JSON object given after `flag`."""
+    if text is None:
+        return None
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{flag} is not valid JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise InputError(f"""{flag} must be a JSON object, such as '{{"name": 1}}'""")
+    return value
+
+
+def game_options(options: str | None, ruleset: Path | None) -> dict[str, Any]:
+    """The options that `-a` and `--ruleset` give together."""
+    return dict(with_ruleset(json_object(options, "-a"), ruleset) or {})
+
+
+def system_prompt_text(path: Path | None) -> str | None:
+    """A user's prompt, byte for byte: even a byte-order mark is kept."""
+    return None if path is None else read_text(path, "utf-8")

@@ -1,0 +1,151 @@
+"""Lays out summaries, comparisons and leaderboards for a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from showdown._cli.terminal import print_notes, print_tables, say
+from showdown._scoring.comparison import Comparison
+from showdown._scoring.interval import Estimate
+from showdown._scoring.leaderboard import Leaderboard
+from showdown._scoring.summary import Mistake, PlayerSummary, Summary
+from showdown.games import Game, Table
+
+_SHOWN_MISTAKES = 5
+
+
+def print_summary(summary: Summary, game: Game[Any]) -> None:
+    per_sample = f"{summary.unit} a {summary.sample_name}"
+    conditions = ", ".join(f"{name}={value}" for name, value in summary.conditions.items())
+    say(f"{summary.model} at {summary.game}", "bold")
+    say(
+        f"{_counted(summary.samples, summary.sample_name)}, "
+        f"{_counted(summary.decisions, 'decision')}, seed {summary.seed}"
+    )
+    say(f"{conditions}\n", "dim")
+    print_tables(_score_tables(summary, per_sample))
+    print_tables(game.tables(summary.details))
+    print_tables(_reply_tables(summary))
+    if summary.others:
+        rows = [
+            [other.model, _interval(other.ev), _interval(other.realized), _rate(other.format_rate)]
+            for other in summary.others.values()
+        ]
+        print_tables([Table("Other seats", ["model", "ev", "realized", "format kept"], rows)])
+    print_notes(summary.notes)
+    say(f"Run folder: {summary.folder}")
+
+
+def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
+    figures = {
+        "ev": (player.ev, "with the luck taken out"),
+        "ev_loss": (player.ev_loss, f"below best play's {player.best_ev or 0:+.4f}"),
+        "realized": (player.realized, "won, luck included"),
+    }
+    rows: list[list[str | float]] = [
+        [name, figure.mean, f"{figure.low:+z.4f} to {figure.high:+z.4f}", meaning]
+        for name, (figure, meaning) in figures.items()
+        if figure
+    ]
+    if rows:
+        yield Table("", ["", per_sample, "95% interval", ""], rows)
+    if player.parts:
+        parts = player.parts.values()
+        total = [
+            sum(p.decisions for p in parts),
+            _rate(player.accuracy),
+            sum(p.ev_loss for p in parts),
+        ]
+        by_part: list[list[Any]] = [
+            [name, part.decisions, _rate(part.accuracy), part.ev_loss]
+            for name, part in player.parts.items()
+        ]
+        yield Table("", ["", "decisions", "accuracy", "ev_loss"], [*by_part, ["all", *total]])
+
+
+def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
+    if player.mistakes:
+        rows = [_mistake_row(mistake) for mistake in player.mistakes[:_SHOWN_MISTAKES]]
+        yield Table("Costliest mistakes", ["loss", "situation", "played", "best", "said"], rows, 3)
+    facts = {
+        "format kept": _rate(player.format_rate),
+        "fallbacks": _counts(player.fallbacks) or "none",
+        "format faults": _counts(player.faults),
+        "retries": player.retries and f"{player.retries:,}",
+    }
+    if (usage := player.usage).input_tokens is not None:
+        facts["tokens"] = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
+        facts["cost"] = "" if usage.cost is None else f"{usage.cost:.4f}"
+    if latency := player.latency:
+        facts["latency"] = f"median {latency.median:.2f} s, longest {latency.max:.2f} s"
+    yield Table("Replies", ["", ""], [[name, fact] for name, fact in facts.items() if fact])
+
+
+def _mistake_row(mistake: Mistake) -> list[str | float]:
+    played = mistake.action or "nothing"
+    said = " ".join(value for value in mistake.fields.values() if isinstance(value, str))
+    return [
+        mistake.loss,
+        mistake.situation,
+        f"{played} ({mistake.fallback})" if mistake.fallback else played,
+        " or ".join(mistake.best_actions),
+        textwrap.shorten(said[:1000], 80, placeholder=" ..."),
+    ]
+
+
+def print_comparison(comparison: Comparison) -> None:
+    name = comparison.sample_name
+    say(f"{comparison.game}: {_counted(comparison.samples, f'common {name}')}\n", "bold")
+    rows = [
+        ["A", comparison.a.model, _interval(comparison.a.score)],
+        ["B", comparison.b.model, _interval(comparison.b.score)],
+        ["A - B", "", _interval(comparison.difference)],
+    ]
+    heading = f"{comparison.metric}, {comparison.unit} a {name} (95% interval)"
+    print_tables([Table("", ["", "model", heading], rows)])
+    if comparison.parts:
+        print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
+    if comparison.settled:
+        say(f"{'A' if comparison.difference.mean > 0 else 'B'} is better, beyond noise.")
+    elif comparison.more_samples_needed is None:
+        say("The runs score the same, so there is no gap to settle.")
+    else:
+        more = _counted(comparison.more_samples_needed, f"more {name}")
+        say(f"The gap is within noise. If it is real, about {more} would settle it.")
+    print_notes(comparison.notes)
+
+
+def print_leaderboard(board: Leaderboard) -> None:
+    rows: list[list[str | int]] = [
+        [
+            entry.rank,
+            entry.model + ("" if entry.complete else " (unfinished)"),
+            _interval(entry.score),
+            entry.samples,
+            ", ".join(f"#{rank}" for rank in entry.within_noise_of) or "none",
+            entry.folder,
+        ]
+        for entry in board.entries
+    ]
+    title = f"{board.game}, in {board.unit} a {board.sample_name}"
+    score, samples = f"{board.metric} (95% interval)", f"{board.sample_name}s"
+    print_tables([Table(title, ["#", "model", score, samples, "within noise of", "folder"], rows)])
+    print_notes(board.notes)
+
+
+def _interval(figure: Estimate | None) -> str:
+    return f"{figure.mean:+z.4f} ({figure.low:+z.4f} to {figure.high:+z.4f})" if figure else "-"
+
+
+def _rate(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def _counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,146 @@
+"""`showdown run`."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from showdown._cli import arguments, terminal
+from showdown._cli.results import print_summary
+from showdown._errors import RunStopped
+from showdown._players.seating import seat_players
+from showdown._runs.config import DEFAULT_CONCURRENCY, DEFAULT_MAX_RETRIES, RunSettings
+from showdown._runs.dry_run import dry_run as plan_dry_run
+from showdown._runs.plan import Plan, make_plan
+from showdown._runs.session import open_session
+from showdown._scoring.summary import Summary
+
+
+def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, metavar=metavar)
+
+
+_RUN, _SERVER, _REQUEST, _COST = "Options", "Server", "Sent only if given", "Cost"
+
+
+def run(
+    context: typer.Context,
+    game: arguments.GameName,
+    model: Annotated[
+        str | None,
+        _flag(
+            _RUN,
+            "bot:NAME, a name after openai:, anthropic:, gemini:, openrouter: or ollama:, "
+            "or any name with --base-url. A bot by default.",
+            "--model",
+            "-m",
+            metavar="NAME",
+        ),
+    ] = None,
+    episodes: Annotated[
+        int | None, _flag(_RUN, "Sessions, shoes or spots to play.", "--episodes", "-n")
+    ] = None,
+    seed: arguments.Seed = 0,
+    options: arguments.GameOptions = None,
+    ruleset: arguments.RulesetFile = None,
+    system_prompt: arguments.SystemPromptFile = None,
+    deadline: Annotated[
+        float | None, _flag(_RUN, "Time for one decision.", metavar="SECONDS")
+    ] = None,
+    strict: Annotated[
+        bool, _flag(_RUN, "Any format fault takes the fallback.", "--strict")
+    ] = False,
+    out: Annotated[
+        Path | None, _flag(_RUN, "The run folder. By default, one under runs/.", metavar="DIR")
+    ] = None,
+    dry_run: Annotated[
+        bool, _flag(_RUN, "Show the prompt and the number of calls, and ask nothing.", "--dry-run")
+    ] = False,
+    as_json: arguments.AsJson = False,
+    base_url: Annotated[
+        str | None, _flag(_SERVER, "An OpenAI-style server.", metavar="URL")
+    ] = None,
+    api_key_var: Annotated[
+        str | None, _flag(_SERVER, "The variable that holds the key.", metavar="NAME")
+    ] = None,
+    concurrency: Annotated[int, _flag(_SERVER, "Requests at a time.")] = DEFAULT_CONCURRENCY,
+    max_retries: Annotated[int, _flag(_SERVER, "Retries of one request.")] = DEFAULT_MAX_RETRIES,
+    system_role: Annotated[
+        bool, _flag(_SERVER, "Without it, the system prompt opens the user message.")
+    ] = True,
+    stream: Annotated[bool, _flag(_SERVER, "For servers that only stream.", "--stream")] = False,
+    temperature: Annotated[float | None, _flag(_REQUEST, "Sampling temperature.")] = None,
+    max_tokens: Annotated[int | None, _flag(_REQUEST, "The token limit of most servers.")] = None,
+    max_completion_tokens: Annotated[
+        int | None, _flag(_REQUEST, "The token limit of OpenAI's reasoning models.")
+    ] = None,
+    reasoning_effort: Annotated[str | None, _flag(_REQUEST, "Such as low or high.")] = None,
+    structured_output: Annotated[
+        bool, _flag(_REQUEST, "Send the reply schema as response_format.", "--structured-output")
+    ] = False,
+    extra_body: Annotated[
+        str | None, _flag(_REQUEST, "More fields for the request's body.", metavar="JSON")
+    ] = None,
+    input_price: Annotated[float | None, _flag(_COST, "Per million input tokens.")] = None,
+    output_price: Annotated[float | None, _flag(_COST, "Per million output tokens.")] = None,
+    max_cost: Annotated[float | None, _flag(_COST, "Stop here, ready to resume.")] = None,
+) -> None:
+    """Have a model play a game, and grade every decision. The same command resumes."""
+    settings = {name: context.params[name] for name in RunSettings.__annotations__}
+    with terminal.progress_bar("solving") as solving:
+        plan = make_plan(
+            game,
+            model=model,
+            episodes=episodes,
+            seed=seed,
+            options=arguments.game_options(options, ruleset),
+            system_prompt=arguments.system_prompt_text(system_prompt),
+            out=out,
+            settings=settings | {"extra_body": arguments.json_object(extra_body, "--extra-body")},
+            solving=solving,
+        )
+    if dry_run:
+        _print_dry_run(plan, as_json)
+        return
+
+    summary, stop_cause = _play(plan)
+    if as_json:
+        terminal.print_json(summary)
+    elif summary.decisions:
+        print_summary(summary, plan.game)
+    if stop_cause:
+        terminal.tell(f"stopped: {stop_cause}")
+        terminal.tell(f"What was answered is in {plan.folder}. The same command resumes.")
+        raise typer.Exit(1)
+
+
+def _play(plan: Plan) -> tuple[Summary, str | None]:
+    players = seat_players(plan.game, plan.config, plan.functions)
+    with open_session(plan) as session:
+        try:
+            with terminal.progress_bar(f"{plan.game.sample_name}s") as progress:
+                return asyncio.run(session.play(players, progress)), None
+        except RunStopped as stop:
+            return stop.summary, str(stop)
+        except KeyboardInterrupt:
+            return session.summary(), "interrupted"
+
+
+def _print_dry_run(plan: Plan, as_json: bool) -> None:
+    trial = plan_dry_run(plan)
+    if as_json:
+        terminal.print_json(asdict(trial))
+        return
+    for message in trial.messages:
+        terminal.say(f"{message['role']}:", "bold")
+        terminal.say(f"{message['content']}\n")
+    terminal.say(
+        f"Expect about {trial.expected_calls:,} calls with good play, and from "
+        f"{trial.fewest_calls:,} to {trial.most_calls:,} with other play.",
+        "bold",
+    )
+    terminal.say(f"Nothing was asked or written. The run would go to {trial.folder}")

@@ -1,0 +1,97 @@
+"""Works out which server a model's name means, and with which key."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from showdown._errors import InputError
+
+
+class Provider(NamedTuple):
+    base_url: str
+    key_var: str
+    needs_key: bool = True
+    url_var: str | None = None
+
+
+PROVIDERS = {
+    "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", url_var="OPENAI_BASE_URL"),
+    "anthropic": Provider("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+    "gemini": Provider("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
+    "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+    "ollama": Provider("http://localhost:11434/v1", "OLLAMA_API_KEY", needs_key=False),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """Where one model is asked."""
+
+    model: str
+    base_url: str = field(repr=False)
+    key_var: str | None
+    needs_key: bool
+
+    @property
+    def chat_url(self) -> str:
+        parts = urlsplit(self.base_url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        return parts._replace(path=f"{path}/chat/completions").geturl()
+
+    def key(self) -> str | None:
+        """Read the key from the environment, or say which variable lacks it."""
+        key = os.environ.get(self.key_var or "", "").strip()
+        if not key and self.needs_key:
+            raise InputError(f"no API key for {self.model}: set {self.key_var}")
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{self.key_var} holds characters that no API key has; set it again")
+        return key or None
+
+
+def provider_of(name: str) -> str | None:
+    """The provider that a model's name starts with."""
+    prefix, colon, _ = name.partition(":")
+    return prefix if colon and prefix in PROVIDERS else None
+
+
+def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = None) -> Endpoint:
+    """Resolve a model's name. `base_url` and `key_var` override its provider's."""
+    # People paste the key here, so the message must not repeat it.
+    if key_var is not None and key_var not in os.environ and not re.fullmatch("[A-Z_]+", key_var):
+        raise InputError("--api-key-var takes the name of a variable that is set, not a key")
+    prefix = provider_of(name)
+    if prefix is None:
+        if base_url is None:
+            prefixes = ", ".join(f"{known}:" for known in ("bot", *PROVIDERS))
+            raise InputError(
+                f"cannot tell where model {name!r} is: start its name with one of {prefixes} "
+                "or give --base-url"
+            )
+        return Endpoint(name, checked_url(base_url), key_var, needs_key=key_var is not None)
+
+    provider, model = PROVIDERS[prefix], name.removeprefix(f"{prefix}:")
+    if not model:
+        raise InputError(f"model {name!r} has no name after its provider")
+    own_server = base_url or os.environ.get(provider.url_var or "")
+    return Endpoint(
+        model,
+        checked_url(own_server or provider.base_url),
+        key_var or provider.key_var,
+        needs_key=key_var is not None or (provider.needs_key and not own_server),
+    )
+
+
+def checked_url(url: str) -> str:
+    """Refuse a URL that cannot be asked, without repeating it: it may hold a key."""
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InputError("the base URL must look like http://127.0.0.1:8080/v1")
+    return url

@@ -1,0 +1,98 @@
+"""What the runner asks of a player, and the two kinds that live in this process."""
+
+from __future__ import annotations
+
+import asyncio
+import contextvars
+import inspect
+import json
+import threading
+import time
+from abc import ABC, abstractmethod
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from showdown._errors import ProviderError
+from showdown._runs.config import RunConfig
+from showdown.games import Bot, Decision, Message, ModelFunction, Reply, Turn
+
+
+class Player(ABC):
+    """Answers decisions. It raises `ProviderError` where the model could not be asked."""
+
+    billed = True
+    """Whether its replies can cost money."""
+
+    @abstractmethod
+    async def ask(self, turn: Turn) -> Reply: ...
+
+    def stop_retrying(self) -> None:  # noqa: B027 - most players never retry
+        """The run is ending: let requests in flight finish, but send no more."""
+
+    async def close(self) -> None:  # noqa: B027 - most players hold nothing open
+        """Release connections."""
+
+
+def request_messages(decision: Decision, config: RunConfig) -> list[Message]:
+    """The messages as sent: folded into one for a model that has no system role."""
+    if config.system_role:
+        return decision.messages
+    return [{"role": "user", "content": f"{decision.system_prompt}\n\n{decision.prompt}"}]
+
+
+class BotPlayer(Player):
+    billed = False
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+
+    async def ask(self, turn: Turn) -> Reply:
+        return Reply(json.dumps(self._bot(turn)))
+
+
+class FunctionPlayer(Player):
+    def __init__(self, name: str, function: ModelFunction, config: RunConfig) -> None:
+        self._name = name
+        self._function = function
+        self._config = config
+
+    async def ask(self, turn: Turn) -> Reply:
+        started = time.perf_counter()
+        deadline = asyncio.timeout(self._config.deadline)
+        try:
+            async with deadline:
+                answer = await self._call(request_messages(turn.decision, self._config))
+        except Exception as error:
+            # The function's own TimeoutError is its client's failure, not a missed deadline.
+            if not deadline.expired():
+                raise ProviderError(f"{self._name} raised {error!r}") from error
+            answer = Reply(None, timed_out=True)
+        if answer is None or isinstance(answer, str):
+            answer = Reply(answer)
+        if not isinstance(answer, Reply):
+            raise ProviderError(f"{self._name} must return text, not {type(answer).__name__}")
+        return replace(answer, latency=round(time.perf_counter() - started, 6))
+
+    async def _call(self, messages: list[Message]) -> object:
+        call = partial(self._function, messages)
+        answer = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call)
+        return await answer if inspect.isawaitable(answer) else answer
+
+
+def _in_daemon_thread(call: partial[Any]) -> asyncio.Future[Any]:
+    """Like `asyncio.to_thread`, but a call that never returns blocks no later call and no exit."""
+    result: Future[Any] = Future()
+    result.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            result.set_result(call())
+        except StopIteration as error:  # a future refuses this one, and would never finish
+            result.set_exception(RuntimeError(repr(error)))
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    return asyncio.wrap_future(result)

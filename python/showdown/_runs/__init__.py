@@ -1,0 +1,1 @@
+"""Playing a game to a run folder, and reading one back."""

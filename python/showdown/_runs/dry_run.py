@@ -1,0 +1,55 @@
+"""What a run would send, and about how often, found without asking any model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from showdown._players.player import request_messages
+from showdown._runs.plan import Plan
+from showdown.games import Message, Turn
+
+_TRIAL_EPISODES = 30
+
+
+@dataclass(frozen=True)
+class DryRun:
+    folder: str
+    messages: list[Message]
+    """The first request."""
+    expected_calls: int
+    """For the whole run, if the model plays well. Calls to other seats' models are included."""
+    fewest_calls: int
+    most_calls: int
+
+
+def dry_run(plan: Plan) -> DryRun:
+    """The number of calls depends on the play, so try the first episodes in three styles."""
+    calls = [
+        _count_calls(plan, choose)
+        for choose in (
+            _best_action,
+            lambda turn: turn.decision.legal_actions[0],
+            lambda turn: turn.decision.legal_actions[-1],
+        )
+    ]
+    first = plan.game.episode(plan.config.seed, 0).open_decisions()[0]
+    return DryRun(
+        str(plan.folder), request_messages(first, plan.config), calls[0], min(calls), max(calls)
+    )
+
+
+def _best_action(turn: Turn) -> str:
+    key = turn.episode.answer_key(turn.decision.id)
+    return key.best_actions[0] if key else turn.random_action()
+
+
+def _count_calls(plan: Plan, choose: Callable[[Turn], str]) -> int:
+    seed, tried, calls = plan.config.seed, min(plan.config.episodes, _TRIAL_EPISODES), 0
+    for index in range(tried):
+        episode = plan.game.episode(seed, index)
+        while not episode.done:
+            for decision in episode.open_decisions():
+                episode.act(decision.id, choose(Turn(seed, episode, decision)))
+                calls += 1
+    return round(calls * plan.config.episodes / tried)

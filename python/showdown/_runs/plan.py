@@ -1,0 +1,138 @@
+"""What a run will do, settled before any request: its game, its settings and its folder."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import sha256
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from showdown import games
+from showdown._errors import InputError
+from showdown._players.endpoints import checked_url
+from showdown._players.secrets import public_url, split_body
+from showdown._runs.config import MAY_CHANGE, RunConfig
+from showdown._runs.folder import FORMAT_VERSION, Header
+from showdown._validation import validated
+from showdown.games import Game, ModelFunction, Progress
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game[Any]
+    config: RunConfig
+    """As the user gave it, keys and all. Only `header` may be stored."""
+    header: Header
+    functions: Mapping[str, ModelFunction]
+    folder: Path
+
+
+def make_plan(
+    game_name: str,
+    *,
+    model: str | ModelFunction | None = None,
+    episodes: int | None = None,
+    seed: int = 0,
+    options: Mapping[str, Any] | None = None,
+    ruleset: object = None,
+    system_prompt: str | None = None,
+    players: Mapping[str, ModelFunction] | None = None,
+    out: str | PathLike[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    solving: Progress | None = None,
+) -> Plan:
+    game = games.make(game_name, with_ruleset(options, ruleset), system_prompt=system_prompt)
+    functions = dict(players or {})
+    if callable(model):
+        name = f"python:{getattr(model, '__name__', type(model).__name__)}"
+        functions[name], model = model, name
+    given = {
+        "game": game.name,
+        "options": game.options.model_dump(mode="json"),
+        "model": f"bot:{game.default_bot}" if model is None else model,
+        "seed": seed,
+        "episodes": game.default_episodes if episodes is None else episodes,
+        "deadline": game.deadline,
+        **{name: value for name, value in (settings or {}).items() if value is not None},
+    }
+    config = validated(RunConfig, given, "run settings")
+    game.prepare(solving)
+    header = Header(
+        format_version=FORMAT_VERSION,
+        package_version=version("showdown-eval"),
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        config=_without_secrets(config),
+        prompt_version=game.prompt_version if system_prompt is None else None,
+        system_prompt=game.system_prompt,
+    )
+    folder = _default_folder(header, fresh=bool(functions)) if out is None else Path(out)
+    return Plan(game, config, header, functions, folder)
+
+
+def with_ruleset(options: Mapping[str, Any] | None, ruleset: object) -> Mapping[str, Any] | None:
+    """`--ruleset` is short for the option of that name."""
+    if ruleset is None:
+        return options
+    if options and "ruleset" in options:
+        raise InputError("the ruleset is given twice: by itself, and among the options")
+    return {**(options or {}), "ruleset": ruleset}
+
+
+def resumed_header(plan: Plan, stored: Header) -> Header:
+    """The header with which `plan` continues a stored run. Another experiment is refused."""
+    wanted = plan.header
+    # Options go through the game, so that one added by a later release takes its default.
+    options = games.make(stored.config.game, stored.config.options).options
+    before = _identity(stored) | {"options": options.model_dump(mode="json")}
+    if changes := list(differences(before, _identity(wanted))):
+        raise InputError(
+            f"{plan.folder} holds another run: {'; '.join(changes)}. "
+            "Use the same settings, or another --out"
+        )
+    kept: dict[str, Any] = {"episodes": max(stored.config.episodes, wanted.config.episodes)}
+    if wanted.config.input_price is None:
+        kept |= stored.config.model_dump(include={"input_price", "output_price"})
+    return stored.model_copy(update={"config": wanted.config.model_copy(update=kept)})
+
+
+def differences(before: Any, after: Any, name: str = "") -> Iterator[str]:
+    """Name each place where two JSON values differ."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from differences(before.get(key), after.get(key), f"{name}.{key}".lstrip("."))
+    elif before != after:
+        shown = f"{json.dumps(before)} against {json.dumps(after)}"
+        yield f"{name} differs ({shown})" if len(shown) <= 120 else f"{name} differs"
+
+
+def _identity(header: Header) -> dict[str, Any]:
+    """What makes two runs the same experiment."""
+    fixed = header.config.model_dump(mode="json", exclude=set(MAY_CHANGE))
+    return fixed | {"system prompt": header.system_prompt}
+
+
+def _without_secrets(config: RunConfig) -> RunConfig:
+    url = None if config.base_url is None else public_url(checked_url(config.base_url))
+    return config.model_copy(
+        update={"base_url": url, "extra_body": split_body(config.extra_body)[0]}
+    )
+
+
+def _default_folder(header: Header, *, fresh: bool) -> Path:
+    """The same command gets the same folder, and so resumes.
+
+    A function's name does not say what it does, so its runs never share a folder by default.
+    The server counts here, because local servers answer to any model name.
+    """
+    config = header.config
+    identity = json.dumps([_identity(header), config.base_url], sort_keys=True)
+    digest = uuid4().hex if fresh else sha256(identity.encode()).hexdigest()
+    label = re.sub(r"[^A-Za-z0-9.]+", "-", f"{config.game}-{config.model}")[:80]
+    return Path("runs") / f"{label}-{digest[:10]}"

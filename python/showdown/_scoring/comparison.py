@@ -1,0 +1,135 @@
+"""The difference between two runs, with the luck of their common deals cancelled."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+from typing import Literal
+
+from showdown._errors import InputError
+from showdown._runs.config import MAY_CHANGE
+from showdown._runs.plan import differences
+from showdown._runs.stored import StoredRun
+from showdown._scoring.estimates import estimate_scores, is_keyed
+from showdown._scoring.interval import Z_95, Estimate, by_stratum, estimate
+from showdown._scoring.summarize import break_down
+from showdown._scoring.summary import Result
+from showdown.games import Score
+
+Metric = Literal["ev", "realized"]
+
+# A run of just the size at which the gap equals its margin would settle it only half the time.
+_FOUR_IN_FIVE = ((Z_95 + NormalDist().inv_cdf(0.8)) / Z_95) ** 2
+
+
+class Side(Result):
+    """One run, on the common deals alone."""
+
+    model: str
+    folder: str
+    score: Estimate
+
+
+class Comparison(Result):
+    """`a` minus `b`. docs/scoring.md describes each field."""
+
+    game: str
+    unit: str
+    sample_name: str
+    metric: Metric
+    samples: int
+    a: Side
+    b: Side
+    difference: Estimate
+    settled: bool
+    more_samples_needed: int | None
+    parts: dict[str, float]
+    notes: list[str]
+
+
+def rule_differences(a: StoredRun, b: StoredRun) -> list[str]:
+    """Why two runs' scores cannot be set side by side, if they cannot."""
+    first, second = a.ledger.game, b.ledger.game
+    if first.name != second.name:
+        return [f"the games differ ({first.name} against {second.name})"]
+    return list(differences(first.rules(), second.rules()))
+
+
+def compare_runs(a: StoredRun, b: StoredRun) -> Comparison:
+    refusal = f"cannot compare {a.folder} with {b.folder}"
+    if causes := rule_differences(a, b):
+        raise InputError(f"{refusal}: they are not under the same rules: {'; '.join(causes)}")
+    if (seed_a := a.header.config.seed) != (seed_b := b.header.config.seed):
+        raise InputError(
+            f"{refusal}: seeds {seed_a} and {seed_b} have no deals in common. "
+            "Run both with one --seed, or see them unpaired with `showdown report`"
+        )
+    common = min(a.ledger.samples, b.ledger.samples)
+    game = a.ledger.game
+    if common == 0:
+        raise InputError(f"{refusal}: they have finished no {game.sample_name} in common")
+
+    scores_a, scores_b = (run.ledger.scorer.scores(None)[:common] for run in (a, b))
+    metric: Metric = "ev" if is_keyed(scores_a) and is_keyed(scores_b) else "realized"
+    gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(scores_a, scores_b, strict=True)]
+    difference = estimate(by_stratum(gaps, [x.stratum for x in scores_a]), game.large_mistake)
+    return Comparison(
+        game=game.name,
+        unit=game.unit,
+        sample_name=game.sample_name,
+        metric=metric,
+        samples=common,
+        a=_side(a, scores_a, metric),
+        b=_side(b, scores_b, metric),
+        difference=difference,
+        settled=difference.excludes_zero,
+        more_samples_needed=_more_samples_needed(difference, common),
+        parts=_gap_by_part(scores_a, scores_b),
+        notes=list(_caveats(a, b, common, metric)),
+    )
+
+
+def _value(score: Score, metric: Metric) -> float:
+    return (score.best_value or 0.0) - score.loss if metric == "ev" else score.realized
+
+
+def _side(run: StoredRun, scores: Sequence[Score], metric: Metric) -> Side:
+    score = getattr(estimate_scores(scores, run.ledger.game.large_mistake), metric)
+    return Side(model=run.header.config.model, folder=str(run.folder), score=score)
+
+
+def _gap_by_part(a: Sequence[Score], b: Sequence[Score]) -> dict[str, float]:
+    lost_a, lost_b = (
+        {name: part.ev_loss for name, part in break_down(scores).items()} for scores in (a, b)
+    )
+    return {name: lost_b.get(name, 0.0) - lost_a.get(name, 0.0) for name in lost_a | lost_b}
+
+
+def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
+    """If the gap is as measured. None where there is no gap to settle."""
+    if difference.excludes_zero:
+        return 0
+    gap = abs(difference.mean)
+    if gap < 1e-12:
+        return None
+    margin = gap + abs(difference.low if difference.mean > 0 else difference.high)
+    more = samples * _FOUR_IN_FIVE * (margin / gap) ** 2 - samples
+    return math.ceil(float(f"{more:.2g}"))
+
+
+def _caveats(a: StoredRun, b: StoredRun, common: int, metric: Metric) -> Iterator[str]:
+    if a.header.system_prompt != b.header.system_prompt:
+        yield "The system prompts differ, so the gap may come from the prompt, not the model."
+    settings_a, settings_b = (
+        run.header.config.model_dump(exclude={"model", *MAY_CHANGE}) for run in (a, b)
+    )
+    if changes := list(differences(settings_a, settings_b)):
+        yield f"The settings are not the same: {'; '.join(changes)}."
+    if metric == "realized":
+        yield "There is no answer key, so this compares what was won, luck included."
+    for run in (a, b):
+        if not run.ledger.complete:
+            yield f"{run.folder} is unfinished."
+        if run.ledger.samples > common:
+            yield f"Only the first {common:,} of {run.folder}'s {run.ledger.samples:,} are used."

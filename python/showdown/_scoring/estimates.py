@@ -1,0 +1,53 @@
+"""The three headline figures of a player's scores."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from showdown._scoring.interval import Estimate, by_stratum, estimate, stratified_mean
+from showdown.games import Score
+
+
+class Estimates(NamedTuple):
+    ev: Estimate | None = None
+    ev_loss: Estimate | None = None
+    realized: Estimate | None = None
+    best_ev: float | None = None
+
+
+def is_keyed(scores: Sequence[Score]) -> bool:
+    return bool(scores) and all(score.best_value is not None for score in scores)
+
+
+def estimate_scores(scores: Sequence[Score], large_mistake: float) -> Estimates:
+    if not scores:
+        return Estimates()
+    strata = [score.stratum for score in scores]
+    realized = estimate(by_stratum([score.realized for score in scores], strata), large_mistake)
+    if not is_keyed(scores):
+        return Estimates(realized=realized)
+
+    losses = by_stratum([score.loss for score in scores], strata)
+    best_values = by_stratum([score.best_value or 0.0 for score in scores], strata)
+    loss = estimate(losses, large_mistake, floor=0.0)
+    if len(scores) > 1 and all(np.ptp(group) == 0 for group in best_values):
+        # Best play's value is known exactly, so all the doubt is in the loss.
+        best_ev = stratified_mean([group[:1] for group in best_values])
+        ev = Estimate(mean=best_ev - loss.mean, low=best_ev - loss.high, high=best_ev - loss.low)
+    else:
+        best_ev = stratified_mean(best_values)
+        values = [best - lost for best, lost in zip(best_values, losses, strict=True)]
+        ev = estimate(values, large_mistake)
+    return Estimates(ev, loss, realized, best_ev)
+
+
+def sample_weights(scores: Sequence[Score]) -> list[float]:
+    """Each sample's share in a stratified mean."""
+    labels, places, sizes = np.unique(
+        [score.stratum for score in scores], return_inverse=True, return_counts=True
+    )
+    weights: list[float] = (1 / (len(labels) * sizes[places])).tolist()
+    return weights

@@ -1,0 +1,85 @@
+"""The one interval method: a Bayesian bootstrap with one imagined extreme sample at each end.
+
+Losses are mostly zero with a long tail, so a run's own spread understates its error until the
+tail has shown up. For the upper end we therefore add one sample as high as any seen, and at least
+a large mistake above the median; for the lower end, the mirror image. The mean under uniformly
+random weights then has known first three cumulants, which give its quantile without sampling.
+On samples that are all 0 or 1 this is close to Clopper-Pearson. docs/scoring.md has its coverage.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel, ConfigDict
+
+Z_95 = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(BaseModel):
+    """A mean and its 95% interval."""
+
+    model_config = ConfigDict(frozen=True)
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        """Whether the interval settles the sign."""
+        return self.low > 0 or self.high < 0
+
+
+def by_stratum(values: ArrayLike, strata: Sequence[str]) -> list[NDArray[np.float64]]:
+    """Split `values` by their labels."""
+    numbers, labels = np.asarray(values, dtype=np.float64), np.asarray(strata)
+    return [numbers[labels == label] for label in dict.fromkeys(strata)]
+
+
+def stratified_mean(groups: Sequence[NDArray[np.float64]]) -> float:
+    """The mean in which each stratum weighs the same."""
+    return math.fsum(float(group.mean()) for group in groups) / len(groups)
+
+
+def estimate(
+    groups: Sequence[NDArray[np.float64]], surprise: float, floor: float = -math.inf
+) -> Estimate:
+    """Estimate the stratified mean of samples that cannot fall below `floor`."""
+    mean = stratified_mean(groups)
+    high = _upper_end(groups, surprise, math.inf)
+    low = -_upper_end([-group for group in groups], surprise, -floor)
+    return Estimate(mean=mean, low=min(mean, max(floor, low)), high=max(mean, high))
+
+
+def _upper_end(groups: Sequence[NDArray[np.float64]], surprise: float, ceiling: float) -> float:
+    # Strata share the imagined sample as independent errors add: by the square root.
+    imagined_weight = len(groups) ** -0.5
+    mean = variance = third_cumulant = 0.0
+    for group in groups:
+        imagined = min(ceiling, max(float(group.max()), float(np.median(group)) + surprise))
+        values = np.append(group, imagined)
+        weights = np.append(np.ones(len(group)), imagined_weight if len(group) > 1 else 1.0)
+        total = float(weights.sum())
+        centre = float(np.average(values, weights=weights))
+        second, third = (
+            float(np.average((values - centre) ** power, weights=weights)) for power in (2, 3)
+        )
+        mean += centre / len(groups)
+        variance += second / (total + 1) / len(groups) ** 2
+        third_cumulant += 2 * third / ((total + 1) * (total + 2)) / len(groups) ** 3
+    if variance == 0:
+        return mean
+    return mean + math.sqrt(variance) * _skewed_quantile(third_cumulant / variance**1.5)
+
+
+def _skewed_quantile(skewness: float) -> float:
+    """The 97.5% point of a standardised gamma distribution, by Wilson and Hilferty's cube."""
+    k = skewness / 6
+    shift = Z_95 - k
+    # ((1 + k * shift)^3 - 1) / (3 * k), expanded so that it holds at k = 0.
+    return shift + k * shift**2 + k**2 * shift**3 / 3

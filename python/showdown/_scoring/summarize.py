@@ -1,0 +1,123 @@
+"""Works a summary out of a ledger, and so out of nothing but the log."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from showdown._runs.config import RunConfig
+from showdown._runs.ledger import Ledger
+from showdown._scoring.estimates import estimate_scores, sample_weights
+from showdown._scoring.summary import Latency, Mistake, Part, PlayerSummary, Summary, Tokens
+from showdown._scoring.tally import Tally
+from showdown.games import Score, Usage
+
+
+def summarize(ledger: Ledger, folder: Path) -> Summary:
+    game, config = ledger.game, ledger.config
+    return Summary(
+        **dict(_summarize_player(ledger, None)),
+        game=game.name,
+        complete=ledger.complete,
+        seed=config.seed,
+        episodes=config.episodes,
+        samples=ledger.samples,
+        planned_samples=ledger.planned_samples,
+        sample_name=game.sample_name,
+        unit=game.unit,
+        conditions=game.conditions() | {"strict": config.strict},
+        notes=[*game.notes(), *_warnings(ledger)],
+        others={player: _summarize_player(ledger, player) for player in game.other_players},
+        folder=str(folder),
+    )
+
+
+def break_down(scores: Sequence[Score]) -> dict[str, Part]:
+    """Decisions, accuracy and loss by part of the game, in the order that the parts came up."""
+    decisions: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    lost: defaultdict[str, float] = defaultdict(float)
+    for score, weight in zip(scores, sample_weights(scores), strict=True):
+        for part, loss, correct in score.grades:
+            decisions[part] += 1
+            right[part] += correct
+            lost[part] += loss * weight / score.seats
+    return {
+        part: Part(decisions=count, accuracy=right[part] / count, ev_loss=lost[part])
+        for part, count in decisions.items()
+    }
+
+
+def _summarize_player(ledger: Ledger, player: str | None) -> PlayerSummary:
+    tally, scores = ledger.tallies[player], ledger.scorer.scores(player)
+    marks = [grade.correct for score in scores for grade in score.grades]
+    return PlayerSummary(
+        model=ledger.config.model if player is None else player,
+        **estimate_scores(scores, ledger.game.large_mistake)._asdict(),
+        accuracy=sum(marks) / len(marks) if marks else None,
+        parts=break_down(scores),
+        decisions=tally.decisions,
+        format_rate=tally.kept_format / tally.decisions if tally.decisions else None,
+        fallbacks=dict(sorted(tally.fallbacks.items())),
+        faults=dict(sorted(tally.faults.items())),
+        retries=tally.retries,
+        usage=_tokens(tally, ledger.config),
+        latency=_latency(tally),
+        mistakes=[
+            Mistake(
+                situation=ledger.game.describe(record.observation),
+                **record.model_dump(include=set(Mistake.model_fields)),
+            )
+            for record in tally.costliest()
+        ],
+        details=ledger.scorer.details(player),
+    )
+
+
+def _tokens(tally: Tally, config: RunConfig) -> Tokens:
+    known = tally.replies_with_usage > 0
+    total = Usage(input_tokens=tally.input_tokens, output_tokens=tally.output_tokens)
+    return Tokens(
+        input_tokens=tally.input_tokens if known else None,
+        output_tokens=tally.output_tokens if known else None,
+        reasoning_tokens=tally.reasoning_tokens,
+        cost=config.cost(total) if known else None,
+        replies_without_usage=tally.decisions - tally.replies_with_usage,
+    )
+
+
+def _latency(tally: Tally) -> Latency | None:
+    if not tally.latencies:
+        return None
+    median, p95, longest = np.quantile(tally.latencies, [0.5, 0.95, 1])
+    return Latency(median=median, p95=p95, max=longest)
+
+
+def _warnings(ledger: Ledger) -> Iterator[str]:
+    """What may make the score say more about the set-up than about the model."""
+    config = ledger.config
+    fallbacks = sum((tally.fallbacks for tally in ledger.tallies.values()), Counter())
+    if not ledger.complete:
+        yield (
+            f"Unfinished: the scores are of the first {ledger.samples:,} of "
+            f"{ledger.planned_samples:,} {ledger.game.sample_name}s. The same command resumes."
+        )
+    if late := fallbacks["timeout"]:
+        yield (
+            f"{late:,} replies missed the {config.deadline:g} s deadline. A server that answers "
+            "one request at a time makes the rest queue: lower --concurrency, or raise --deadline."
+        )
+    if cut := fallbacks["truncated"]:
+        yield (
+            f"{cut:,} replies were cut off before an answer: raise the token limit with "
+            "--max-tokens or --max-completion-tokens."
+        )
+    if fallbacks["malformed"] > ledger.tallies[None].decisions / 4 and not config.structured_output:
+        yield "Many replies held no readable action. --structured-output sends the reply's schema."
+    for tally in ledger.tallies.values():
+        if 0 < tally.replies_with_usage < tally.decisions:
+            yield "Some replies came without token counts, so tokens and cost are lower bounds."
+            break

@@ -1,0 +1,93 @@
+"""The summary of a run: what `run` returns and `--json` prints. See docs/scoring.md."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from showdown._scoring.interval import Estimate
+
+
+class Result(BaseModel):
+    """A frozen piece of a result."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Part(Result):
+    """The decisions of one part of the game, such as a street."""
+
+    decisions: int
+    accuracy: float
+    ev_loss: float
+    """Per sample, so that the parts add up to the whole."""
+
+
+class Mistake(Result):
+    """One of the costliest decisions."""
+
+    episode: int
+    id: str
+    situation: str
+    action: str | None
+    best_actions: tuple[str, ...]
+    loss: float
+    fallback: str | None
+    fields: dict[str, str | float]
+
+
+class Tokens(Result):
+    """Totals over the replies that came with counts. None where none did."""
+
+    input_tokens: int | None
+    output_tokens: int | None
+    reasoning_tokens: int | None
+    cost: float | None
+    replies_without_usage: int
+
+
+class Latency(Result):
+    """Seconds for one reply."""
+
+    median: float
+    p95: float
+    max: float
+
+
+class PlayerSummary(Result):
+    """One model's results. A figure is None without a finished sample, or without a key."""
+
+    model: str
+    ev: Estimate | None
+    ev_loss: Estimate | None
+    realized: Estimate | None
+    best_ev: float | None
+    accuracy: float | None
+    parts: dict[str, Part]
+    decisions: int
+    format_rate: float | None
+    fallbacks: dict[str, int]
+    faults: dict[str, int]
+    retries: int
+    usage: Tokens
+    latency: Latency | None
+    mistakes: list[Mistake]
+    details: dict[str, Any]
+
+
+class Summary(PlayerSummary):
+    """A run's results. The figures are those of the model under test."""
+
+    game: str
+    complete: bool
+    seed: int
+    episodes: int
+    samples: int
+    planned_samples: int
+    sample_name: str
+    unit: str
+    conditions: dict[str, Any]
+    notes: list[str]
+    others: dict[str, PlayerSummary]
+    folder: str

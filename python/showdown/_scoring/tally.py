@@ -1,0 +1,56 @@
+"""Running totals of one player's replies, in memory that hardly grows with the run."""
+
+from __future__ import annotations
+
+import heapq
+from array import array
+from collections import Counter
+
+from showdown.games import Record
+
+LISTED_MISTAKES = 10
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.decisions = 0
+        self.kept_format = 0
+        self.retries = 0
+        self.fallbacks: Counter[str] = Counter()
+        self.faults: Counter[str] = Counter()
+        self.latencies = array("d")
+        self.replies_with_usage = 0
+        self.input_tokens = 0
+        self.output_tokens = 0
+        self.reasoning_tokens: int | None = None
+        self._costliest: list[tuple[float, int, int, str, Record]] = []
+
+    def add_reply(self, record: Record) -> None:
+        """Count what is known as soon as a decision is answered."""
+        self.decisions += 1
+        self.kept_format += record.kept_format
+        self.retries += record.retries
+        for fault in record.faults:
+            self.faults[fault] += 1
+        if record.fallback:
+            self.fallbacks[record.fallback] += 1
+        if record.latency is not None:
+            self.latencies.append(record.latency)
+        if usage := record.usage:
+            self.replies_with_usage += 1
+            self.input_tokens += usage.input_tokens
+            self.output_tokens += usage.output_tokens
+            if usage.reasoning_tokens is not None:
+                self.reasoning_tokens = (self.reasoning_tokens or 0) + usage.reasoning_tokens
+
+    def add_scored(self, record: Record) -> None:
+        """Count a decision whose sample has entered the score."""
+        if record.loss and not record.correct:
+            # Equal losses rank by their place in the run, not by which reply came first.
+            entry = (record.loss, -record.episode, -record.sample, record.id, record)
+            heapq.heappush(self._costliest, entry)
+            if len(self._costliest) > LISTED_MISTAKES:
+                heapq.heappop(self._costliest)
+
+    def costliest(self) -> list[Record]:
+        return [entry[-1] for entry in sorted(self._costliest, reverse=True)]

@@ -1,0 +1,30 @@
+"""Scripted models, as functions from messages to text."""
+
+import json
+import zlib
+
+
+def holdem_reply(action, rationale="Because."):
+    return json.dumps({"action_type": action, "table_message": "", "rationale": rationale})
+
+
+def always_4x(messages):
+    return holdem_reply("raise_4x")
+
+
+def whimsical(messages):
+    """Plays any built-in game by a hash of the prompt: varied, and the same in every process."""
+    system, prompt = messages[0]["content"], messages[-1]["content"]
+    roll = zlib.crc32(prompt.encode())
+    if "action_type" in system:
+        legal = json.loads(prompt.splitlines()[-1])["legal_actions"]
+        return holdem_reply(legal[roll % len(legal)])
+    if "p_win" in system + prompt:
+        action = ("bet", "pass")[roll % 2]
+        return json.dumps({"action": action, "p_win": 0.5, "expected_other_bettors": 1})
+    return json.dumps({"action": ("fold", "call", "raise")[roll % 3]})
+
+
+def served(model):
+    """A model function as a `ChatServer`'s `respond`."""
+    return lambda request: model(request.messages)

@@ -8,6 +8,7 @@ from showdown._cards import Cards
 
 _CardArray: TypeAlias = NDArray[np.integer[Any]]
 _Batch: TypeAlias = tuple[_CardArray, _CardArray, int | None]  # holes, boards, threads
+_Spots: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.float64]]
 
 __version__: str
 
@@ -57,3 +58,11 @@ def solve(
     rules: Rules, workers: int | None, progress: Callable[[int, int], object] | None
 ) -> list[list[int]]: ...
 def cpu_path() -> str: ...
+def flop_spots() -> _Spots: ...
+
+@final
+class RiverSpots:
+    def __new__(cls, checks: NDArray[np.float64]) -> RiverSpots: ...
+    @property
+    def boards(self) -> int: ...
+    def on_boards(self, first: int, count: int, workers: int | None) -> _Spots: ...

@@ -1,13 +1,17 @@
 """Showdown Hold'em: the ruleset and the exact value of every decision."""
 
+from showdown.holdem._outcomes import Outcomes, outcomes, outcomes_batch
+from showdown.holdem._policy import PolicyValue, policy_value
 from showdown.holdem._queries import (
     ChipSums,
     ChipSumsBatch,
+    Grades,
     chip_sums,
     chip_sums_batch,
     deal_batch,
     ev,
     ev_batch,
+    grade_batch,
 )
 from showdown.holdem._ruleset import Ruleset
 from showdown.holdem._solver import Solution, solve
@@ -15,6 +19,9 @@ from showdown.holdem._solver import Solution, solve
 __all__ = [
     "ChipSums",
     "ChipSumsBatch",
+    "Grades",
+    "Outcomes",
+    "PolicyValue",
     "Ruleset",
     "Solution",
     "chip_sums",
@@ -22,5 +29,9 @@ __all__ = [
     "deal_batch",
     "ev",
     "ev_batch",
+    "grade_batch",
+    "outcomes",
+    "outcomes_batch",
+    "policy_value",
     "solve",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -36,6 +37,17 @@ class ChipSumsBatch:
 
     chips: NDArray[np.int64]
     deals: int
+    actions: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    """What each action gives up: a row for each spot, and a column for each of `actions`."""
+
+    best: NDArray[np.bool_]
+    """Whether the action is a best one. An exact tie has two."""
+    loss: NDArray[np.float64]
+    """The best action's value less this one's, in antes."""
     actions: tuple[str, ...]
 
 
@@ -84,6 +96,22 @@ def chip_sums_batch(
         chips = np.array(_preflop_table(rules, threads), np.int64)[hands]
     street = STREET_BY_BOARD[batch[1].shape[1]]
     return ChipSumsBatch(chips, _core.DEALS[street], rules._actions[street])
+
+
+def grade_batch(
+    holes: ArrayLike,
+    boards: ArrayLike | None = None,
+    *,
+    ruleset: RulesetLike = None,
+    threads: int | None = None,
+) -> Grades:
+    """The best actions of each spot, and the loss of every action."""
+    rules = as_ruleset(ruleset)
+    sums = chip_sums_batch(holes, boards, ruleset=rules, threads=threads)
+    # Column by column, because NumPy is slow to reduce along short rows.
+    best = functools.reduce(np.maximum, sums.chips.T)
+    given_up = np.subtract(best[:, None], sums.chips, out=sums.chips)
+    return Grades(given_up == 0, given_up / (sums.deals * rules.ante), sums.actions)
 
 
 def deal_batch(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from showdown import _core
 from showdown._errors import InputError
-from showdown.holdem._checks import describe, whole_number
+from showdown.holdem._checks import describe, section, whole_number
 
 STREETS = ("preflop", "flop", "river")
 MAX_FILE_BYTES = 1_000_000
@@ -98,7 +98,7 @@ class Ruleset:
     @classmethod
     def from_dict(cls, mapping: Mapping[str, Any]) -> Ruleset:
         """Read the object of a ruleset file."""
-        return cls(**_section("the ruleset", mapping, _KEYS))
+        return cls(**section("the ruleset", mapping, _KEYS))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Ruleset:
@@ -227,29 +227,16 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _section(name: str, value: object, known: Collection[str]) -> Mapping[str, Any]:
-    if not isinstance(value, Mapping):
-        raise InputError(f"{name} must be an object of keys and values, not {describe(value)}")
-    for key in value:
-        if key not in known:
-            from difflib import get_close_matches  # only errors need it
-
-            close = get_close_matches(key[:100], known, n=1) if isinstance(key, str) else []
-            advice = f"; did you mean {close[0]!r}?" if close else ""
-            raise InputError(f"unknown key {describe(key)} in {name}{advice}")
-    return value
-
-
 def _require(name: str, value: object, only: object) -> None:
     if type(value) is not type(only) or value != only:
         raise InputError(f"{name} can only be {json.dumps(only)}, not {describe(value)}")
 
 
 def _read_fields(keys: Mapping[str, Any]) -> dict[str, Any]:
-    def section(name: str, defaults: Mapping[str, object]) -> dict[str, object]:
-        return {**defaults, **_section(name, keys.get(name, {}), defaults)}
+    def with_defaults(name: str, defaults: Mapping[str, object]) -> dict[str, object]:
+        return {**defaults, **section(name, keys.get(name, {}), defaults)}
 
-    _section("the ruleset", keys, _KEYS)
+    section("the ruleset", keys, _KEYS)
     for name, only in _FIXED.items():
         _require(name, keys.get(name, only), only)
     numbers = {
@@ -259,10 +246,10 @@ def _read_fields(keys: Mapping[str, Any]) -> dict[str, Any]:
     ante = numbers["ante"]
     if whole_number("blind", keys.get("blind", ante), 1, _core.MAX_ANTE) != ante:
         raise InputError(f"blind must equal the ante, {ante}, or be left out, not {keys['blind']}")
-    chat = section("chat", _CHAT)
+    chat = with_defaults("chat", _CHAT)
     _require("chat.delivery", chat["delivery"], _CHAT["delivery"])
-    paytable = section("blind_paytable", _PAYTABLE)
-    raises = section("raise_multiples_of_ante", _RAISES)
+    paytable = with_defaults("blind_paytable", _PAYTABLE)
+    raises = with_defaults("raise_multiples_of_ante", _RAISES)
     return {
         **numbers,
         "max_chat_chars": whole_number("chat.max_chars", chat["max_chars"], 0, _MAX_CHAT_CHARS),

@@ -62,8 +62,21 @@ fn columns(outcomes: Outcomes) -> [i64; 4] {
 }
 
 /// The arguments of every batch query: hole cards, boards and threads.
-#[derive(FromPyObject)]
-struct Batch<'py>(CardArray<'py>, CardArray<'py>, Workers);
+struct Batch<'py> {
+    holes: CardArray<'py>,
+    boards: CardArray<'py>,
+    workers: Workers,
+}
+
+// Not derived, because a derived one would hide an `InputError` behind a `TypeError`.
+impl<'py> FromPyObject<'_, 'py> for Batch<'py> {
+    type Error = PyErr;
+
+    fn extract(arguments: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (holes, boards, workers) = arguments.extract()?;
+        Ok(Self { holes, boards, workers })
+    }
+}
 
 impl<'py> Batch<'py> {
     fn query<T: Element>(
@@ -72,7 +85,7 @@ impl<'py> Batch<'py> {
         columns: impl FnOnce(Street) -> usize,
         work: impl Fn(Spots<'_>, usize, &mut [T]) -> Result<(), BadRow> + Sync,
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
-        let (holes, boards) = (&*self.0.view(), &*self.1.view());
+        let (holes, boards) = (&*self.holes.view(), &*self.boards.view());
         let spots = Spots::new(holes, boards).map_err(input_error)?;
         if holes.rows() != boards.rows() {
             let (holes, boards) = (holes.rows(), boards.rows());
@@ -81,7 +94,7 @@ impl<'py> Batch<'py> {
         let columns = columns(spots.street());
         let step = if spots.street() == Street::Flop { 1 << 13 } else { 1 << 19 };
         new_array(py, [holes.rows(), columns], |out| {
-            self.2
+            self.workers
                 .fill(py, out, columns, step, |first_row, out| work(spots, first_row, out))?
                 .map_err(|row| row_error(row, &[holes, boards]))
         })

@@ -4,6 +4,7 @@ mod arrays;
 mod cards;
 mod errors;
 mod holdem;
+mod policy;
 mod workers;
 
 use pyo3::prelude::*;
@@ -13,5 +14,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     cards::register(module)?;
     holdem::register(module)?;
+    policy::register(module)?;
     Ok(())
 }

@@ -4,6 +4,7 @@ pub mod batch;
 mod flop;
 mod kernel;
 mod places;
+pub mod policy;
 mod query;
 pub mod reference;
 mod river;

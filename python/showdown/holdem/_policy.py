@@ -1,0 +1,171 @@
+"""The exact value of a way to play, summed over every spot that it can reach."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from showdown import _core
+from showdown._errors import InputError
+from showdown.holdem._checks import describe, section
+from showdown.holdem._queries import as_batch, ev_batch, starting_hands
+from showdown.holdem._ruleset import STREETS, Ruleset, RulesetLike, as_ruleset
+from showdown.holdem._solver import Progress
+
+Ids: TypeAlias = NDArray[np.uint8]
+Floats: TypeAlias = NDArray[np.float64]
+
+PolicyFunction: TypeAlias = Callable[[Ids, Ids], ArrayLike]
+"""From holes and boards to an action's index for each row, or a row of probabilities."""
+Choice: TypeAlias = str | Mapping[str, float]
+"""An action, or the probabilities of actions."""
+StreetPolicy: TypeAlias = PolicyFunction | Choice | Mapping[str, Choice]
+Policy: TypeAlias = PolicyFunction | Mapping[str, StreetPolicy]
+
+_HAND_NAMES = [name for name, _ in _core.STARTING_HANDS]
+_BOARDS_PER_CALL = 128
+_FLOPS_PER_CALL = 100_000
+
+
+@dataclass(frozen=True)
+class PolicyValue:
+    """What a policy makes in the long run."""
+
+    ev: float
+    """The expected net result of a hand, in antes."""
+    frequencies: dict[str, dict[str, float]]
+    """By street, the share of all hands in which each action is taken."""
+
+
+def policy_value(
+    policy: Policy,
+    *,
+    ruleset: RulesetLike = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> PolicyValue:
+    """The value of a policy, with no sampling.
+
+    The policy is a function `(holes, boards)` for all streets, or a mapping from streets to: such
+    a function, an action, the probabilities of actions, or (preflop) a table of those by starting
+    hand. A street left out is played best. The policy must treat the suits alike, and it sees
+    cards from high to low, so it cannot know which board cards came first.
+    """
+    rules = as_ruleset(ruleset)
+    by_street = dict.fromkeys(STREETS, policy) if callable(policy) else policy
+    section("the policy", by_street, STREETS)
+    preflop, flop, river = (_Street(name, by_street.get(name), rules, threads) for name in STREETS)
+
+    holes = np.array([(high, low) for high in range(52) for low in range(high)], np.uint8)
+    checks = np.zeros((52, 52))
+    checks[holes[:, 0], holes[:, 1]] = preflop.play(holes, holes[:, :0], np.full(1326, 1 / 1326))
+
+    holes, boards, chances = _core.flop_spots()
+    reach = checks[holes[:, 0], holes[:, 1]]
+    reached = np.flatnonzero(reach)
+    for start in range(0, len(reached), _FLOPS_PER_CALL):
+        rows = reached[start : start + _FLOPS_PER_CALL]
+        reach[rows] *= flop.play(holes[rows], boards[rows], chances[rows] * reach[rows])
+
+    rivers = _core.RiverSpots(reach)
+    for first in range(0, rivers.boards if reach.any() else 0, _BOARDS_PER_CALL):
+        holes, boards, chances = rivers.on_boards(first, _BOARDS_PER_CALL, threads)
+        if len(holes):
+            river.play(holes, boards, chances)
+        if progress:
+            progress(min(first + _BOARDS_PER_CALL, rivers.boards), rivers.boards)
+
+    # A check passes the hand on, so only raises and the fold add to its value.
+    ev = preflop.antes[:-1].sum() + flop.antes[:-1].sum() + river.antes.sum()
+    return PolicyValue(float(ev), {s.name: s.frequencies() for s in (preflop, flop, river)})
+
+
+class _Street:
+    """One street of a policy, and what each action has made so far."""
+
+    def __init__(self, name: str, policy: object, rules: Ruleset, threads: int | None) -> None:
+        self.name, self.rules, self.threads = name, rules, threads
+        self.actions = rules.actions(name)
+        self.choose = None if policy is None else self._as_function(policy)
+        self.antes = np.zeros(len(self.actions))
+        self.shares = np.zeros(len(self.actions))
+
+    def play(self, holes: Ids, boards: Ids, chances: Floats) -> Floats:
+        """Add these spots to the sums, and give the probability of declining to raise in each."""
+        values = ev_batch(holes, boards, ruleset=self.rules, threads=self.threads)
+        holes.flags.writeable = boards.flags.writeable = False
+        choices = self.choose(holes, boards) if self.choose else _best(values)
+        columns = self._probability_columns(np.asarray(choices), len(holes))
+        for action, probabilities in enumerate(columns):
+            taken = chances * probabilities
+            self.shares[action] += taken.sum()
+            # Not a dot product, whose rounding would depend on the BLAS and its threads.
+            self.antes[action] += (taken * values[:, action]).sum()
+        return columns[-1]
+
+    def frequencies(self) -> dict[str, float]:
+        return dict(zip(self.actions, self.shares.tolist(), strict=True))
+
+    def _probability_columns(self, choices: NDArray[np.generic], rows: int) -> list[Floats]:
+        count = len(self.actions)
+        if choices.shape == (rows,) and choices.dtype.kind in "iu":
+            columns = [(choices == action).astype(np.float64) for action in range(count)]
+        elif choices.shape == (rows, count) and choices.dtype.kind in "biuf":
+            columns = [column.astype(np.float64) for column in choices.T]
+        else:
+            raise InputError(
+                f"the {self.name} policy must give action indices of shape ({rows},) or "
+                f"probabilities of shape ({rows}, {count}), not {choices.dtype} {choices.shape}"
+            )
+        total = sum(columns[1:], columns[0])
+        valid = np.abs(total - 1) <= 1e-6  # loose enough for float32
+        for column in columns:
+            valid &= column >= 0
+        if not valid.all():
+            raise InputError(
+                f"the {self.name} policy gave {choices[valid.argmin()]}: give an index into "
+                f"{self.actions}, or probabilities that add up to 1"
+            )
+        return columns if choices.ndim == 1 else [column / total for column in columns]
+
+    def _as_function(self, policy: object) -> PolicyFunction:
+        if callable(policy):
+            return policy
+        is_table = isinstance(policy, Mapping) and any(key in _HAND_NAMES for key in policy)
+        if self.name == "preflop" and is_table:
+            table = self._table(section("the preflop policy", policy, _HAND_NAMES))
+            return lambda holes, _: table[starting_hands(as_batch(holes, None, self.threads))]
+        row = self._probabilities(policy)
+        return lambda holes, _: np.broadcast_to(row, (len(holes), len(row)))
+
+    def _table(self, choices: Mapping[str, object]) -> Floats:
+        if missing := [name for name in _HAND_NAMES if name not in choices]:
+            raise InputError(f"the preflop policy lacks {len(missing)} hands: {describe(missing)}")
+        return np.array([self._probabilities(choices[name]) for name in _HAND_NAMES])
+
+    def _probabilities(self, choice: object) -> Floats:
+        given = {choice: 1} if isinstance(choice, str) else choice
+        if isinstance(given, Mapping) and all(
+            action in self.actions and isinstance(share, Real) and 0 <= float(share) <= 1
+            for action, share in given.items()
+        ):
+            row = np.array([[given.get(action, 0) for action in self.actions]], np.float64)
+            return np.concatenate(self._probability_columns(row, 1))
+        raise InputError(
+            f"the {self.name} policy must be one of {', '.join(self.actions)}, their "
+            f"probabilities, or a function, not {describe(choice)}"
+        )
+
+
+def _best(values: Floats) -> NDArray[np.intp]:
+    """The best action of each row. Of equals, the one that stakes least."""
+    best, highest = np.zeros(len(values), np.intp), values[:, 0]
+    for action in range(1, values.shape[1]):
+        best[values[:, action] >= highest] = action
+        highest = np.maximum(highest, values[:, action])
+    return best

@@ -1,0 +1,54 @@
+//! The spots that a policy is asked about, as arrays.
+
+use numpy::ndarray::Array2;
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use pyo3::prelude::*;
+use showdown_core::holdem::policy::{self, WeightedSpots};
+
+use crate::workers::Workers;
+
+/// Hole cards, boards and chances.
+type SpotArrays<'py> =
+    (Bound<'py, PyArray2<u8>>, Bound<'py, PyArray2<u8>>, Bound<'py, PyArray1<f64>>);
+
+fn arrays<const BOARD: usize>(py: Python<'_>, spots: WeightedSpots<BOARD>) -> SpotArrays<'_> {
+    let (holes, boards) = (Array2::from(spots.holes), Array2::from(spots.boards));
+    (holes.into_pyarray(py), boards.into_pyarray(py), spots.chances.into_pyarray(py))
+}
+
+#[pyfunction]
+fn flop_spots(py: Python<'_>) -> SpotArrays<'_> {
+    arrays(py, py.detach(policy::flop_spots))
+}
+
+#[pyclass(frozen, module = "showdown._core")]
+struct RiverSpots(policy::RiverSpots);
+
+#[pymethods]
+impl RiverSpots {
+    #[new]
+    fn new(py: Python<'_>, checks: PyReadonlyArray1<'_, f64>) -> PyResult<Self> {
+        let checks = checks.as_slice()?;
+        Ok(Self(py.detach(|| policy::RiverSpots::new(checks))))
+    }
+
+    #[getter]
+    fn boards(&self) -> usize {
+        self.0.boards()
+    }
+
+    fn on_boards<'py>(
+        &self,
+        py: Python<'py>,
+        first: usize,
+        count: usize,
+        workers: Workers,
+    ) -> PyResult<SpotArrays<'py>> {
+        Ok(arrays(py, workers.step(py, || self.0.on_boards(first, count))?))
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<RiverSpots>()?;
+    module.add_function(wrap_pyfunction!(flop_spots, module)?)
+}

@@ -1,0 +1,150 @@
+//! Lists every flop and river spot up to suit symmetry, with the chance of getting there.
+//!
+//! The value of a policy is a sum over these. A river is reached by way of any of the ten flops
+//! inside its board, so its chance is the mean of the chances of checking on those ten.
+
+use rayon::prelude::*;
+
+use super::{Orbit, distinct_boards};
+use crate::Card;
+
+const HOLES: usize = 1326;
+/// Hole cards and flops, then hole cards and whole boards.
+const FLOP_DEALS: f64 = 1326.0 * 19_600.0;
+const RIVER_DEALS: f64 = 1326.0 * 2_118_760.0;
+
+/// Spots, as card ids from high to low, and the chance that a hand comes to each or to one that
+/// differs only in the names of the suits.
+#[derive(Default)]
+#[allow(missing_docs)]
+pub struct WeightedSpots<const BOARD: usize> {
+    pub holes: Vec<[u8; 2]>,
+    pub boards: Vec<[u8; BOARD]>,
+    pub chances: Vec<f64>,
+}
+
+impl<const BOARD: usize> WeightedSpots<BOARD> {
+    fn push(&mut self, hole: [Card; 2], board: [Card; BOARD], chance: f64) {
+        self.holes.push(hole.map(Card::id));
+        self.boards.push(board.map(Card::id));
+        self.chances.push(chance);
+    }
+}
+
+/// Every flop spot, for a player who always checks before the flop.
+pub fn flop_spots() -> WeightedSpots<3> {
+    let mut spots = WeightedSpots::default();
+    for flop in distinct_boards::<3>() {
+        for hole in holes_beside(&flop.cards) {
+            spots.push(hole, flop.cards, flop.size as f64 / FLOP_DEALS);
+        }
+    }
+    spots
+}
+
+/// The river spots of one policy.
+pub struct RiverSpots {
+    boards: Vec<Orbit<5>>,
+    /// For each of the 22,100 flops, its orbit and the renaming of suits that leads to that flop.
+    flops: Vec<(usize, usize)>,
+    /// For each renaming and hole, the hole that it came from.
+    original_holes: Vec<[u16; HOLES]>,
+    /// For each flop orbit and hole, the chance of checking twice.
+    checks: Vec<[f64; HOLES]>,
+}
+
+impl RiverSpots {
+    /// `checks` is the chance of checking before the flop and on it, for each of [`flop_spots`].
+    pub fn new(checks: &[f64]) -> Self {
+        let renamings = suit_renamings();
+        let mut spots = Self {
+            boards: distinct_boards(),
+            flops: vec![(0, 0); 22_100],
+            original_holes: vec![[0; HOLES]; renamings.len()],
+            checks: Vec::new(),
+        };
+        for (originals, &suits) in spots.original_holes.iter_mut().zip(&renamings) {
+            for hole in holes_beside(&[]) {
+                originals[index(rename(hole, suits))] = index(hole) as u16;
+            }
+        }
+        let mut checks = checks.iter();
+        for (orbit, flop) in distinct_boards::<3>().into_iter().enumerate() {
+            for (renaming, &suits) in renamings.iter().enumerate() {
+                spots.flops[index(rename(flop.cards, suits))] = (orbit, renaming);
+            }
+            let mut by_hole = [0.0; HOLES];
+            for (hole, &check) in holes_beside(&flop.cards).zip(&mut checks) {
+                by_hole[index(hole)] = check;
+            }
+            spots.checks.push(by_hole);
+        }
+        spots
+    }
+
+    /// The number of suit-distinct boards.
+    pub fn boards(&self) -> usize {
+        self.boards.len()
+    }
+
+    /// The spots that the policy can reach on up to `count` boards from `first` on.
+    pub fn on_boards(&self, first: usize, count: usize) -> WeightedSpots<5> {
+        let boards = self.boards.par_iter().skip(first).take(count);
+        let parts: Vec<_> = boards.map(|board| self.on_board(board)).collect();
+        let mut spots = WeightedSpots::default();
+        for part in parts {
+            spots.holes.extend(part.holes);
+            spots.boards.extend(part.boards);
+            spots.chances.extend(part.chances);
+        }
+        spots
+    }
+
+    fn on_board(&self, board: &Orbit<5>) -> WeightedSpots<5> {
+        let mut checks = [0.0; HOLES];
+        for [a, b, c] in triples_of_five() {
+            let (orbit, renaming) = self.flops[index([a, b, c].map(|at| board.cards[at]))];
+            for (sum, &hole) in checks.iter_mut().zip(&self.original_holes[renaming]) {
+                *sum += self.checks[orbit][usize::from(hole)];
+            }
+        }
+        let scale = board.size as f64 / 10.0 / RIVER_DEALS;
+        let mut spots = WeightedSpots::default();
+        for hole in holes_beside(&board.cards).filter(|&hole| checks[index(hole)] > 0.0) {
+            spots.push(hole, board.cards, checks[index(hole)] * scale);
+        }
+        spots
+    }
+}
+
+fn triples_of_five() -> impl Iterator<Item = [usize; 3]> {
+    (0..5).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])))
+}
+
+fn holes_beside(board: &[Card]) -> impl Iterator<Item = [Card; 2]> {
+    let taken = board.iter().fold(0u64, |taken, card| taken | 1 << card.id());
+    let free = move |ids: u8| {
+        Card::DECK[..ids.into()].iter().filter(move |card| taken >> card.id() & 1 == 0)
+    };
+    free(52).flat_map(move |&high| free(high.id()).map(move |&low| [high, low]))
+}
+
+fn suit_renamings() -> Vec<[usize; 4]> {
+    let maps = (0..256).map(|digits| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
+    maps.filter(|suits| (0..4).all(|suit| suits.contains(&suit))).collect()
+}
+
+/// The cards with their suits renamed, highest first.
+fn rename<const N: usize>(cards: [Card; N], suits: [usize; 4]) -> [Card; N] {
+    let mut renamed = cards.map(|card| Card::new(card.rank(), suits[card.suit()]));
+    renamed.sort_unstable_by(|a, b| b.cmp(a));
+    renamed
+}
+
+/// The place of two or three cards, highest first, among all sets of their size.
+#[inline]
+fn index<const N: usize>(cards: [Card; N]) -> usize {
+    let choose =
+        |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * n.saturating_sub(i) / (i + 1));
+    (0..N).map(|at| choose(cards[at].id().into(), N - at)).sum()
+}

@@ -77,7 +77,7 @@ def report(folder: str | PathLike[str]) -> Summary:
 
 
 def compare(a: str | PathLike[str], b: str | PathLike[str]) -> Comparison:
-    """Pair two run folders on their common deals. A positive difference favours `a`."""
+    """Pair two run folders on their common deals. The difference is `a` minus `b`."""
     return compare_runs(load_run(a), load_run(b))
 
 

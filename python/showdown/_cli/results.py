@@ -39,9 +39,10 @@ def print_summary(summary: Summary, game: Game[Any]) -> None:
 
 
 def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
+    best = "best play" if player.best_ev is None else f"best play's {player.best_ev:+.4f}"
     figures = {
         "ev": (player.ev, "with the luck taken out"),
-        "ev_loss": (player.ev_loss, f"below best play's {player.best_ev or 0:+.4f}"),
+        "ev_loss": (player.ev_loss, f"below {best}"),
         "realized": (player.realized, "won, luck included"),
     }
     rows: list[list[str | float]] = [
@@ -107,8 +108,8 @@ def print_comparison(comparison: Comparison) -> None:
     print_tables([Table("", ["", "model", heading], rows)])
     if comparison.parts:
         print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
-    if comparison.settled:
-        say(f"{'A' if comparison.difference.mean > 0 else 'B'} is better, beyond noise.")
+    if comparison.better:
+        say(f"{comparison.better.upper()} is better, beyond noise.")
     elif comparison.more_samples_needed is None:
         say("The runs score the same, so there is no gap to settle.")
     else:

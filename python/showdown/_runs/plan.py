@@ -64,6 +64,7 @@ def make_plan(
     }
     config = validated(RunConfig, given, "run settings")
     game.prepare(solving)
+    game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     header = Header(
         format_version=FORMAT_VERSION,
         package_version=version("showdown-eval"),

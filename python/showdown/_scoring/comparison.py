@@ -17,7 +17,7 @@ from showdown._scoring.summarize import break_down
 from showdown._scoring.summary import Result
 from showdown.games import Score
 
-Metric = Literal["ev", "realized"]
+Metric = Literal["ev", "ev_loss", "realized"]
 
 # A run of just the size at which the gap equals its margin would settle it only half the time.
 _FOUR_IN_FIVE = ((Z_95 + NormalDist().inv_cdf(0.8)) / Z_95) ** 2
@@ -42,7 +42,8 @@ class Comparison(Result):
     a: Side
     b: Side
     difference: Estimate
-    settled: bool
+    better: Literal["a", "b"] | None
+    """None while the difference is within noise."""
     more_samples_needed: int | None
     parts: dict[str, float]
     notes: list[str]
@@ -56,7 +57,15 @@ def rule_differences(a: StoredRun, b: StoredRun) -> list[str]:
     return list(differences(first.rules(), second.rules()))
 
 
-def compare_runs(a: StoredRun, b: StoredRun) -> Comparison:
+def best_metric(runs: Sequence[StoredRun]) -> Metric:
+    """The least noisy figure that all these runs have. Only `ev_loss` is better when lower."""
+    if runs[0].ledger.game.fixed_spots:
+        return "ev_loss"
+    started = (run.ledger.scorer.scores(None) for run in runs if run.ledger.samples)
+    return "ev" if all(map(is_keyed, started)) else "realized"
+
+
+def compare_runs(a: StoredRun, b: StoredRun, metric: Metric | None = None) -> Comparison:
     refusal = f"cannot compare {a.folder} with {b.folder}"
     if causes := rule_differences(a, b):
         raise InputError(f"{refusal}: they are not under the same rules: {'; '.join(causes)}")
@@ -71,9 +80,10 @@ def compare_runs(a: StoredRun, b: StoredRun) -> Comparison:
         raise InputError(f"{refusal}: they have finished no {game.sample_name} in common")
 
     scores_a, scores_b = (run.ledger.scorer.scores(None)[:common] for run in (a, b))
-    metric: Metric = "ev" if is_keyed(scores_a) and is_keyed(scores_b) else "realized"
+    metric = metric or best_metric([a, b])
     gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(scores_a, scores_b, strict=True)]
     difference = estimate(by_stratum(gaps, [x.stratum for x in scores_a]), game.large_mistake)
+    a_is_ahead = (difference.mean > 0) != (metric == "ev_loss")
     return Comparison(
         game=game.name,
         unit=game.unit,
@@ -83,27 +93,32 @@ def compare_runs(a: StoredRun, b: StoredRun) -> Comparison:
         a=_side(a, scores_a, metric),
         b=_side(b, scores_b, metric),
         difference=difference,
-        settled=difference.excludes_zero,
+        better=("a" if a_is_ahead else "b") if difference.excludes_zero else None,
         more_samples_needed=_more_samples_needed(difference, common),
-        parts=_gap_by_part(scores_a, scores_b),
+        parts=_gap_by_part(scores_a, scores_b, metric),
         notes=list(_caveats(a, b, common, metric)),
     )
 
 
 def _value(score: Score, metric: Metric) -> float:
-    return (score.best_value or 0.0) - score.loss if metric == "ev" else score.realized
+    if metric == "ev":
+        return (score.best_value or 0.0) - score.loss
+    return score.loss if metric == "ev_loss" else score.realized
 
 
 def _side(run: StoredRun, scores: Sequence[Score], metric: Metric) -> Side:
-    score = getattr(estimate_scores(scores, run.ledger.game.large_mistake), metric)
+    score = getattr(estimate_scores(scores, run.ledger.game), metric)
     return Side(model=run.header.config.model, folder=str(run.folder), score=score)
 
 
-def _gap_by_part(a: Sequence[Score], b: Sequence[Score]) -> dict[str, float]:
+def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict[str, float]:
+    if metric == "realized":
+        return {}
     lost_a, lost_b = (
         {name: part.ev_loss for name, part in break_down(scores).items()} for scores in (a, b)
     )
-    return {name: lost_b.get(name, 0.0) - lost_a.get(name, 0.0) for name in lost_a | lost_b}
+    plus, minus = (lost_a, lost_b) if metric == "ev_loss" else (lost_b, lost_a)
+    return {name: plus.get(name, 0.0) - minus.get(name, 0.0) for name in lost_a | lost_b}
 
 
 def _more_samples_needed(difference: Estimate, samples: int) -> int | None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from showdown._scoring.interval import Estimate, by_stratum, estimate, stratified_mean
-from showdown.games import Score
+from showdown.games import Game, Score
 
 
 class Estimates(NamedTuple):
@@ -22,10 +22,10 @@ def is_keyed(scores: Sequence[Score]) -> bool:
     return bool(scores) and all(score.best_value is not None for score in scores)
 
 
-def estimate_scores(scores: Sequence[Score], large_mistake: float) -> Estimates:
+def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
     if not scores:
         return Estimates()
-    strata = [score.stratum for score in scores]
+    strata, large_mistake = [score.stratum for score in scores], game.large_mistake
     realized = estimate(by_stratum([score.realized for score in scores], strata), large_mistake)
     if not is_keyed(scores):
         return Estimates(realized=realized)
@@ -33,6 +33,8 @@ def estimate_scores(scores: Sequence[Score], large_mistake: float) -> Estimates:
     losses = by_stratum([score.loss for score in scores], strata)
     best_values = by_stratum([score.best_value or 0.0 for score in scores], strata)
     loss = estimate(losses, large_mistake, floor=0.0)
+    if game.fixed_spots:
+        return Estimates(ev_loss=loss)
     if len(scores) > 1 and all(np.ptp(group) == 0 for group in best_values):
         # Best play's value is known exactly, so all the doubt is in the loss.
         best_ev = stratified_mean([group[:1] for group in best_values])

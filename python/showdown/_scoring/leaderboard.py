@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from showdown._runs.stored import StoredRun
-from showdown._scoring.comparison import Metric, compare_runs, rule_differences
+from showdown._scoring.comparison import Metric, best_metric, compare_runs, rule_differences
 from showdown._scoring.interval import Estimate
 from showdown._scoring.summary import Result, Summary
 
@@ -72,8 +72,8 @@ def standings(runs: Sequence[StoredRun]) -> Standings:
 
 def _leaderboard(runs: list[StoredRun]) -> Leaderboard:
     started = [run for run in runs if run.ledger.samples]
-    metric: Metric = "ev" if all(run.summary.ev for run in started) else "realized"
-    started.sort(key=lambda run: -_score(run, metric).mean)
+    metric = best_metric(runs)
+    started.sort(key=lambda run: _score(run, metric).mean, reverse=metric != "ev_loss")
     gaps = [_gap(started, a, b, metric) for a, b in combinations(range(1, len(started) + 1), 2)]
     entries = [
         Entry(
@@ -118,7 +118,7 @@ def _gap(ranked: list[StoredRun], a: int, b: int, metric: Metric) -> Gap:
     first, second = ranked[a - 1], ranked[b - 1]
     paired = first.header.config.seed == second.header.config.seed
     if paired:
-        difference = compare_runs(first, second).difference
+        difference = compare_runs(first, second, metric).difference
     else:
         # Newcombe's rule: the margins of independent estimates add in squares, end by end.
         x, y = _score(first, metric), _score(second, metric)

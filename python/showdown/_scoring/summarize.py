@@ -56,7 +56,7 @@ def _summarize_player(ledger: Ledger, player: str | None) -> PlayerSummary:
     marks = [grade.correct for score in scores for grade in score.grades]
     return PlayerSummary(
         model=ledger.config.model if player is None else player,
-        **estimate_scores(scores, ledger.game.large_mistake)._asdict(),
+        **estimate_scores(scores, ledger.game)._asdict(),
         accuracy=sum(marks) / len(marks) if marks else None,
         parts=break_down(scores),
         decisions=tally.decisions,

@@ -87,7 +87,7 @@ class Game(ABC, Generic[OptionsT]):
     """Names the built-in prompt. It changes whenever the prompt's words do."""
     unit: ClassVar[str]
     """What values are counted in, in the plural."""
-    sample_name: ClassVar[str]
+    sample_name: str
     """What one independent sample is called."""
     default_bot: ClassVar[str] = "random"
 
@@ -135,6 +135,11 @@ class Game(ABC, Generic[OptionsT]):
     def samples_per_episode(self) -> int:
         """How many independent samples an episode holds."""
         return 1
+
+    @property
+    def fixed_spots(self) -> bool:
+        """Whether the decisions were picked, not dealt. A run then reports `ev_loss` alone."""
+        return False
 
     @property
     def deadline(self) -> float:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from hashlib import sha256
 from typing import Any
 
 from showdown import games
+from showdown._errors import InputError
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
 from showdown.holdem import _prompt
 from showdown.holdem._options import HoldemOptions
 from showdown.holdem._queries import deal_batch, simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
-from showdown.holdem._session import Deal, Session
+from showdown.holdem._session import Deal, FixedSpot, Session, answer_key
 from showdown.holdem._solver import solve
+from showdown.holdem._spots import split_spot, suit_class
 
 _RANKS = "AKQJT98765432"
 
@@ -23,24 +26,41 @@ class Holdem(games.Game[HoldemOptions]):
     options_type = HoldemOptions
     prompt_version = _prompt.VERSION
     unit = "antes"
-    sample_name = "hand"
     default_bot = "simple"
+
+    def __init__(
+        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
+    ) -> None:
+        super().__init__(options, system_prompt)
+        self._spots = self.options.spots or ()
+        self.sample_name = "spot" if self._spots else "hand"
 
     @property
     def ruleset(self) -> Ruleset:
         return self.options.ruleset
 
     @property
+    def fixed_spots(self) -> bool:
+        return bool(self._spots)
+
+    @property
+    def default_episodes(self) -> int:
+        return len(self._spots) or super().default_episodes
+
+    @property
     def samples_per_episode(self) -> int:
-        return self.ruleset.hands_per_session
+        return 1 if self._spots else self.ruleset.hands_per_session
 
     @property
     def deadline(self) -> float:
         return self.ruleset.decision_deadline_ms / 1000
 
-    @property
+    @cached_property
     def large_mistake(self) -> float:
-        return 1 + max(max(self.ruleset.raises(street)) for street in STREETS)
+        largest_stake = 1.0 + max(max(self.ruleset.raises(street)) for street in STREETS)
+        # Close spots cannot cost that much, and their interval should not allow for it.
+        costs = (answer_key(*split_spot(spot), self.ruleset).loss(None) for spot in self._spots)
+        return min(largest_stake, max(costs, default=largest_stake)) or largest_stake
 
     @cached_property
     def reply_format(self) -> ReplyFormat:
@@ -60,7 +80,9 @@ class Holdem(games.Game[HoldemOptions]):
         }
         return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
 
-    def deal(self, seed: int, index: int) -> Session:
+    def deal(self, seed: int, index: int) -> Session | FixedSpot:
+        if self._spots:
+            return self._fixed_spot(index)
         hands = self.ruleset.hands_per_session
         shuffles = deal_batch(seed, hands, start=index * hands).tolist()
         return Session(
@@ -88,7 +110,10 @@ class Holdem(games.Game[HoldemOptions]):
 
     def rules(self) -> dict[str, Any]:
         stated = self.ruleset.to_dict()
-        return {key: stated[key] for key in ("ante", "blind_paytable", "raise_multiples_of_ante")}
+        rules = {key: stated[key] for key in ("ante", "blind_paytable", "raise_multiples_of_ante")}
+        if self._spots:
+            rules["spots"] = sha256(",".join(self._spots).encode()).hexdigest()[:16]
+        return rules
 
     def conditions(self) -> dict[str, Any]:
         conditions = super().conditions()
@@ -100,14 +125,25 @@ class Holdem(games.Game[HoldemOptions]):
             "ruleset": "default" if self.ruleset == Ruleset() else "custom",
         }
 
+    def notes(self) -> Sequence[str]:
+        if self._spots:
+            return ["These spots were picked, not dealt, so the loss is not the game's ev."]
+        return ()
+
     def describe(self, observation: Mapping[str, Any]) -> str:
         hole, board = (" ".join(observation[key]) for key in ("hole_cards", "community_cards"))
         return f"{hole} on {board}" if board else f"{hole} preflop"
 
+    def spot_class(self, decision: games.Decision) -> str:
+        seen = decision.observation
+        return suit_class(seen["hole_cards"], seen["community_cards"])
+
     def scorer(self) -> games.Scorer:
-        return _ChipScorer(self.ruleset.ante)
+        return games.Scorer() if self._spots else _ChipScorer(self.ruleset.ante)
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        if self._spots:
+            return ()
         row = [details["chips_won"], details["chips_won"] / self.ruleset.ante]
         return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
 
@@ -121,6 +157,17 @@ class Holdem(games.Game[HoldemOptions]):
         if self.options.hints and _best_preflop(self.ruleset) == _best_preflop(Ruleset()):
             return str(Ruleset().to_dict()["reference"]["preflop"])
         return None
+
+    def _fixed_spot(self, index: int) -> FixedSpot:
+        if index >= len(self._spots):
+            raise InputError(f"there are {len(self._spots):,} spots, not {index + 1:,}")
+        return FixedSpot(
+            index,
+            split_spot(self._spots[index]),
+            options=self.options,
+            system_prompt=self.system_prompt,
+            reply_format=self.reply_format,
+        )
 
     def _simple_action(self, turn: Turn) -> str:
         seen = turn.decision.observation

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
 
 from showdown.games import Options
 from showdown.holdem._ruleset import Ruleset, as_ruleset
+from showdown.holdem._spots import spot_texts
 
 
 def _as_json(ruleset: Ruleset) -> dict[str, Any]:
@@ -21,3 +22,10 @@ class HoldemOptions(Options):
     chat: bool = False
     hints: bool = True
     show_bankroll: bool = False
+    spots: Annotated[tuple[str, ...] | None, BeforeValidator(spot_texts)] = None
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.spots and self.show_bankroll:
+            raise ValueError("fixed spots are not played out, so show_bankroll has nothing to show")
+        return self

@@ -10,7 +10,7 @@ from typing import Any
 from showdown._cards import Cards, card_names, evaluate, hand_category
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 from showdown.holdem._options import HoldemOptions
-from showdown.holdem._queries import chip_sums
+from showdown.holdem._queries import STREET_BY_BOARD, chip_sums
 from showdown.holdem._ruleset import STREETS, Ruleset
 
 _BOARD_SEEN = {"preflop": 0, "flop": 3, "river": 5}
@@ -51,7 +51,47 @@ def showdown_chips(deal: Deal, play_multiple: int, ruleset: Ruleset) -> int:
     return 0 if player == dealer else -(ante + play + blind)
 
 
-class Session(Episode):
+class _Hands(Episode):
+    """What dealt hands and fixed spots share, so that both put a question in the same words."""
+
+    def __init__(
+        self, index: int, options: HoldemOptions, system_prompt: str, reply_format: ReplyFormat
+    ) -> None:
+        super().__init__(index, reply_format)
+        self._ruleset = options.ruleset
+        self._system_prompt = system_prompt
+
+    def compute_key(self, decision: Decision) -> AnswerKey:
+        seen = decision.observation
+        return answer_key(seen["hole_cards"], seen["community_cards"], self._ruleset)
+
+    def _ask(self, hand: int, hole: Sequence[str], board: Sequence[str], **more: int) -> None:
+        street = STREETS[STREET_BY_BOARD[len(board)]]
+        actions = self._ruleset.actions(street)
+        observation: dict[str, Any] = {
+            "street": street,
+            "hole_cards": list(hole),
+            "community_cards": list(board),
+            "stakes": {"ante": self._ruleset.ante, "blind": self._ruleset.ante},
+            "earlier_actions": dict.fromkeys(STREETS[: STREETS.index(street)], "check"),
+            "legal_actions": list(actions),
+            **more,
+        }
+        self.offer(
+            Decision(
+                id=f"{hand}/{street}",
+                sample=hand,
+                stage=street,
+                observation=observation,
+                system_prompt=self._system_prompt,
+                prompt=json.dumps(observation),
+                legal_actions=actions,
+                fallback=actions[-1],
+            )
+        )
+
+
+class Session(_Hands):
     def __init__(
         self,
         index: int,
@@ -62,20 +102,14 @@ class Session(Episode):
         reply_format: ReplyFormat,
         game_value: float,
     ) -> None:
-        super().__init__(index, reply_format)
+        super().__init__(index, options, system_prompt, reply_format)
         self._deals = deals
-        self._ruleset = options.ruleset
-        self._system_prompt = system_prompt
         self._game_value = game_value
         self._bankroll = options.ruleset.starting_bankroll
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
         self._in_order = options.show_bankroll
         for hand in range(1 if self._in_order else len(deals)):
             self._offer_street(hand, "preflop")
-
-    def compute_key(self, decision: Decision) -> AnswerKey:
-        seen = decision.observation
-        return answer_key(seen["hole_cards"], seen["community_cards"], self._ruleset)
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
@@ -97,26 +131,26 @@ class Session(Episode):
             self._offer_street(hand + 1, "preflop")
 
     def _offer_street(self, hand: int, street: str) -> None:
-        deal, actions = self._deals[hand], self._ruleset.actions(street)
-        observation: dict[str, Any] = {
-            "street": street,
-            "hole_cards": list(deal.hole),
-            "community_cards": list(deal.board[: _BOARD_SEEN[street]]),
-            "stakes": {"ante": self._ruleset.ante, "blind": self._ruleset.ante},
-            "earlier_actions": dict.fromkeys(STREETS[: STREETS.index(street)], "check"),
-            "legal_actions": list(actions),
-        }
-        if self._in_order:
-            observation["bankroll"] = self._bankroll
-        self.offer(
-            Decision(
-                id=f"{hand}/{street}",
-                sample=hand,
-                stage=street,
-                observation=observation,
-                system_prompt=self._system_prompt,
-                prompt=json.dumps(observation),
-                legal_actions=actions,
-                fallback=actions[-1],
-            )
-        )
+        deal, shown = self._deals[hand], {"bankroll": self._bankroll} if self._in_order else {}
+        self._ask(hand, deal.hole, deal.board[: _BOARD_SEEN[street]], **shown)
+
+
+class FixedSpot(_Hands):
+    """One decision, after which nothing is dealt or won."""
+
+    def __init__(
+        self,
+        index: int,
+        spot: tuple[Sequence[str], Sequence[str]],
+        *,
+        options: HoldemOptions,
+        system_prompt: str,
+        reply_format: ReplyFormat,
+    ) -> None:
+        super().__init__(index, options, system_prompt, reply_format)
+        self._ask(0, *spot)
+
+    def advance(
+        self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
+    ) -> None:
+        self.settle(Outcome(realized={None: 0.0}, best_value=0.0))

@@ -1,0 +1,96 @@
+"""`showdown dataset`."""
+
+from __future__ import annotations
+
+import multiprocessing
+import signal
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from showdown import games
+from showdown._cli import arguments, terminal
+from showdown.datasets import Recipe
+from showdown.datasets._recipe import DEFAULT_TEST_FRACTION
+from showdown.datasets._shards import BEST_BOT
+
+MAX_WORKERS = 256
+
+
+def _filter(text: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="Which rows", **settings)
+
+
+def dataset(
+    game: arguments.GameName,
+    rows: Annotated[int, typer.Option("--rows", "-n", help="How many rows to write.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .jsonl or .parquet file.")],
+    seed: arguments.Seed = 0,
+    options: arguments.GameOptions = None,
+    ruleset: arguments.RulesetFile = None,
+    system_prompt: arguments.SystemPromptFile = None,
+    supervised: Annotated[
+        bool, typer.Option("--supervised", help="End the messages with a best reply.")
+    ] = False,
+    workers: Annotated[
+        int, typer.Option(min=1, max=MAX_WORKERS, help="Processes that make the rows.")
+    ] = 1,
+    stages: Annotated[
+        list[str] | None,
+        _filter("Only these streets, as in flop,river.", "--stage", "--street", metavar="NAMES"),
+    ] = None,
+    min_margin: Annotated[float, _filter("The best action leads by at least this.")] = 0.0,
+    max_margin: Annotated[float | None, _filter("The best action leads by at most this.")] = None,
+    split: Annotated[
+        Literal["train", "test"] | None, _filter("No spot is in both, whatever its suits.")
+    ] = None,
+    test_fraction: Annotated[
+        float, _filter("The share of spots kept for testing.")
+    ] = DEFAULT_TEST_FRACTION,
+    played_by: Annotated[
+        str, _filter("The bot whose play leads to the rows.", metavar="bot:NAME")
+    ] = BEST_BOT,
+) -> None:
+    """Write decisions with their answer keys, for training or as a fixed test."""
+    game_options = arguments.game_options(options, ruleset)
+    recipe = Recipe(
+        game,
+        seed=seed,
+        options=game_options,
+        system_prompt=arguments.system_prompt_text(system_prompt),
+        played_by=played_by,
+        stages=[name.strip().lower() for names in stages or () for name in names.split(",")],
+        min_margin=min_margin,
+        max_margin=max_margin,
+        split=split,
+        test_fraction=test_fraction,
+        supervised=supervised,
+    )
+    with terminal.progress_bar("solving") as solving:
+        games.make(game, game_options).prepare(solving)
+
+    # A scheduler's SIGTERM should clear up the unfinished file as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with _pool(workers) as executor, terminal.progress_bar("rows") as progress:
+            recipe.write(out, rows, executor=executor, prefetch=2 * workers, progress=progress)
+    except KeyboardInterrupt:
+        terminal.tell(f"stopped: interrupted, so {out} was not written")
+        raise typer.Exit(1) from None
+    terminal.say(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}")
+
+
+def _pool(workers: int) -> AbstractContextManager[Executor | None]:
+    if workers == 1:
+        return nullcontext()
+    return ProcessPoolExecutor(
+        workers,
+        multiprocessing.get_context(
+            "spawn"
+        ),  # forking is unsafe once the progress bar's thread runs
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is for the parent to handle
+    )

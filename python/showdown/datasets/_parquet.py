@@ -1,0 +1,71 @@
+"""Rows as Parquet. PyArrow is an extra, so it is imported only here, and only when called."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, BinaryIO
+
+from pydantic_core import to_json
+
+from showdown._errors import InputError
+from showdown._extras import require
+from showdown.datasets._row import Row
+
+ROWS_PER_GROUP = 5000
+
+# Their fields differ by game and by stage, which a Parquet schema cannot.
+_JSON_COLUMNS = ("observation", "options")
+
+
+def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
+    pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    text, number = pa.string(), pa.float64()
+    schema = pa.schema(
+        {
+            "game": text,
+            "id": text,
+            "stage": text,
+            "messages": pa.list_(pa.struct({"role": text, "content": text})),
+            "observation": pa.json_(),
+            "legal_actions": pa.list_(text),
+            "fallback": text,
+            "values": pa.struct(dict.fromkeys(actions, number)),
+            "best_actions": pa.list_(text),
+            "margin": number,
+            "standard_error": number,
+            "options": pa.json_(),
+        }
+    )
+    stream: Iterator[Any] = iter(rows)
+    with parquet.ParquetWriter(
+        file,
+        schema,
+        compression="zstd",
+        # Room for all of a group's messages, so that the system prompt is stored once in it.
+        dictionary_pagesize_limit=2**26,
+        # The writer holds statistics until it closes, and the messages' would be whole prompts.
+        write_statistics=["stage", "margin"],
+    ) as writer:
+        while group := list(islice(stream, ROWS_PER_GROUP)):
+            columns = {name: [row[name] for row in group] for name in schema.names}
+            for name in _JSON_COLUMNS:
+                columns[name] = [to_json(value) for value in columns[name]]
+            writer.write_table(pa.table(columns, schema))
+
+
+def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:
+    """Each row, with its place for error messages."""
+    pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    try:
+        batches = parquet.ParquetFile(file, pre_buffer=False).iter_batches(batch_size=1000)
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            for name in _JSON_COLUMNS:
+                if isinstance(row.get(name), str):
+                    row[name] = json.loads(row[name])
+            yield f"row {number}", row
+    except pa.ArrowException as error:
+        raise InputError(f"not a whole Parquet file ({error})") from None
+    except json.JSONDecodeError:
+        raise InputError(f"row {number}: {name} is not JSON") from None

@@ -1,0 +1,171 @@
+"""An endless, repeatable stream of rows."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from concurrent.futures import Executor, Future
+from contextlib import closing
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from showdown import games
+from showdown._errors import InputError
+from showdown._players.seating import find_bot
+from showdown._validation import validated
+from showdown.datasets._files import write_rows
+from showdown.datasets._row import Row
+from showdown.datasets._shards import (
+    BEST_BOT,
+    Batch,
+    Selection,
+    make_batch,
+    shard_episodes,
+    turns,
+)
+from showdown.games import Progress
+
+MAX_ROWS = 10**9
+MAX_DECISIONS_WITHOUT_A_ROW = 100_000
+DEFAULT_TEST_FRACTION = 0.1
+DEFAULT_PREFETCH = 8
+
+
+class Recipe:
+    """Says which rows a dataset holds. The same recipe gives the same rows on any machine.
+
+    Each argument is the flag of `showdown dataset` with the same name.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        seed: int = 0,
+        options: Mapping[str, Any] | None = None,
+        system_prompt: str | None = None,
+        played_by: str = BEST_BOT,
+        stages: str | Iterable[str] = (),
+        min_margin: float = 0.0,
+        max_margin: float | None = None,
+        split: Literal["train", "test"] | None = None,
+        test_fraction: float = DEFAULT_TEST_FRACTION,
+        supervised: bool = False,
+    ) -> None:
+        self._game = games.make(game, options, system_prompt=system_prompt)
+        self._system_prompt = system_prompt
+        given = {
+            "seed": seed,
+            "played_by": played_by,
+            "stages": [stages] if isinstance(stages, str) else stages,
+            "min_margin": min_margin,
+            "max_margin": max_margin,
+            "split": split,
+            "test_fraction": test_fraction,
+            "supervised": supervised,
+        }
+        self._selection = validated(Selection, given, "dataset")
+        find_bot(self._game, self._selection.played_by)
+        if self._game.other_players:
+            raise InputError(
+                f"a dataset is made without models, and these {game} options seat "
+                f"{', '.join(self._game.other_players)}"
+            )
+
+    def shard(self, index: int) -> list[Row]:
+        """The rows of one shard. Shards 0, 1, 2 and so on, joined, are what `rows` yields."""
+        _check_count("the shard's index", index, least=0)
+        return self._batch(shard_episodes(self._game, index)).rows
+
+    def rows(
+        self, n: int, *, executor: Executor | None = None, prefetch: int = DEFAULT_PREFETCH
+    ) -> Iterator[Row]:
+        """The first `n` rows. An `executor` makes them, with `prefetch` shards asked of it."""
+        return self._stream(n, executor, prefetch, None)
+
+    def write(
+        self,
+        path: str | PathLike[str],
+        n: int,
+        *,
+        executor: Executor | None = None,
+        prefetch: int = DEFAULT_PREFETCH,
+        progress: Progress | None = None,
+    ) -> None:
+        """Stream `rows` to a .jsonl or .parquet file, which appears only once it is whole."""
+        with closing(self._stream(n, executor, prefetch, progress)) as rows:
+            write_rows(Path(path), rows, self._game.reply_format.actions)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # A game caches things that need not pickle, so a worker makes its own.
+        options = self._game.options.model_dump(mode="json")
+        return type(self._game), options, self._system_prompt, self._selection
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        game_type, options, self._system_prompt, self._selection = state
+        self._game = game_type(options, self._system_prompt)
+
+    def _batch(self, episodes: range) -> Batch:
+        return make_batch(self._game, self._selection, episodes)
+
+    def _stream(
+        self, n: int, executor: Executor | None, prefetch: int, progress: Progress | None
+    ) -> Generator[Row]:
+        _check_count("the number of rows", n)
+        _check_count("prefetch", prefetch)
+        self._check_stages()
+        if executor is None:
+            batches = (self._batch(range(index, index + 1)) for index in count())
+        else:
+            batches = self._batches_from(executor, prefetch)
+        return _first_rows(batches, n, progress)
+
+    def _batches_from(self, executor: Executor, prefetch: int) -> Generator[Batch]:
+        # Not `executor.map`, which would submit all of an endless stream at once.
+        pending: deque[Future[Batch]] = deque()
+        try:
+            for shard in count():
+                pending.append(executor.submit(self._batch, shard_episodes(self._game, shard)))
+                if len(pending) >= prefetch:
+                    yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+    def _check_stages(self) -> None:
+        wanted, seen = set(self._selection.stages), dict[str, None]()
+        for turn in turns(self._game, self._selection, shard_episodes(self._game, 0)):
+            if wanted <= seen.keys():
+                return
+            seen[turn.decision.stage] = None
+        if missing := wanted - seen.keys():
+            raise InputError(
+                f"{self._selection.played_by} meets no {min(missing)!r} decision in "
+                f"{self._game.name}: choose {', '.join(seen)}"
+            )
+
+
+def _first_rows(batches: Generator[Batch], n: int, progress: Progress | None) -> Generator[Row]:
+    done = passed_over = 0
+    with closing(batches):
+        while done < n:
+            rows, decisions = next(batches)
+            passed_over = 0 if rows else passed_over + decisions
+            if passed_over >= MAX_DECISIONS_WITHOUT_A_ROW:
+                raise InputError(
+                    f"none of {MAX_DECISIONS_WITHOUT_A_ROW:,} decisions in a row passed the "
+                    "filters: widen the margins, the stages or the split"
+                )
+            yield from rows[: n - done]
+            done = min(n, done + len(rows))
+            if progress:
+                progress(done, n)
+
+
+def _check_count(name: str, value: int, least: int = 1) -> None:
+    if not (hasattr(value, "__index__") and least <= value <= MAX_ROWS):
+        raise InputError(
+            f"{name} must be a whole number from {least} to {MAX_ROWS:,}, not {value!r}"
+        )

@@ -1,0 +1,120 @@
+"""Plays episodes and turns their decisions into rows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
+
+from showdown._errors import InputError
+from showdown._players.seating import find_bot
+from showdown.datasets._row import Row, RowMessage
+from showdown.games import Game, Turn
+from showdown.games._game import MAX_SEED
+
+SAMPLES_PER_SHARD = 300
+BEST_BOT = "bot:optimal"
+
+
+class Selection(BaseModel):
+    """Which of a game's decisions become rows, and in what form."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    played_by: str
+    stages: tuple[str, ...]
+    min_margin: NonNegativeFloat
+    max_margin: NonNegativeFloat | None
+    split: Literal["train", "test"] | None
+    test_fraction: Annotated[float, Field(gt=0, lt=1)]
+    supervised: bool
+
+    @model_validator(mode="after")
+    def _margins_are_in_order(self) -> Self:
+        if self.max_margin is not None and self.max_margin < self.min_margin:
+            raise ValueError("max_margin is below min_margin")
+        return self
+
+
+class Batch(NamedTuple):
+    rows: list[Row]
+    decisions: int
+    """How many were looked at to find the rows."""
+
+
+def shard_episodes(game: Game[Any], shard: int) -> range:
+    """The episodes of a shard. The size decides how work is shared out, never what the rows are."""
+    size = max(1, SAMPLES_PER_SHARD // game.samples_per_episode)
+    return range(shard * size, (shard + 1) * size)
+
+
+def turns(game: Game[Any], selection: Selection, episodes: range) -> Iterator[Turn]:
+    """Every decision of these episodes, each played once the caller has seen it."""
+    bot, action_field = find_bot(game, selection.played_by), game.reply_format.action_field
+    for index in episodes:
+        episode = game.episode(selection.seed, index)
+        while not episode.done:
+            # By sample, so that a dataset cut off anywhere has its share of the late streets.
+            first = episode.open_decisions()[0]
+            turn = Turn(selection.seed, episode, first)
+            yield turn
+            fields = dict(bot(turn))
+            episode.act(first.id, fields.pop(action_field), fields)
+
+
+def make_batch(game: Game[Any], selection: Selection, episodes: range) -> Batch:
+    """The selected rows of these episodes."""
+    options = game.options.model_dump(mode="json", exclude_defaults=True)
+    rows, decisions = [], 0
+    for turn in turns(game, selection, episodes):
+        decisions += 1
+        if _is_selected(game, selection, turn):
+            rows.append(_row(game, options, turn, selection.supervised))
+    return Batch(rows, decisions)
+
+
+def side_of(spot_class: str, test_fraction: float) -> Literal["train", "test"]:
+    """The seed takes no part, so that splits made with different seeds still never overlap."""
+    place = int.from_bytes(blake2b(spot_class.encode(), digest_size=8).digest()) / 2**64
+    return "test" if place < test_fraction else "train"
+
+
+def _is_selected(game: Game[Any], selection: Selection, turn: Turn) -> bool:
+    if selection.stages and turn.decision.stage not in selection.stages:
+        return False
+    if selection.split and selection.split != side_of(
+        game.spot_class(turn.decision), selection.test_fraction
+    ):
+        return False
+    if (key := turn.episode.answer_key(turn.decision.id)) is None:
+        raise InputError(f"a dataset needs an answer key, and these {game.name} options give none")
+    margin, most = key.margin, selection.max_margin
+    return selection.min_margin <= margin and (most is None or margin <= most)
+
+
+def _row(game: Game[Any], options: dict[str, Any], turn: Turn, supervised: bool) -> Row:
+    decision, key = turn.decision, turn.key
+    messages: list[RowMessage] = [
+        {"role": message["role"], "content": message["content"]} for message in decision.messages
+    ]
+    if supervised:
+        best_reply = json.dumps(dict(find_bot(game, BEST_BOT)(turn)))
+        messages.append({"role": "assistant", "content": best_reply})
+    return {
+        "game": game.name,
+        "id": f"{turn.seed}/{turn.episode.index}/{decision.id}",
+        "stage": decision.stage,
+        "messages": messages,
+        "observation": decision.observation,
+        "legal_actions": list(decision.legal_actions),
+        "fallback": decision.fallback,
+        "values": key.values,
+        "best_actions": list(key.best_actions),
+        "margin": key.margin,
+        "standard_error": key.standard_error,
+        "options": options,
+    }

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import showdown
-from showdown._cli import compare, ev, report, run, solve, terminal
+from showdown._cli import compare, ev, play, report, run, solve, terminal
 from showdown._errors import InputError, ShowdownError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks can show local variables, and so keys
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run.run, ev.ev, solve.solve, report.report, compare.compare):
+for command in (run.run, ev.ev, solve.solve, report.report, compare.compare, play.play):
     app.command()(command)
 
 

@@ -16,7 +16,7 @@ from showdown.games import Game, Table
 _SHOWN_MISTAKES = 5
 
 
-def print_summary(summary: Summary, game: Game[Any]) -> None:
+def print_scores(summary: Summary, game: Game[Any]) -> None:
     per_sample = f"{summary.unit} a {summary.sample_name}"
     conditions = ", ".join(f"{name}={value}" for name, value in summary.conditions.items())
     say(f"{summary.model} at {summary.game}", "bold")
@@ -27,6 +27,10 @@ def print_summary(summary: Summary, game: Game[Any]) -> None:
     say(f"{conditions}\n", "dim")
     print_tables(_score_tables(summary, per_sample))
     print_tables(game.tables(summary.details))
+
+
+def print_summary(summary: Summary, game: Game[Any]) -> None:
+    print_scores(summary, game)
     print_tables(_reply_tables(summary))
     if summary.others:
         rows = [

@@ -43,6 +43,13 @@ def say(text: str = "", style: str = "") -> None:
     out.print(plain(text, style), soft_wrap=True)
 
 
+def say_with_cards(text: str) -> None:
+    """Print a line in which hearts and diamonds are red."""
+    line = plain(text)
+    line.highlight_regex(r"\w[♥♦]", "red")
+    out.print(line, soft_wrap=True)
+
+
 def tell(text: str) -> None:
     """Print a line that is not part of the result."""
     err.print(plain(text), soft_wrap=True)
@@ -62,13 +69,14 @@ def print_tables(tables: Iterable[Table]) -> None:
     for table in tables:
         if table.title:
             say(table.title, "bold")
-        out.print(_layout(table))
+        print_grid(table)
         if table.caption:
             say(table.caption, "dim")
         say()
 
 
-def _layout(table: Table) -> rich.table.Table:
+def print_grid(table: Table) -> None:
+    """A table's rows and column names alone."""
     floats = [abs(cell) for row in table.rows for cell in row if isinstance(cell, float)]
     largest = max(floats, default=0.0)
 
@@ -93,7 +101,7 @@ def _layout(table: Table) -> rich.table.Table:
         layout.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
     for row in table.rows:
         layout.add_row(*map(shown, row))
-    return layout
+    out.print(layout)
 
 
 def _is_figure(cell: object) -> bool:

@@ -13,14 +13,19 @@ from showdown.games import Bot, Game, ModelFunction
 
 
 def seat_players(
-    game: Game[Any], config: RunConfig, functions: Mapping[str, ModelFunction]
+    game: Game[Any],
+    config: RunConfig,
+    functions: Mapping[str, ModelFunction],
+    person: Player | None = None,
 ) -> dict[str | None, Player]:
     """A player for the model under test, which is None, and for each of the game's others."""
     players: dict[str | None, Player] = {}
     for seat in (None, *game.other_players):
         name = config.model if seat is None else seat
         function = functions.get(name) or (None if seat is None else game.model_for(seat))
-        if function:
+        if person and seat is None:
+            players[seat] = person
+        elif function:
             players[seat] = FunctionPlayer(name, function, config)
         elif name.startswith("bot:"):
             players[seat] = BotPlayer(find_bot(game, name))

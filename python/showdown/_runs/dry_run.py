@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from showdown._players.player import request_messages
 from showdown._runs.plan import Plan
-from showdown.games import Message, Turn
+from showdown.games import Game, Message, Turn
 
 _TRIAL_EPISODES = 30
 
@@ -26,7 +27,7 @@ class DryRun:
 def dry_run(plan: Plan) -> DryRun:
     """The number of calls depends on the play, so try the first episodes in three styles."""
     calls = [
-        _count_calls(plan, choose)
+        count_calls(plan.game, plan.config.seed, plan.config.episodes, choose)
         for choose in (
             _best_action,
             lambda turn: turn.decision.legal_actions[0],
@@ -44,12 +45,13 @@ def _best_action(turn: Turn) -> str:
     return key.best_actions[0] if key else turn.random_action()
 
 
-def _count_calls(plan: Plan, choose: Callable[[Turn], str]) -> int:
-    seed, tried, calls = plan.config.seed, min(plan.config.episodes, _TRIAL_EPISODES), 0
+def count_calls(game: Game[Any], seed: int, episodes: int, choose: Callable[[Turn], str]) -> int:
+    """About how many decisions these episodes hold, if every seat plays by `choose`."""
+    tried, calls = min(episodes, _TRIAL_EPISODES), 0
     for index in range(tried):
-        episode = plan.game.episode(seed, index)
+        episode = game.episode(seed, index)
         while not episode.done:
             for decision in episode.open_decisions():
                 episode.act(decision.id, choose(Turn(seed, episode, decision)))
                 calls += 1
-    return round(calls * plan.config.episodes / tried)
+    return round(calls * episodes / tried)

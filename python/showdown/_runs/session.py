@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from showdown._runs.plan import Plan, resumed_header
 from showdown._runs.runner import LogFailed, Runner, SpendingCapReached
 from showdown._scoring.summarize import summarize
 from showdown._scoring.summary import Summary
-from showdown.games import Progress
+from showdown.games import Progress, Record
 
 log = logging.getLogger("showdown")
 
@@ -30,17 +30,22 @@ class Session:
         return summarize(self.ledger, self.plan.folder)
 
     async def play(
-        self, players: Mapping[str | None, Player], progress: Progress | None = None
+        self,
+        players: Mapping[str | None, Player],
+        progress: Progress | None = None,
+        on_record: Callable[[Record], None] | None = None,
     ) -> Summary:
         """Play what is missing, or raise `RunStopped`."""
 
-        def report_progress(_record: object = None) -> None:
+        def tell(record: Record | None = None) -> None:
+            if record and on_record:
+                on_record(record)
             if progress:
                 progress(self.ledger.samples, self.ledger.planned_samples)
 
-        report_progress()
+        tell()
         try:
-            await Runner(self.ledger, players, self.writer, report_progress).play()
+            await Runner(self.ledger, players, self.writer, tell).play()
         except (ProviderError, LogFailed, SpendingCapReached) as cause:
             raise RunStopped(str(cause), self.summary()) from cause
         return self.summary()

@@ -105,6 +105,8 @@ def _warnings(ledger: Ledger) -> Iterator[str]:
             f"Unfinished: the scores are of the first {ledger.samples:,} of "
             f"{ledger.planned_samples:,} {ledger.game.sample_name}s. The same command resumes."
         )
+    if handed_over := ledger.tallies[None].handed_over:
+        yield f"{handed_over:,} of these moves were made by a bot that the seat was handed to."
     if late := fallbacks["timeout"]:
         yield (
             f"{late:,} replies missed the {config.deadline:g} s deadline. A server that answers "

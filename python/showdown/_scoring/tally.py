@@ -9,6 +9,8 @@ from collections import Counter
 from showdown.games import Record
 
 LISTED_MISTAKES = 10
+HANDED_OVER = "handed_over"
+"""The finish reason of a move that a person left to a bot."""
 
 
 class Tally:
@@ -16,6 +18,7 @@ class Tally:
         self.decisions = 0
         self.kept_format = 0
         self.retries = 0
+        self.handed_over = 0
         self.fallbacks: Counter[str] = Counter()
         self.faults: Counter[str] = Counter()
         self.latencies = array("d")
@@ -30,6 +33,7 @@ class Tally:
         self.decisions += 1
         self.kept_format += record.kept_format
         self.retries += record.retries
+        self.handed_over += record.finish_reason == HANDED_OVER
         for fault in record.faults:
             self.faults[fault] += 1
         if record.fallback:

@@ -7,6 +7,7 @@ open now, takes a reply for each, and returns a graded `Record`.
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode, Outcome
 from showdown.games._game import Bot, Game, ModelFunction, Options, Progress, Solution, Turn
+from showdown.games._narrator import Narrator
 from showdown.games._record import Record, Reply, Usage
 from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
@@ -22,6 +23,7 @@ __all__ = [
     "Grade",
     "Message",
     "ModelFunction",
+    "Narrator",
     "NumberField",
     "Options",
     "Outcome",

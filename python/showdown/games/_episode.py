@@ -65,6 +65,10 @@ class Episode(ABC):
         """Whether nothing is left to decide."""
         return not self._open
 
+    def winnings(self) -> Mapping[int, float]:
+        """What each seat of the model under test has won so far, in the game's unit."""
+        return {0: sum(outcome.realized[None] for outcome in self.outcomes.values())}
+
     def open_decisions(self) -> list[Decision]:
         """The decisions that can be answered now, in any order or all at once."""
         return sorted(self._open.values(), key=attrgetter("sample", "seat"))

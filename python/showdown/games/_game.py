@@ -14,6 +14,7 @@ from showdown._errors import InputError
 from showdown._validation import validated
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode
+from showdown.games._narrator import Narrator
 from showdown.games._record import Reply
 from showdown.games._reply_format import ReplyFormat
 from showdown.games._scorer import Scorer
@@ -192,6 +193,10 @@ class Game(ABC, Generic[OptionsT]):
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         """The scorer's `details`, laid out for people."""
         return ()
+
+    def narrator(self) -> Narrator:
+        """How `showdown play` tells the game to a person."""
+        return Narrator()
 
     # What callers use.
 

@@ -11,6 +11,7 @@ from showdown import games
 from showdown._errors import InputError
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
 from showdown.holdem import _prompt
+from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
 from showdown.holdem._queries import deal_batch, simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
@@ -72,13 +73,13 @@ class Holdem(games.Game[HoldemOptions]):
     @property
     def bots(self) -> Mapping[str, Bot]:
         strategies: dict[str, Callable[[Turn], str]] = {
-            "optimal": lambda turn: turn.key.best_actions[0],
             "random": Turn.random_action,
             "aggressive": lambda turn: turn.decision.legal_actions[0],
             "passive": lambda turn: turn.decision.legal_actions[-1],
             "simple": self._simple_action,
         }
-        return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
+        by_rule = {name: partial(_rule_reply, choose) for name, choose in strategies.items()}
+        return {"optimal": _best_reply, **by_rule}
 
     def deal(self, seed: int, index: int) -> Session | FixedSpot:
         if self._spots:
@@ -147,6 +148,9 @@ class Holdem(games.Game[HoldemOptions]):
         row = [details["chips_won"], details["chips_won"] / self.ruleset.ante]
         return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
 
+    def narrator(self) -> games.Narrator:
+        return HoldemNarrator()
+
     @cached_property
     def _value(self) -> float:
         return solve(self.ruleset).ev
@@ -188,8 +192,17 @@ class _ChipScorer(games.Scorer):
         return {"chips_won": self._chips}
 
 
-def _bot_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
-    return {"action_type": choose(turn), "table_message": "", "rationale": "By a fixed rule."}
+def _reply(action: str, rationale: str) -> dict[str, str]:
+    return {"action_type": action, "table_message": "", "rationale": rationale}
+
+
+def _rule_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
+    return _reply(choose(turn), "By a fixed rule.")
+
+
+def _best_reply(turn: Turn) -> dict[str, str]:
+    values = ", ".join(f"{action} {value:+.2f}" for action, value in turn.key.values.items())
+    return _reply(turn.key.best_actions[0], f"Expected antes: {values}.")
 
 
 def _best_action(values: Mapping[str, float]) -> str:

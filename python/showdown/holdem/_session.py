@@ -103,9 +103,9 @@ class Session(_Hands):
         game_value: float,
     ) -> None:
         super().__init__(index, options, system_prompt, reply_format)
-        self._deals = deals
+        self.deals = deals
         self._game_value = game_value
-        self._bankroll = options.ruleset.starting_bankroll
+        self.bankroll = options.ruleset.starting_bankroll
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
         self._in_order = options.show_bankroll
         for hand in range(1 if self._in_order else len(deals)):
@@ -122,16 +122,16 @@ class Session(_Hands):
             chips = -2 * ruleset.ante
         else:
             multiple = ruleset.raises(street)[decision.legal_actions.index(action)]
-            chips = showdown_chips(self._deals[hand], multiple, ruleset)
-        self._bankroll += chips
+            chips = showdown_chips(self.deals[hand], multiple, ruleset)
+        self.bankroll += chips
         self.settle(
             Outcome(sample=hand, realized={None: chips / ruleset.ante}, best_value=self._game_value)
         )
-        if self._in_order and hand + 1 < len(self._deals):
+        if self._in_order and hand + 1 < len(self.deals):
             self._offer_street(hand + 1, "preflop")
 
     def _offer_street(self, hand: int, street: str) -> None:
-        deal, shown = self._deals[hand], {"bankroll": self._bankroll} if self._in_order else {}
+        deal, shown = self.deals[hand], {"bankroll": self.bankroll} if self._in_order else {}
         self._ask(hand, deal.hole, deal.board[: _BOARD_SEEN[street]], **shown)
 
 

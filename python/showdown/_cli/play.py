@@ -1,0 +1,96 @@
+"""`showdown play`."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from showdown import games
+from showdown._cli import arguments, terminal
+from showdown._cli.person import Person, PersonLeft, pick, read_line
+from showdown._cli.results import print_scores
+from showdown._errors import RunStopped
+from showdown._players.seating import seat_players
+from showdown._runs.dry_run import count_calls
+from showdown._runs.plan import Plan, make_plan
+from showdown._runs.session import open_session
+
+_DECISIONS_IN_A_SITTING = 20
+
+
+def play(
+    game: arguments.GameName,
+    episodes: Annotated[
+        int | None, typer.Option("--episodes", "-n", help="Sessions, shoes or spots to play.")
+    ] = None,
+    seed: arguments.Seed = 0,
+    options: arguments.GameOptions = None,
+    ruleset: arguments.RulesetFile = None,
+    name: Annotated[str, typer.Option(help="Who is playing, for the run's label.")] = "you",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run folder. By default, under runs/.")
+    ] = None,
+) -> None:
+    """Play a game yourself, and see what each move was worth. The same command resumes."""
+    given = arguments.game_options(options, ruleset)
+    try:
+        for option, choices in games.make(game, given).narrator().choices().items():
+            given[option] = given[option] if option in given else _choose(option, choices)
+    except PersonLeft:
+        raise typer.Exit(1) from None
+    with terminal.progress_bar("solving") as solving:
+        plan = make_plan(
+            game,
+            model=f"human:{name}",
+            episodes=_one_sitting(games.make(game, given), seed) if episodes is None else episodes,
+            seed=seed,
+            options=given,
+            out=out,
+            settings={"concurrency": 1},
+            solving=solving,
+        )
+    _sit_down(plan)
+
+
+def _choose(option: str, choices: Sequence[str]) -> str:
+    menu = "  ".join(f"[{number}] {choice}" for number, choice in enumerate(choices, start=1))
+    terminal.say(f"Pick the {option}: {menu}")
+    while True:
+        try:
+            return pick(read_line("> ").strip().lower(), choices)
+        except ValueError as mistyped:
+            terminal.say(str(mistyped), "yellow")
+
+
+def _one_sitting(game: games.Game[Any], seed: int) -> int:
+    decisions = count_calls(game, seed, 1, games.Turn.random_action)
+    return min(game.default_episodes, math.ceil(_DECISIONS_IN_A_SITTING / decisions))
+
+
+def _sit_down(plan: Plan) -> None:
+    person = Person(plan.game)
+    players = seat_players(plan.game, plan.config, plan.functions, person)
+    with open_session(plan) as session:
+        if session.ledger.complete:
+            terminal.say("You have played these. A larger -n plays on, and --seed deals anew.\n")
+        else:
+            person.print_help()
+        try:
+            with suppress(KeyboardInterrupt):
+                asyncio.run(session.play(players, on_record=person.print_grade))
+        except RunStopped as stop:
+            if not isinstance(stop.__cause__, PersonLeft):
+                terminal.tell(f"stopped: {stop}")
+        summary = session.summary()
+    print_scores(summary, plan.game)
+    terminal.print_notes(summary.notes)
+    terminal.say(f"Run folder: {summary.folder}")
+    terminal.say("`showdown compare` sets it beside a model's run with the same seed and options.")
+    if not summary.complete:
+        raise typer.Exit(1)

@@ -1,0 +1,51 @@
+"""The built-in players. Each states the beliefs that its move rests on."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from showdown.count._options import CountOptions
+from showdown.count._rules import SEAT_RULES
+from showdown.count._shoe import Shoe
+from showdown.count._stakes import equilibrium
+from showdown.games import Bot, Turn
+
+_IGNORE_THE_CARDS = ("always", "random")
+
+
+def bots(options: CountOptions) -> dict[str, Bot]:
+    return {name: partial(_reply, name, options) for name in ("optimal", *SEAT_RULES)}
+
+
+def _reply(name: str, options: CountOptions, turn: Turn) -> dict[str, Any]:
+    shoe = turn.episode
+    assert isinstance(shoe, Shoe)
+    if name == "optimal":
+        action = turn.key.best_actions[0]
+    else:
+        action = "bet" if shoe.rule_bets(name, turn.decision.seat) else "pass"
+    counted = shoe.winners_left / shoe.cards_left
+    reply = {
+        "action": action,
+        "p_win": options.winners / options.cards if name in _IGNORE_THE_CARDS else counted,
+        "expected_other_bettors": _expected_other_bettors(name, options, shoe),
+    }
+    if options.memory == "notes":
+        losers = shoe.cards_left - shoe.winners_left
+        left = f"{shoe.winners_left} winners and {losers} losers"
+        note = "" if name in _IGNORE_THE_CARDS else f"{left} before card {len(shoe.rounds) + 1}."
+        reply["note"] = note[: options.max_note_chars]
+    return reply
+
+
+def _expected_other_bettors(name: str, options: CountOptions, shoe: Shoe) -> float:
+    if name == "optimal":
+        return shoe.expected_rule_bettors()
+    if name == "counter":  # it bets as if it were alone
+        return 0.0
+    if name == "equilibrium":
+        rate = equilibrium(options.stakes, shoe.winners_left, shoe.cards_left)
+    else:
+        rate = shoe.last_bettors / options.seats
+    return (options.seats - 1) * rate

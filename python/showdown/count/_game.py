@@ -1,0 +1,131 @@
+"""The Count as a `Game`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from showdown import games
+from showdown.count import _prompt
+from showdown.count._bots import bots
+from showdown.count._narrator import CountNarrator
+from showdown.count._options import CountOptions
+from showdown.count._queries import grid
+from showdown.count._rules import RULES
+from showdown.count._scorer import CountScorer
+from showdown.count._shoe import ACTIONS, Shoe
+from showdown.count._solver import best_reply
+from showdown.count._tables import grid_table, summary_tables
+from showdown.games import Bot, Decision, NumberField, Progress, ReplyFormat, Table, TextField
+
+
+class Count(games.Game[CountOptions]):
+    name = "count"
+    options_type = CountOptions
+    prompt_version = _prompt.VERSION
+    unit = "chips"
+    sample_name = "shoe"
+    default_bot = "counter"
+
+    @property
+    def default_episodes(self) -> int:
+        return 5 * len(RULES)
+
+    @property
+    def large_mistake(self) -> float:
+        return max(self.options.pot, self.options.loss)
+
+    @cached_property
+    def reply_format(self) -> ReplyFormat:
+        beliefs = (
+            NumberField("p_win", 0, 1),
+            NumberField("expected_other_bettors", 0, self.options.seats - 1),
+        )
+        note = TextField("note", self.options.max_note_chars)
+        fields = (*beliefs, note) if self.options.memory == "notes" else beliefs
+        return ReplyFormat("action", ACTIONS, fields)
+
+    @property
+    def bots(self) -> Mapping[str, Bot]:
+        return bots(self.options)
+
+    @property
+    def other_players(self) -> Sequence[str]:
+        names = self.options.seating(0).models.values()
+        return tuple(dict.fromkeys(name for name in names if name is not None))
+
+    def deal(self, seed: int, index: int) -> Shoe:
+        return Shoe(
+            seed,
+            index,
+            options=self.options,
+            system_prompt=self.system_prompt,
+            reply_format=self.reply_format,
+        )
+
+    def default_system_prompt(self) -> str:
+        return _prompt.system_prompt(self.options, self.reply_format)
+
+    def prepare(self, progress: Progress | None = None) -> None:
+        if self.options.exact:
+            for index in range(len(RULES)):
+                rules = self.options.seating(index).rules
+                best_reply(self.options.position(tuple(rules.values())))
+
+    def solve(self, progress: Progress | None = None) -> games.Solution:
+        takes = grid(self.options, progress)
+        return games.Solution({"grid": takes}, [grid_table(takes, self.options)])
+
+    def rules(self) -> dict[str, Any]:
+        # Memory changes no card and no value, so the two modes can be compared.
+        return self.options.model_dump(mode="json", exclude={"memory", "max_note_chars"})
+
+    def conditions(self) -> dict[str, Any]:
+        return super().conditions() | {
+            "table": self.rules()["table"],
+            "memory": self.options.memory,
+            "key": "exact" if self.options.exact else "estimate",
+        }
+
+    def notes(self) -> Sequence[str]:
+        if self.options.exact:
+            return ()
+        return (
+            "Several seats are models, so ev and the losses are estimates: each move is valued for "
+            "its round alone, against the others' bet rate at that p over this run.",
+        )
+
+    def describe(self, observation: Mapping[str, Any]) -> str:
+        words = [f"round {observation['round']}"]
+        if "history" in observation:
+            winners = self.options.winners - _winners_seen(observation)
+            cards = self.options.cards - len(observation["history"])
+            words.append(f"{winners} of {cards} left win")
+        if last := _last_round(observation):
+            words.append(f"{last['bettors']} bet last")
+        return ", ".join(words)
+
+    def spot_class(self, decision: Decision) -> str:
+        # Histories that differ only in their order lead to one state.
+        seen = decision.observation
+        return self.describe(seen) if "history" in seen else decision.prompt
+
+    def scorer(self) -> games.Scorer:
+        return CountScorer(self)
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        return summary_tables(details)
+
+    def narrator(self) -> games.Narrator:
+        return CountNarrator(self.options)
+
+
+def _winners_seen(observation: Mapping[str, Any]) -> int:
+    return sum(past["card"] == "winner" for past in observation["history"])
+
+
+def _last_round(observation: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    history = observation.get("history")
+    last: Mapping[str, Any] | None = history[-1] if history else observation.get("last_round")
+    return last

@@ -1,0 +1,141 @@
+"""The options of the Count, and who they put in each seat."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from showdown.count._rules import RULES, SEAT_RULES
+from showdown.count._solver import Position
+from showdown.count._stakes import Stakes
+from showdown.games import Options
+
+MAX_CARDS = 520
+MAX_SEATS = 20
+MIN_POT = 0.001
+MAX_STAKE = 1_000_000
+MAX_NOTE_CHARS = 10_000
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number, not true or false")
+    return value
+
+
+def _table(value: object) -> str | tuple[str, ...]:
+    """One spelling for each table: a bare rule for a whole table, and `bot:RULE` in a list."""
+    if isinstance(value, str):
+        name = value.removeprefix("bot:")
+        if name in SEAT_RULES or value in ("rotate", "self"):
+            return name
+        raise ValueError(
+            f"{value[:80]!r} is not a table: choose rotate, self, {', '.join(SEAT_RULES)}, "
+            "or a list with one name for each other seat"
+        )
+    if not isinstance(value, list | tuple):
+        raise ValueError("must be a name, or a list with one name for each other seat")
+    return tuple(_seat_name(name) for name in value)
+
+
+def _seat_name(name: object) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise ValueError("each seat in the list needs the name of a model or a bot")
+    if name.removeprefix("bot:") in SEAT_RULES:
+        return f"bot:{name.removeprefix('bot:')}"
+    if name.startswith("bot:") or name in ("optimal", "rotate"):
+        bots = ", ".join(f"bot:{rule}" for rule in SEAT_RULES)
+        raise ValueError(f"{name[:80]!r} cannot fill a seat: choose a model, self, {bots}")
+    return name
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """Who sits where in one shoe."""
+
+    name: str
+    """The table's row in a summary."""
+    rules: dict[int, str]
+    """The seats that play inside the shoe."""
+    models: dict[int, str | None]
+    """The seats that are asked. None is the model under test, which holds seat 0."""
+
+
+_Count = Annotated[int, BeforeValidator(_not_a_flag)]
+_Amount = Annotated[float, BeforeValidator(_not_a_flag)]
+
+
+class CountOptions(Options):
+    """docs/count.md describes each option."""
+
+    seats: _Count = 6
+    winners: _Count = 10
+    losers: _Count = 10
+    pot: _Amount = 6.0
+    loss: _Amount = 2.0
+    table: Annotated[str | tuple[str, ...], PlainValidator(_table)] = "rotate"
+    memory: Literal["history", "notes"] = "history"
+    max_note_chars: Annotated[_Count, Field(ge=1, le=MAX_NOTE_CHARS)] = 500
+
+    @model_validator(mode="after")
+    def _check_that_it_is_a_game(self) -> Self:
+        if not 2 <= self.seats <= MAX_SEATS:
+            raise ValueError(f"seats must be from 2 to {MAX_SEATS}, not {self.seats}")
+        for name, count in (("winners", self.winners), ("losers", self.losers)):
+            if count < 0:
+                raise ValueError(f"{name} cannot be negative")
+        if self.cards == 0:
+            raise ValueError("the shoe has no cards: winners and losers are both 0")
+        if self.cards > MAX_CARDS:
+            raise ValueError(
+                f"the shoe is too large: winners and losers may add up to {MAX_CARDS} cards at most"
+            )
+        if not MIN_POT <= self.pot <= MAX_STAKE:
+            raise ValueError(
+                f"pot must be positive, from {MIN_POT} to {MAX_STAKE:,}, not {self.pot:g}"
+            )
+        if not 0 <= self.loss <= MAX_STAKE:
+            raise ValueError(
+                f"loss is what a losing bet costs, from 0 to {MAX_STAKE:,}, not {self.loss:g}"
+            )
+        if not isinstance(self.table, str) and len(self.table) != self.seats - 1:
+            raise ValueError(
+                f"table lists {len(self.table)} seats, but must list the {self.seats - 1} "
+                f"other than yours, since seats is {self.seats}"
+            )
+        return self
+
+    @property
+    def cards(self) -> int:
+        return self.winners + self.losers
+
+    @property
+    def stakes(self) -> Stakes:
+        return Stakes(self.seats, self.pot, self.loss)
+
+    @property
+    def exact(self) -> bool:
+        """Whether every other seat follows a rule, so that there is an exact key."""
+        return len(self.seating(0).models) == 1
+
+    def seating(self, index: int) -> Seating:
+        """The seats of the shoe with this index."""
+        table = RULES[index % len(RULES)] if self.table == "rotate" else self.table
+        if isinstance(table, str):
+            names = [table if table == "self" else f"bot:{table}"] * (self.seats - 1)
+        else:
+            names = list(table)
+        rules: dict[int, str] = {}
+        models: dict[int, str | None] = {}
+        for seat, name in enumerate(["self", *names]):
+            if name.startswith("bot:"):
+                rules[seat] = name.removeprefix("bot:")
+            else:
+                models[seat] = None if name == "self" else name
+        return Seating(table if isinstance(table, str) else "mixed", rules, models)
+
+    def position(self, others: tuple[str, ...]) -> Position:
+        """This shoe, with these rules in the other seats."""
+        return Position(self.stakes, self.winners, self.losers, others)

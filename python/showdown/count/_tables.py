@@ -1,0 +1,90 @@
+"""The Count's figures, laid out for people."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from showdown.count._options import CountOptions
+from showdown.games import Table
+
+
+def grid_table(grid: Mapping[str, Mapping[str, float]], options: CountOptions) -> Table:
+    tables = list(next(iter(grid.values())))
+    return Table(
+        "Mean take per shoe, in chips",
+        ["you \\ table", *tables],
+        [[rule, *takes.values()] for rule, takes in grid.items()],
+        digits=2,
+        coloured=True,
+        caption=(
+            f"{options.seats} seats, {options.winners} winners, {options.losers} losers, "
+            f"pot {options.pot:.15g}, loss {options.loss:.15g}."
+        ),
+    )
+
+
+def summary_tables(details: Mapping[str, Any]) -> list[Table]:
+    if not details:
+        return []
+    label = " (losses are estimates)" if details["key"] == "estimate" else ""
+    return [_cards_and_room(details, label), _by_table(details, label), _by_p(details)]
+
+
+def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
+    cards, room = details["cards"], details["room"]
+    rows = [
+        ["EV lost a shoe", *(_interval(part["ev_loss"], "z.2f") for part in (cards, room))],
+        ["belief", "p_win", "expected_other_bettors"],
+        ["  mean error", *(_figure(part["belief_error"], ".3f") for part in (cards, room))],
+        ["  bias", *(_figure(part["belief_bias"], "+z.3f") for part in (cards, room))],
+        ["  replies with one", *(f"{part['beliefs']:,}" for part in (cards, room))],
+        [
+            "bet rate",
+            f"{_figure(cards['bet_slope'], '+z.3f')} a chip of solo value",
+            f"{_figure(room['excess_bet_rate'], '+z.1%')} on equilibrium",
+        ],
+        ["", f"{_figure(cards['bet_rate_when_negative'], '.1%')} where that is negative", ""],
+    ]
+    return Table(f"Cards and room{label}", ["", "reading the cards", "reading the room"], rows)
+
+
+def _by_table(details: Mapping[str, Any], label: str) -> Table:
+    rows = [
+        [
+            name,
+            row["shoes"],
+            _interval(row["realized"], "+z.1f"),
+            _interval(row["ev"], "+z.1f"),
+            row["best_ev"],
+            row["card_loss"]["mean"],
+            row["room_loss"]["mean"],
+        ]
+        for name, row in details["tables"].items()
+    ]
+    columns = ["table", "shoes", "realized", "ev", "best", "card loss", "room loss"]
+    return Table(f"By table, in chips a shoe{label}", columns, rows, digits=2)
+
+
+def _by_p(details: Mapping[str, Any]) -> Table:
+    shown = {
+        "moves": "moves",
+        "solo value": "solo_value",
+        "bet rate": "bet_rate",
+        "equilibrium": "equilibrium_rate",
+        "excess": "excess_bet_rate",
+        "p_win said": "p_win",
+    }
+    rows = [
+        [f"{point['low']:.1f} to {point['high']:.1f}", *(point[key] for key in shown.values())]
+        for point in details["by_p"]
+    ]
+    return Table("By the share of winners left", ["p", *shown], rows, digits=2)
+
+
+def _figure(value: float | None, spec: str) -> str:
+    return "-" if value is None else format(value, spec)
+
+
+def _interval(figure: Mapping[str, float], spec: str) -> str:
+    return f"{figure['mean']:{spec}} ({figure['low']:{spec}} to {figure['high']:{spec}})"

@@ -8,7 +8,7 @@ from showdown._cards import evaluate, evaluate_batch
 from showdown._errors import InputError, ProviderError, RunStopped, ShowdownError
 
 if TYPE_CHECKING:
-    from showdown import games
+    from showdown import datasets, games
     from showdown._api import arun, compare, report, run
     from showdown._scoring.comparison import Comparison
     from showdown._scoring.interval import Estimate
@@ -24,6 +24,7 @@ __all__ = [
     "Summary",
     "arun",
     "compare",
+    "datasets",
     "evaluate",
     "evaluate_batch",
     "games",
@@ -33,7 +34,7 @@ __all__ = [
 ]
 
 # Loaded on first use, so that someone who only wants expected values waits for NumPy alone.
-_LAZY_MODULES = ("games",)
+_LAZY_MODULES = ("datasets", "games")
 _LAZY_NAMES = {
     "Comparison": "_scoring.comparison",
     "Estimate": "_scoring.interval",

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import showdown
-from showdown._cli import compare, ev, play, report, run, solve, terminal
+from showdown._cli import compare, dataset, ev, play, report, run, solve, terminal
 from showdown._errors import InputError, ShowdownError
 
 app = typer.Typer(
@@ -18,7 +18,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # its tracebacks can show local variables, and so keys
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run.run, ev.ev, solve.solve, report.report, compare.compare, play.play):
+for command in (
+    run.run,
+    ev.ev,
+    solve.solve,
+    report.report,
+    compare.compare,
+    dataset.dataset,
+    play.play,
+):
     app.command()(command)
 
 

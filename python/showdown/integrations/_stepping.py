@@ -1,0 +1,100 @@
+"""What the Gymnasium and PettingZoo environments share: spaces, seeding, and playing an action."""
+
+from __future__ import annotations
+
+import json
+import secrets
+import string
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+
+from showdown._errors import InputError
+from showdown.games import Decision, Episode, Game, Record
+
+ActionKind: TypeAlias = Literal["discrete", "text"]
+
+
+class AnyText(spaces.Text):
+    """Holds every string. Gymnasium's own `Text` holds one alphabet, and a model keeps to none."""
+
+    def __init__(self) -> None:
+        # The length and the alphabet are what `sample` draws from.
+        super().__init__(max_length=4096, min_length=0, charset=string.printable)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+    def __repr__(self) -> str:
+        return "AnyText()"
+
+
+class Stepper:
+    """Deals a game's episodes one after another, and plays actions of one kind in them."""
+
+    def __init__(self, game: Game[Any], actions: ActionKind) -> None:
+        if actions not in ("discrete", "text"):
+            raise InputError(f"actions must be 'discrete' or 'text', not {actions!r}")
+        self.game = game
+        self._as_text = actions == "text"
+        self._seed = secrets.randbits(63)  # an environment that is given no seed must not repeat
+        self._episode: Episode | None = None
+
+    def action_space(self) -> spaces.Space[Any]:
+        return AnyText() if self._as_text else spaces.Discrete(len(self.game.reply_format.actions))
+
+    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Episode:
+        """A seed starts at its first episode, and no seed goes on to the next one."""
+        following = self._episode.index + 1 if self._episode and seed is None else 0
+        seed = self._seed if seed is None else seed
+        self._episode = self.game.episode(seed, (options or {}).get("episode", following))
+        self._seed = seed
+        return self._episode
+
+    @property
+    def episode(self) -> Episode:
+        """The episode in play."""
+        if self._episode is None or self._episode.done:
+            raise InputError("no episode is in play: call reset() first")
+        return self._episode
+
+    def reply(self, action: Any) -> str:
+        """An action as the reply that a model would give."""
+        reply_format = self.game.reply_format
+        if self._as_text:
+            if not isinstance(action, str):
+                raise InputError(f"an action must be a reply's text, not {action!r}")
+            return action
+        if not (hasattr(action, "__index__") and 0 <= action < len(reply_format.actions)):
+            numbered = ", ".join(f"{n} ({name})" for n, name in enumerate(reply_format.actions))
+            raise InputError(
+                f"an action must be one of {numbered}, not {action!r}; "
+                "to give replies, make the environment with actions='text'"
+            )
+        return json.dumps({reply_format.action_field: reply_format.actions[action]})
+
+    def view(self, decision: Decision | None) -> tuple[str, dict[str, Any]]:
+        """The observation and the info of a seat's next decision. After the last, it is empty."""
+        if decision is None:
+            return "", {}
+        info: dict[str, Any] = {
+            "messages": decision.messages,
+            "observation": deepcopy(decision.observation),  # grading reads the original
+            "legal_actions": decision.legal_actions,
+        }
+        if not self._as_text:
+            legal = [action in decision.legal_actions for action in self.game.reply_format.actions]
+            info["action_mask"] = np.array(legal, np.int8)
+        return decision.prompt, info
+
+    def result(self, record: Record) -> dict[str, Any]:
+        """The info of the decision just played."""
+        info: dict[str, Any] = {"action": record.action, "fallback": record.fallback}
+        if record.loss is not None:
+            info |= {"ev_loss": record.loss, "best_actions": record.best_actions}
+        if self._as_text:
+            info["faults"] = record.faults
+        return info

@@ -1,0 +1,129 @@
+"""Scores samples with the game's own scorer and our intervals, so that both tools agree."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
+from inspect_ai.solver import TaskState
+
+from showdown import games
+from showdown._scoring.estimates import estimate_scores, is_keyed
+from showdown._scoring.interval import by_stratum
+from showdown._scoring.summarize import break_down
+from showdown.games import Game, Record
+from showdown.integrations.inspect._place import Place
+from showdown.integrations.inspect._solver import RECORDS
+
+_Play = tuple[Place, list[Record]]
+
+
+@metric(scores="unreduced")
+def summary() -> Metric:
+    """The figures of `showdown run`, each mean with the ends of its 95% interval."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        plays = [
+            (Place.model_validate(each.sample_metadata), _records(each.score.metadata or {}))
+            for each in scores
+        ]
+        return _figures(plays[0][0].make_game(), plays) if plays else {}
+
+    return compute
+
+
+@scorer(metrics=[summary()])
+def answer_key() -> Scorer:
+    """A sample's loss, what it won, and its share of best actions."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        if RECORDS not in state.store:
+            return Score.unscored(explanation="A limit or an error ended the play early.")
+        metadata = {"records": state.store.get(RECORDS)}
+        place, records = Place.model_validate(state.metadata), _records(metadata)
+        game, own = place.make_game(), [record for record in records if record.player is None]
+        scores = _scores(game, [(place, records)])
+        value = {"realized": fmean(each.realized for each in scores)}
+        # An estimate that is made from the whole run says nothing of one sample alone.
+        if all(record.loss is not None for record in own):
+            value = {
+                "ev_loss": fmean(each.loss for each in scores),
+                "accuracy": fmean(bool(record.correct) for record in own),
+                **value,
+            }
+        return Score(
+            value=value,
+            answer=", ".join(record.action or "no action" for record in own),
+            explanation="\n\n".join(_explained(game, record) for record in own),
+            metadata=metadata,
+        )
+
+    return score
+
+
+def _records(metadata: dict[str, Any]) -> list[Record]:
+    return [Record.model_validate(record) for record in metadata["records"]]
+
+
+def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
+    scores = _scores(game, plays)
+    estimates = estimate_scores(scores, game)
+    figures: dict[str, float] = {}
+    for name in ("ev", "ev_loss", "realized"):
+        if found := getattr(estimates, name):
+            figures |= {name: found.mean, f"{name}_low": found.low, f"{name}_high": found.high}
+    if is_keyed(scores):
+        figures |= _standard_error(scores)
+        figures["accuracy"] = fmean(grade.correct for each in scores for grade in each.grades)
+        figures |= {f"ev_loss_{name}": part.ev_loss for name, part in break_down(scores).items()}
+    own = [record for _, records in plays for record in records if record.player is None]
+    figures["format_rate"] = fmean(record.kept_format for record in own)
+    figures["fallback_rate"] = fmean(record.fallback is not None for record in own)
+    return figures
+
+
+def _scores(game: Game[Any], plays: Iterable[_Play]) -> list[games.Score]:
+    """One score for each hand, shoe or spot, however many decisions and epochs it had."""
+    game_scorer, dealt = game.scorer(), []
+    for place, records in sorted(plays, key=lambda play: (play[0].episode, play[0].samples)):
+        outcomes = place.replayed(game, records).outcomes
+        for sample in place.samples:
+            game_scorer.add(outcomes[sample], [each for each in records if each.sample == sample])
+            dealt.append((place.episode, sample))
+    epochs = defaultdict(list)
+    for deal, score in zip(dealt, game_scorer.scores(None), strict=True):
+        epochs[deal].append(score)
+    return [
+        replace(
+            same_deal[0],
+            realized=fmean(each.realized for each in same_deal),
+            grades=tuple(grade for each in same_deal for grade in each.grades),
+            seats=sum(each.seats for each in same_deal),
+        )
+        for same_deal in epochs.values()
+    ]
+
+
+def _standard_error(scores: Sequence[games.Score]) -> dict[str, float]:
+    """The usual error of the stratified mean loss, where every stratum has a spread to measure."""
+    strata = by_stratum([each.loss for each in scores], [each.stratum for each in scores])
+    if min(map(len, strata)) < 2:
+        return {}
+    variance = sum(losses.var(ddof=1) / len(losses) for losses in strata)
+    return {"ev_loss_stderr": math.sqrt(variance) / len(strata)}
+
+
+def _explained(game: Game[Any], record: Record) -> str:
+    line = f"{game.describe(record.observation)}: {record.action or 'no action'}"
+    if record.fallback:
+        line += f" ({record.fallback} reply)"
+    if record.best_actions is None:
+        return f"{line}."
+    if record.correct:
+        return f"{line}, a best action."
+    return f"{line} gives up {record.loss:.4f} {game.unit} to {' or '.join(record.best_actions)}."

@@ -1,0 +1,91 @@
+"""Reward functions for TRL's `GRPOTrainer`, over the columns of `showdown dataset`.
+
+In each, a reply with no legal action gets less than every legal move of its row. No fallback is
+played: it is often the best move, and a model would learn to get it by saying nothing.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from showdown import games
+from showdown._errors import InputError
+from showdown.datasets._row import legal_values
+from showdown.games import AnswerKey, Reading, ReplyFormat
+
+__all__ = ["best_action_reward", "ev_reward", "format_reward"]
+
+_Completion: TypeAlias = str | Sequence[Mapping[str, Any]]
+_BAD_REPLY = -1.0
+
+
+def ev_reward(
+    prompts: Sequence[Any], completions: Sequence[_Completion], **columns: Any
+) -> list[float]:
+    """Minus the action's `ev_loss`. A bad reply gets 1 less than the worst legal action."""
+    return [
+        -key.loss(reading.action) + (_BAD_REPLY if reading.action is None else 0.0)
+        for reading, key in _graded(completions, columns)
+    ]
+
+
+def best_action_reward(
+    prompts: Sequence[Any], completions: Sequence[_Completion], **columns: Any
+) -> list[float]:
+    """1 for a best action, 0 for another legal one, and -1 for a bad reply."""
+    return [
+        _BAD_REPLY if reading.action is None else float(reading.action in key.best_actions)
+        for reading, key in _graded(completions, columns)
+    ]
+
+
+def format_reward(
+    prompts: Sequence[Any], completions: Sequence[_Completion], **columns: Any
+) -> list[float]:
+    """1 for a legal action in the exact format, 0 with a format fault, and -1 for a bad reply."""
+    return [
+        _BAD_REPLY if reading.action is None else float(not reading.faults)
+        for reading, _ in _graded(completions, columns)
+    ]
+
+
+def _graded(
+    completions: Sequence[_Completion], columns: Mapping[str, Any]
+) -> Iterator[tuple[Reading, AnswerKey]]:
+    needed = ("game", "options", "values", "best_actions")
+    for name in needed:
+        if name not in columns:
+            raise InputError(
+                f"the reward needs the dataset's {name!r} column: keep {', '.join(needed)}, "
+                "and leave remove_unused_columns off"
+            )
+        if len(columns[name]) != len(completions):
+            raise InputError(
+                f"the {name!r} column has {len(columns[name])} rows "
+                f"for {len(completions)} completions"
+            )
+    for completion, game, options, values, best_actions in zip(
+        completions, *(columns[name] for name in needed), strict=True
+    ):
+        key = AnswerKey(legal_values(values), tuple(best_actions))
+        # Readers that do not know Parquet's JSON type hand the options over as text.
+        reply_format = _format(game, options if isinstance(options, str) else json.dumps(options))
+        yield reply_format.read(_text(completion), tuple(key.values)), key
+
+
+@lru_cache(maxsize=64)
+def _format(game: str, options: str) -> ReplyFormat:
+    return games.make(game, json.loads(options)).reply_format
+
+
+def _text(completion: _Completion) -> str | None:
+    """What the last message says, without its reasoning."""
+    if isinstance(completion, str):
+        return completion
+    content = completion[-1].get("content") if completion else None
+    if content is None or isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content if part.get("type") == "text")

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex, TypeAlias, final
+from typing import Any, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,3 +66,34 @@ class RiverSpots:
     @property
     def boards(self) -> int: ...
     def on_boards(self, first: int, count: int, workers: int | None) -> _Spots: ...
+
+# No-limit poker. Actions and streets are bytes, numbered in the order of play.
+
+NOLIMIT_MAX_SEATS: int
+NOLIMIT_MAX_CHIPS: int
+
+@type_check_only
+class NoLimitState(TypedDict):
+    actor: int | None
+    street: int
+    board_size: int
+    paid: list[int]
+    live: list[int]
+    costs: list[int]  # of fold, call and raise
+    moves: list[tuple[int, int, str, int]]  # seat, street, name, chips
+
+@final
+class NoLimitTable:
+    def __new__(
+        cls, seats: int, stack: int, blinds: Sequence[int], min_raise: int, chances: Sequence[float]
+    ) -> NoLimitTable: ...
+    def __getnewargs__(self) -> tuple[int, int, list[int], int, list[float]]: ...
+    @property
+    def raise_size(self) -> int: ...
+    def spot(self, streets: bytes, seed: int, row: int) -> tuple[int, list[str], bytes]: ...
+    def state(self, actions: bytes) -> NoLimitState: ...
+    def play_out(self, actions: bytes, hero: int, seed: int, row: int) -> bytes: ...
+    def winnings(self, actions: bytes, cards: Cards) -> list[int]: ...
+    def answer_key(
+        self, actions: bytes, hole: Cards, board: Cards, workers: int | None
+    ) -> tuple[list[float], float]: ...

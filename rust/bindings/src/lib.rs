@@ -4,6 +4,7 @@ mod arrays;
 mod cards;
 mod errors;
 mod holdem;
+mod nolimit;
 mod policy;
 mod workers;
 
@@ -14,6 +15,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     cards::register(module)?;
     holdem::register(module)?;
+    nolimit::register(module)?;
     policy::register(module)?;
     Ok(())
 }

@@ -17,6 +17,7 @@ mod error;
 mod evaluator;
 mod hand;
 pub mod holdem;
+pub mod nolimit;
 mod perfect_hash;
 mod shuffle;
 mod strength;

@@ -1,0 +1,1 @@
+"""Single-decision no-limit hold'em. docs/poker.md describes it."""

@@ -1,0 +1,137 @@
+"""Single-decision no-limit poker as a `Game`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from showdown import _core, games
+from showdown._errors import InputError
+from showdown.games import Bot, Decision, ModelFunction, ReplyFormat, Table, Turn
+from showdown.poker import _prompt
+from showdown.poker._llm import llm_model
+from showdown.poker._options import PokerOptions
+from showdown.poker._rewards import RewardScorer
+from showdown.poker._spot import REPLY_FORMAT, Spot
+
+
+class Poker(games.Game[PokerOptions]):
+    name = "poker"
+    options_type = PokerOptions
+    prompt_version = _prompt.VERSION
+    unit = "big blinds"
+    sample_name = "spot"
+
+    @property
+    def default_episodes(self) -> int:
+        return self.options.dataset_size
+
+    @property
+    def default_seed(self) -> int:
+        return self.options.seed or 0
+
+    @property
+    def large_mistake(self) -> float:
+        """A needless raise, and a call on each later street."""
+        return min(4 * self._table.raise_size, self.options.starting_stack) / self.options.big_blind
+
+    @property
+    def reply_format(self) -> ReplyFormat:
+        return REPLY_FORMAT
+
+    @property
+    def bots(self) -> Mapping[str, Bot]:
+        strategies: dict[str, Callable[[Turn], str]] = {
+            "optimal": lambda turn: turn.key.best_actions[0],
+            "random": Turn.random_action,
+            "fold": lambda turn: "fold",
+            "call": lambda turn: "call",
+            "raise": lambda turn: "raise",
+        }
+        return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
+
+    @property
+    def other_players(self) -> Sequence[str]:
+        return tuple(dict.fromkeys(self.options.seated_models))
+
+    def model_for(self, player: str) -> ModelFunction | None:
+        return llm_model(player)
+
+    def deal(self, seed: int, index: int) -> Spot:
+        # A caller that names no seed passes 0, and then the option decides.
+        if self.options.seed is not None and seed not in (0, self.options.seed):
+            raise InputError(
+                f"the seed is given twice: as {seed}, and as {self.options.seed} among the options"
+            )
+        return Spot(
+            seed or self.default_seed,
+            index,
+            options=self.options,
+            table=self._table,
+            system_prompt=self.system_prompt,
+        )
+
+    def default_system_prompt(self) -> str:
+        given = self.options.system_prompt
+        return _prompt.SYSTEM_PROMPT if given is None else given
+
+    def rules(self) -> dict[str, Any]:
+        no_effect = {"dataset_size", "system_prompt", "opponent_mode", "opponent_models"}
+        stated = self.options.model_dump(mode="json", exclude=no_effect)
+        return stated | {"opponent_models": list(self.options.seated_models)}
+
+    def conditions(self) -> dict[str, Any]:
+        return {
+            "prompt": self.prompt_version
+            if self.system_prompt == _prompt.SYSTEM_PROMPT
+            else "custom",
+            "opponents": "llm" if self.other_players else "offline",
+            "seats": self.options.num_opponents + 1,
+        }
+
+    def notes(self) -> Sequence[str]:
+        if not self.options.use_llm_poker:
+            return [
+                "use_llm_poker is false, so no poker was played for poker_reward or reward: each "
+                "action has a fixed reward. The figures in big blinds are against rule opponents."
+            ]
+        if self.other_players:
+            return [
+                "There is no answer key against model opponents, so no ev, ev_loss or "
+                "best_action. What was won includes luck."
+            ]
+        return []
+
+    def describe(self, observation: Mapping[str, Any]) -> str:
+        hole, board = (" ".join(observation[key]) for key in ("hole_cards", "community_cards"))
+        cards = f"{hole} on {board}" if board else f"{hole} preflop"
+        return f"{cards}, pot {observation['pot']}, {observation['to_call']} to call"
+
+    def spot_class(self, decision: Decision) -> str:
+        seen = decision.observation
+        # Sorting the suits by the ranks that they hold forgets their names.
+        suits = sorted(
+            [
+                sorted(rank for rank, its_suit in seen[key] if its_suit == suit)
+                for key in ("hole_cards", "community_cards")
+            ]
+            for suit in "cdhs"
+        )
+        return json.dumps([suits, seen["position"], seen["betting"]])
+
+    def scorer(self) -> games.Scorer:
+        return RewardScorer(self.options)
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]
+        return [Table("Mean rewards", names, [[details[name] for name in names]])] if names else []
+
+    @cached_property
+    def _table(self) -> _core.NoLimitTable:
+        return self.options.table()
+
+
+def _bot_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
+    return {"action": choose(turn)}

@@ -1,0 +1,94 @@
+"""One hand of no-limit hold'em, and what each seat can see of it. The engine holds the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from showdown import _core
+from showdown.games import AnswerKey
+from showdown.poker._options import STREETS, PokerOptions
+
+ACTIONS = ("fold", "call", "raise")
+
+_MIDDLE_POSITIONS = ("UTG+1", "UTG+2", "lojack", "hijack", "cutoff")
+
+
+def positions(seats: int) -> tuple[str, ...]:
+    """Each seat's name, clockwise from the left of the button."""
+    if seats == 2:
+        return ("big blind", "button")
+    middle = _MIDDLE_POSITIONS[len(_MIDDLE_POSITIONS) - (seats - 4) :]
+    return ("small blind", "big blind", *(("UTG", *middle) if seats > 3 else ()), "button")
+
+
+@dataclass(frozen=True)
+class Hand:
+    options: PokerOptions
+    table: _core.NoLimitTable
+    cards: Sequence[str]
+    """Two for each seat in turn, then the board."""
+    actions: bytes
+    """So far, as places in `ACTIONS`."""
+
+    @cached_property
+    def state(self) -> _core.NoLimitState:
+        return self.table.state(self.actions)
+
+    def after(self, action: str) -> Hand:
+        return replace(self, actions=self.actions + bytes([ACTIONS.index(action)]))
+
+    def played_out(self, hero: int, seed: int, row: int) -> Hand:
+        """The finished hand, in which `hero` checks and calls against rule opponents."""
+        rest = self.table.play_out(self.actions, hero, seed, row)
+        return replace(self, actions=self.actions + rest)
+
+    def winnings(self) -> list[int]:
+        return self.table.winnings(self.actions, self.cards)
+
+    def observation(self, seat: int) -> dict[str, Any]:
+        """What the seat to move can see."""
+        state = self.state
+        names = positions(len(state["paid"]))
+        _, to_call, to_raise = state["costs"]
+        return {
+            "street": STREETS[state["street"]],
+            "position": names[seat],
+            "hole_cards": list(self.cards[2 * seat : 2 * seat + 2]),
+            "community_cards": list(self.cards[-5:][: state["board_size"]]),
+            "pot": sum(state["paid"]),
+            "to_call": to_call,
+            "to_raise": to_raise if to_raise > to_call else None,
+            "seats": [
+                {
+                    "position": names[other],
+                    "stack": self.options.starting_stack - paid,
+                    "in_pot": paid,
+                    "folded": other not in state["live"],
+                }
+                for other, paid in enumerate(state["paid"])
+            ],
+            "betting": [
+                {"street": STREETS[street], "position": names[mover], "move": move, "chips": chips}
+                for mover, street, move, chips in state["moves"]
+            ],
+            "legal_actions": list(ACTIONS),
+        }
+
+    def answer_key(self, observation: dict[str, Any], threads: int | None = None) -> AnswerKey:
+        """In big blinds. The engine is given only the cards that the observation shows."""
+        chips, error = self.table.answer_key(
+            self.actions, observation["hole_cards"], observation["community_cards"], threads
+        )
+        worth = dict(zip(ACTIONS, chips, strict=True))
+        # Where fold or raise is only another name for call, call comes first.
+        ranked = sorted(ACTIONS, key=lambda action: (-worth[action], action != "call"))
+        # The second term absorbs the rounding of sums that are equal on paper.
+        good_enough = max(chips) - 2 * error - 1e-9 * self.options.starting_stack
+        return AnswerKey(
+            {action: worth[action] / self.options.big_blind for action in ACTIONS},
+            tuple(action for action in ranked if worth[action] >= good_enough),
+            error / self.options.big_blind,
+        )

@@ -1,0 +1,62 @@
+"""The metrics that users of the `poker` environment know, from a finished spot."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from showdown.games import Outcome, Record, Scorer
+from showdown.poker._options import PokerOptions
+from showdown.poker._spot import PokerOutcome
+
+WEIGHTS = {"format_reward": 0.2, "poker_reward": 0.8}
+
+_FIXED_REWARDS = {"fold": 0.45, "call": 0.50, "raise": 0.55}
+
+
+def format_reward(action: str | None, faults: Sequence[str]) -> float:
+    """1 for valid JSON with an allowed action. A further field does not make it invalid."""
+    return float(action is not None and "not_json_only" not in faults)
+
+
+def metrics(options: PokerOptions, outcome: Outcome, record: Record) -> dict[str, float]:
+    """`record` is the one decision of the model under test."""
+    assert isinstance(outcome, PokerOutcome)
+    if record.action is None:
+        poker_reward = 0.0
+    elif options.use_llm_poker:
+        poker_reward = 0.5 + 0.5 * math.tanh(outcome.chips / (10 * options.big_blind))
+    else:
+        poker_reward = _FIXED_REWARDS[record.action]
+    found = {
+        "format_reward": format_reward(record.action, record.faults),
+        "poker_reward": poker_reward,
+        "poker_played": float(options.use_llm_poker),
+    }
+    found["reward"] = sum(weight * found[name] for name, weight in WEIGHTS.items())
+    if record.loss is not None:
+        found |= {"ev_loss": record.loss, "best_action": float(bool(record.correct))}
+    return found
+
+
+class RewardScorer(Scorer):
+    def __init__(self, options: PokerOptions) -> None:
+        super().__init__()
+        self._options = options
+        self._totals: defaultdict[str, float] = defaultdict(float)
+
+    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        own = records[0]
+        # A replayed spot is not keyed again, so its best value comes from the log.
+        best_value = max(own.values.values()) if own.values else None
+        super().add(replace(outcome, best_value=best_value), records)
+        for name, value in metrics(self._options, outcome, own).items():
+            self._totals[name] += value
+
+    def details(self, player: str | None) -> dict[str, Any]:
+        if player is not None:
+            return {}
+        return {name: total / len(self.scores(None)) for name, total in self._totals.items()}

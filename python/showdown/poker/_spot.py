@@ -1,0 +1,97 @@
+"""The state machine of single-decision poker: one graded decision, then the rest of its hand."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import fmean
+
+from showdown import _core
+from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
+from showdown.poker import _prompt
+from showdown.poker._hand import ACTIONS, Hand
+from showdown.poker._options import PokerOptions
+
+REPLY_FORMAT = ReplyFormat("action", ACTIONS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PokerOutcome(Outcome):
+    chips: int
+    """The chip change of the model under test."""
+
+
+class Spot(Episode):
+    def __init__(
+        self,
+        seed: int,
+        index: int,
+        *,
+        options: PokerOptions,
+        table: _core.NoLimitTable,
+        system_prompt: str,
+    ) -> None:
+        super().__init__(index, REPLY_FORMAT)
+        self._seed = seed
+        self._options = options
+        self._hero, cards, actions = table.spot(options.street_codes, seed, index)
+        self._hand = Hand(options, table, cards, actions)
+        self._best_value: float | None = None
+        seats = options.num_opponents + 1
+        self._models = {
+            (self._hero + step) % seats: name for step, name in enumerate(options.seated_models, 1)
+        }
+        self._offer_turn(self._hero, system_prompt)
+
+    def compute_key(self, decision: Decision) -> AnswerKey | None:
+        if self._models:
+            return None
+        key = self._hand.answer_key(decision.observation)
+        self._best_value = max(key.values.values())
+        return key
+
+    def advance(
+        self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
+    ) -> None:
+        # The hand has to go on without a readable action, and that must put no chips in.
+        self._hand = self._hand.after(action or "fold")
+        if not self._models:
+            self._hand = self._hand.played_out(self._hero, self._seed, self.index)
+        while (seat := self._hand.state["actor"]) == self._hero:
+            self._hand = self._hand.after("call")
+        if seat is None:
+            self._settle_hand()
+        else:
+            self._offer_turn(seat, _prompt.SYSTEM_PROMPT)
+
+    def _offer_turn(self, seat: int, system_prompt: str) -> None:
+        observation = self._hand.observation(seat)
+        is_hero = seat == self._hero
+        self.offer(
+            Decision(
+                id="spot" if is_hero else f"move/{len(self._hand.actions)}",
+                stage=observation["street"],
+                observation=observation,
+                system_prompt=system_prompt,
+                prompt=_prompt.render(
+                    observation, self._options, self._hand.table.raise_size, is_hero=is_hero
+                ),
+                legal_actions=ACTIONS,
+                fallback=None,
+                # Seats count from the model under test, whose position is in the observation.
+                seat=(seat - self._hero) % len(observation["seats"]),
+                player=self._models.get(seat),
+            )
+        )
+
+    def _settle_hand(self) -> None:
+        chips = self._hand.winnings()
+        players: dict[int, str | None] = {self._hero: None, **self._models}
+        realized = {
+            player: fmean(chips[seat] for seat in players if players[seat] == player)
+            / self._options.big_blind
+            for player in players.values()
+        }
+        self.settle(
+            PokerOutcome(realized=realized, best_value=self._best_value, chips=chips[self._hero])
+        )

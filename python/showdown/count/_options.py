@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from showdown.count._rules import RULES, SEAT_RULES
 from showdown.count._solver import Position
@@ -75,7 +75,7 @@ class CountOptions(Options):
     losers: _Count = 10
     pot: _Amount = 6.0
     loss: _Amount = 2.0
-    table: Annotated[str | tuple[str, ...], PlainValidator(_table)] = "rotate"
+    table: Annotated[str | tuple[str, ...], BeforeValidator(_table)] = "rotate"
     memory: Literal["history", "notes"] = "history"
     max_note_chars: Annotated[_Count, Field(ge=1, le=MAX_NOTE_CHARS)] = 500
 

@@ -3,12 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint format install lock
+.PHONY: demo test lint format install browser lock
 
 demo: install
 	$(BIN)/showdown run holdem
 
-test: install
+test: install browser
 	cargo test --locked
 	$(BIN)/pytest -n auto
 
@@ -26,6 +26,13 @@ format: .venv/.ready
 
 install: .venv/.ready
 	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
+
+# The report's tests drive a real browser: the system's if there is one, else Playwright's own.
+browser: .venv/.ready
+	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
+		if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; \
+		then apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core; \
+		else $(BIN)/playwright install chromium; fi
 
 # Run this after changing a dependency in pyproject.toml.
 lock: .venv/.ready

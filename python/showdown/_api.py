@@ -24,6 +24,7 @@ class RunArguments(RunSettings, total=False):
 
     options: Mapping[str, Any] | None
     ruleset: object
+    spots: str | PathLike[str] | None
     system_prompt: str | None
     players: Mapping[str, ModelFunction] | None
     out: str | PathLike[str] | None
@@ -41,7 +42,7 @@ async def arun(
     """Like `run`, on the caller's event loop."""
     settings: dict[str, Any] = dict(arguments)
     progress = settings.pop("progress", None)
-    own = ("options", "ruleset", "system_prompt", "players", "out")
+    own = ("options", "ruleset", "spots", "system_prompt", "players", "out")
     named = {name: settings.pop(name, None) for name in own}
     # A new ruleset is solved here, which must not hold up the caller's other tasks.
     plan = await asyncio.to_thread(

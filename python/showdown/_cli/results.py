@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from showdown._cli.terminal import print_notes, print_tables, say
@@ -33,13 +33,25 @@ def print_summary(summary: Summary, game: Game[Any]) -> None:
     print_scores(summary, game)
     print_tables(_reply_tables(summary))
     if summary.others:
-        rows = [
-            [other.model, _interval(other.ev), _interval(other.realized), _rate(other.format_rate)]
-            for other in summary.others.values()
-        ]
-        print_tables([Table("Other seats", ["model", "ev", "realized", "format kept"], rows)])
+        print_tables([_other_seats(list(summary.others.values()))])
     print_notes(summary.notes)
     say(f"Run folder: {summary.folder}")
+
+
+def _other_seats(others: Sequence[PlayerSummary]) -> Table:
+    parts = list({name: None for other in others for name in other.parts})
+    rows: list[list[str | float]] = [
+        [
+            other.model,
+            _interval(other.ev),
+            *(other.parts[name].ev_loss if name in other.parts else 0.0 for name in parts),
+            _interval(other.realized),
+            _rate(other.format_rate),
+        ]
+        for other in others
+    ]
+    losses = [f"{name} loss" for name in parts]
+    return Table("Other seats", ["model", "ev", *losses, "realized", "format kept"], rows)
 
 
 def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:

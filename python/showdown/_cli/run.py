@@ -12,6 +12,7 @@ import typer
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
 from showdown._errors import RunStopped
+from showdown._players.endpoints import MissingKey
 from showdown._players.seating import seat_players
 from showdown._runs.config import DEFAULT_CONCURRENCY, DEFAULT_MAX_RETRIES, RunSettings
 from showdown._runs.dry_run import dry_run as plan_dry_run
@@ -47,6 +48,9 @@ def run(
     seed: arguments.Seed = 0,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
+    spots: Annotated[
+        Path | None, _flag(_RUN, "Ask a dataset's rows, in place of dealing.", metavar="FILE")
+    ] = None,
     system_prompt: arguments.SystemPromptFile = None,
     deadline: Annotated[
         float | None, _flag(_RUN, "Time for one decision.", metavar="SECONDS")
@@ -98,6 +102,7 @@ def run(
             episodes=episodes,
             seed=seed,
             options=arguments.game_options(options, ruleset),
+            spots=spots,
             system_prompt=arguments.system_prompt_text(system_prompt),
             out=out,
             settings=settings | {"extra_body": arguments.json_object(extra_body, "--extra-body")},
@@ -131,6 +136,10 @@ def _play(plan: Plan) -> tuple[Summary, str | None]:
 
 
 def _print_dry_run(plan: Plan, as_json: bool) -> None:
+    try:
+        seat_players(plan.game, plan.config, plan.functions)  # finds a mistyped name
+    except MissingKey as error:
+        terminal.tell(f"warning: {error}")
     trial = plan_dry_run(plan)
     if as_json:
         terminal.print_json(asdict(trial))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import logging
 import re
@@ -23,7 +24,14 @@ from showdown.games import Progress, Table
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDTH_IN_A_FILE = 120
 
-out = Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE)
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would raise SystemExit, which a run's tasks report with a traceback.
+        raise BrokenPipeError(errno.EPIPE, "the output was closed")
+
+
+out = _Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE)
 err = Console(highlight=False, stderr=True)
 
 

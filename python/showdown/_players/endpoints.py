@@ -11,6 +11,10 @@ from urllib.parse import urlsplit
 from showdown._errors import InputError
 
 
+class MissingKey(InputError):
+    """A model needs a key, and its variable is not set."""
+
+
 class Provider(NamedTuple):
     base_url: str
     key_var: str
@@ -46,7 +50,7 @@ class Endpoint:
         """Read the key from the environment, or say which variable lacks it."""
         key = os.environ.get(self.key_var or "", "").strip()
         if not key and self.needs_key:
-            raise InputError(f"no API key for {self.model}: set {self.key_var}")
+            raise MissingKey(f"no API key for {self.model}: set {self.key_var}")
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{self.key_var} holds characters that no API key has; set it again")
         return key or None

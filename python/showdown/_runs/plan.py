@@ -20,6 +20,7 @@ from showdown._players.endpoints import checked_url
 from showdown._players.secrets import public_url, split_body
 from showdown._runs.config import MAY_CHANGE, RunConfig
 from showdown._runs.folder import FORMAT_VERSION, Header
+from showdown._runs.spots import with_spots
 from showdown._validation import validated
 from showdown.games import Game, ModelFunction, Progress
 
@@ -42,13 +43,17 @@ def make_plan(
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
     ruleset: object = None,
+    spots: str | PathLike[str] | None = None,
     system_prompt: str | None = None,
     players: Mapping[str, ModelFunction] | None = None,
     out: str | PathLike[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     solving: Progress | None = None,
 ) -> Plan:
-    game = games.make(game_name, with_ruleset(options, ruleset), system_prompt=system_prompt)
+    options = with_ruleset(options, ruleset)
+    if spots is not None:
+        options, system_prompt = with_spots(game_name, options or {}, system_prompt, Path(spots))
+    game = games.make(game_name, options, system_prompt=system_prompt)
     functions = dict(players or {})
     if callable(model):
         name = f"python:{getattr(model, '__name__', type(model).__name__)}"

@@ -57,6 +57,11 @@ def rule_differences(a: StoredRun, b: StoredRun) -> list[str]:
     return list(differences(first.rules(), second.rules()))
 
 
+def game_notes(runs: Sequence[StoredRun]) -> list[str]:
+    """What the game says of these runs' results, each sentence once."""
+    return list({note: None for run in runs for note in run.ledger.game.notes()})
+
+
 def best_metric(runs: Sequence[StoredRun]) -> Metric:
     """The least noisy figure that all these runs have. Only `ev_loss` is better when lower."""
     if runs[0].ledger.game.fixed_spots:
@@ -134,6 +139,7 @@ def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
 
 
 def _caveats(a: StoredRun, b: StoredRun, common: int, metric: Metric) -> Iterator[str]:
+    yield from game_notes([a, b])
     if a.header.system_prompt != b.header.system_prompt:
         yield "The system prompts differ, so the gap may come from the prompt, not the model."
     settings_a, settings_b = (

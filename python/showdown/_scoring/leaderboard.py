@@ -8,7 +8,13 @@ from itertools import combinations
 from typing import Any
 
 from showdown._runs.stored import StoredRun
-from showdown._scoring.comparison import Metric, best_metric, compare_runs, rule_differences
+from showdown._scoring.comparison import (
+    Metric,
+    best_metric,
+    compare_runs,
+    game_notes,
+    rule_differences,
+)
 from showdown._scoring.interval import Estimate
 from showdown._scoring.summary import Result, Summary
 
@@ -91,7 +97,7 @@ def _leaderboard(runs: list[StoredRun]) -> Leaderboard:
         )
         for rank, run in enumerate(started + [r for r in runs if not r.ledger.samples], start=1)
     ]
-    notes = []
+    notes = game_notes(runs)
     if len({run.header.system_prompt for run in runs}) > 1:
         notes.append("These runs did not all have the same system prompt.")
     if not all(gap.paired for gap in gaps):

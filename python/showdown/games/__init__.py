@@ -8,6 +8,7 @@ from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode, Outcome
 from showdown.games._game import Bot, Game, ModelFunction, Options, Progress, Solution, Turn
 from showdown.games._narrator import Narrator
+from showdown.games._panels import Cell, Chart, Grid, Panel, Replay, Reporter, Round, Series
 from showdown.games._record import Record, Reply, Usage
 from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
@@ -17,23 +18,31 @@ from showdown.games._table import Table
 __all__ = [
     "AnswerKey",
     "Bot",
+    "Cell",
+    "Chart",
     "Decision",
     "Episode",
     "Game",
     "Grade",
+    "Grid",
     "Message",
     "ModelFunction",
     "Narrator",
     "NumberField",
     "Options",
     "Outcome",
+    "Panel",
     "Progress",
     "Reading",
     "Record",
+    "Replay",
     "Reply",
     "ReplyFormat",
+    "Reporter",
+    "Round",
     "Score",
     "Scorer",
+    "Series",
     "Solution",
     "Table",
     "TextField",

@@ -15,6 +15,7 @@ from showdown._validation import validated
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode
 from showdown.games._narrator import Narrator
+from showdown.games._panels import Reporter
 from showdown.games._record import Reply
 from showdown.games._reply_format import ReplyFormat
 from showdown.games._scorer import Scorer
@@ -22,6 +23,7 @@ from showdown.games._table import Table
 
 MAX_SEED = 2**64 - 1
 MAX_EPISODES = 10**9
+MAX_SPOTS = 100_000
 
 ModelFunction = Callable[[list[Message]], str | Reply | Awaitable[str | Reply | None] | None]
 """A model in Python: a function or coroutine from messages to text."""
@@ -193,6 +195,10 @@ class Game(ABC, Generic[OptionsT]):
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         """The scorer's `details`, laid out for people."""
         return ()
+
+    def reporter(self) -> Reporter:
+        """A new maker of this game's own panels, for one run in the HTML report."""
+        return Reporter()
 
     def narrator(self) -> Narrator:
         """How `showdown play` tells the game to a person."""

@@ -13,13 +13,12 @@ from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, T
 from showdown.holdem import _prompt
 from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
+from showdown.holdem._panels import RANKS, HoldemReporter, hand_at
 from showdown.holdem._queries import deal_batch, simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import Deal, FixedSpot, Session, answer_key
 from showdown.holdem._solver import solve
 from showdown.holdem._spots import split_spot, suit_class
-
-_RANKS = "AKQJT98765432"
 
 
 class Holdem(games.Game[HoldemOptions]):
@@ -148,6 +147,9 @@ class Holdem(games.Game[HoldemOptions]):
         row = [details["chips_won"], details["chips_won"] / self.ruleset.ante]
         return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
 
+    def reporter(self) -> games.Reporter:
+        return HoldemReporter(self.ruleset)
+
     def narrator(self) -> games.Narrator:
         return HoldemNarrator()
 
@@ -214,17 +216,13 @@ def _best_preflop(ruleset: Ruleset) -> dict[str, str]:
 
 
 def _starting_hand_charts(hands: Mapping[str, Mapping[str, float]]) -> list[Table]:
-    def hand_at(row: int, column: int) -> str:
-        high, low = (_RANKS[place] for place in sorted((row, column)))
-        return high + low + ("" if row == column else "s" if row < column else "o")
-
     def chart(title: str, cell: Callable[[Mapping[str, float]], str | float]) -> Table:
         rows = [
-            [rank, *(cell(hands[hand_at(row, column)]) for column in range(len(_RANKS)))]
-            for row, rank in enumerate(_RANKS)
+            [rank, *(cell(hands[hand_at(row, column)]) for column in range(len(RANKS)))]
+            for row, rank in enumerate(RANKS)
         ]
         caption = "Suited hands are above the diagonal."
-        return Table(title, ["", *_RANKS], rows, digits=1, coloured=True, caption=caption)
+        return Table(title, ["", *RANKS], rows, digits=1, coloured=True, caption=caption)
 
     return [
         chart(

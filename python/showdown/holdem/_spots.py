@@ -7,9 +7,8 @@ from typing import Any
 
 from showdown._cards import card_names
 from showdown._errors import InputError
+from showdown.games._game import MAX_SPOTS
 from showdown.holdem._queries import STREET_BY_BOARD
-
-MAX_SPOTS = 100_000
 
 
 def spot_texts(spots: Any) -> tuple[str, ...] | None:

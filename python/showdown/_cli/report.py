@@ -9,16 +9,20 @@ import typer
 
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_leaderboard, print_summary
-from showdown._runs.stored import load_run
+from showdown._runs.stored import StoredRun, load_run
 from showdown._scoring.leaderboard import standings
 
 
 def report(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    html: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Also write a page that works offline."),
+    ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Summarise a run, or rank several."""
-    runs = [load_run(folder) for folder in folders]
+    runs = [load_run(folder) for folder in folders] if html is None else _write_html(folders, html)
     if as_json:
         terminal.print_json(runs[0].summary if len(runs) == 1 else standings(runs))
     elif len(runs) == 1:
@@ -26,3 +30,17 @@ def report(
     else:
         for board in standings(runs).leaderboards:
             print_leaderboard(board)
+    if html is not None:
+        terminal.tell(f"Wrote {html}")
+
+
+def _write_html(folders: list[Path], path: Path) -> list[StoredRun]:
+    # Imported here, so that no other command waits for Matplotlib.
+    from showdown._report.file import check_destination, write_page
+    from showdown._report.page import render_page
+    from showdown._report.run import read_run
+
+    check_destination(path)
+    runs = [read_run(folder) for folder in folders]
+    write_page(path, render_page(runs))
+    return [run.stored for run in runs]

@@ -11,6 +11,7 @@ from showdown.count import _prompt
 from showdown.count._bots import bots
 from showdown.count._narrator import CountNarrator
 from showdown.count._options import CountOptions
+from showdown.count._panels import CountReporter
 from showdown.count._queries import grid
 from showdown.count._rules import RULES
 from showdown.count._scorer import CountScorer
@@ -116,6 +117,9 @@ class Count(games.Game[CountOptions]):
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         return summary_tables(details)
+
+    def reporter(self) -> games.Reporter:
+        return CountReporter(self.options)
 
     def narrator(self) -> games.Narrator:
         return CountNarrator(self.options)

@@ -36,7 +36,7 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """One square of a `Grid`. Its text is a character or two; its detail shows when picked."""
+    """One square of a `Grid`. Its text must be short; its detail shows when picked."""
 
     text: str
     detail: str
@@ -99,7 +99,10 @@ class Reporter:
         """Take in a sample, with the records of all its seats in the order they were played."""
 
     def mistake_kind(self, record: Record) -> str:
-        """How a wrong action that the player chose was wrong. Fallbacks are counted apart."""
+        """How a wrong action that the player chose was wrong. Fallbacks are counted apart.
+
+        The record is of the sample that was added last.
+        """
         return f"{record.action} instead of {' or '.join(record.best_actions or ())}"
 
     def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:

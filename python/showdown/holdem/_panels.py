@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from showdown.games import Outcome, Record
-from showdown.games._panels import Cell, Grid, Panel, Reporter
+from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
 from showdown.holdem._ruleset import Ruleset
 from showdown.holdem._solver import solve
 

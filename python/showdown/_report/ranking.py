@@ -1,0 +1,101 @@
+"""A leaderboard as the page shows it: each entry joined to its run, its gaps and its cost."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from showdown._report.run import ReportedRun
+from showdown._scoring.interval import Estimate
+from showdown._scoring.leaderboard import Entry, Leaderboard, standings
+from showdown._scoring.summary import Summary
+
+
+class Section(NamedTuple):
+    """A run's part of the page."""
+
+    id: str
+    label: str
+    run: ReportedRun
+
+
+class Row(NamedTuple):
+    entry: Entry
+    section: Section
+
+
+class Costs(NamedTuple):
+    """One measure of cost, and each rank that has it with its score."""
+
+    title: str
+    label: str
+    points: dict[int, tuple[float, Estimate]]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    board: Leaderboard
+    rows: dict[int, Row]
+    """By rank."""
+
+    @property
+    def leader(self) -> Row:
+        return self.rows[1]
+
+    @property
+    def best_play(self) -> float | None:
+        """The score of best play, where it is the same for every run."""
+        if self.board.metric != "ev":
+            return 0.0 if self.board.metric == "ev_loss" else None
+        summaries = (row.section.run.summary for row in self.rows.values())
+        values = {round(s.best_ev, 9) for s in summaries if s.best_ev is not None}
+        return values.pop() if len(values) == 1 else None
+
+    def costs(self) -> list[Costs]:
+        """Money where prices were given, and tokens where they show a run that money does not."""
+        name = self.board.sample_name
+        money = Costs("cost", f"cost of 1,000 {name}s, at the prices given", self._points(_money))
+        tokens = Costs("tokens", f"tokens a {name}, in and out", self._points(_tokens))
+        if len(tokens.points) == len(money.points):
+            return [money] if money.points else []
+        return [costs for costs in (money, tokens) if costs.points]
+
+    def _points(
+        self, total: Callable[[Summary], float | None]
+    ) -> dict[int, tuple[float, Estimate]]:
+        return {
+            rank: (spent / entry.samples, entry.score)
+            for rank, (entry, section) in self.rows.items()
+            if entry.score and (spent := total(section.run.summary)) is not None
+        }
+
+
+def _money(summary: Summary) -> float | None:
+    return None if summary.usage.cost is None else 1000 * summary.usage.cost
+
+
+def _tokens(summary: Summary) -> float | None:
+    usage = summary.usage
+    return None if usage.input_tokens is None else usage.input_tokens + (usage.output_tokens or 0)
+
+
+def sections(runs: Sequence[ReportedRun]) -> list[Section]:
+    """Label runs by their model, and by their folder's last name only where that is not enough."""
+    alike = Counter((run.summary.game, run.summary.model) for run in runs)
+
+    def label(run: ReportedRun) -> str:
+        model = run.summary.model
+        unique = alike[run.summary.game, model] == 1
+        return model if unique else f"{model} ({run.stored.folder.absolute().name})"
+
+    return [Section(f"run-{number}", label(run), run) for number, run in enumerate(runs, start=1)]
+
+
+def rankings(all_sections: Sequence[Section]) -> list[Ranking]:
+    by_folder = {section.run.summary.folder: section for section in all_sections}
+    return [
+        Ranking(board, {e.rank: Row(e, by_folder[e.folder]) for e in board.entries})
+        for board in standings([section.run.stored for section in all_sections]).leaderboards
+    ]

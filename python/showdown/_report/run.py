@@ -1,0 +1,98 @@
+"""One run, read once for all that the page shows of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from showdown._report.mistakes import Mistakes
+from showdown._runs.ledger import SampleListener
+from showdown._runs.stored import StoredRun, load_run
+from showdown._scoring.summary import Summary
+from showdown.games import Chart, Game, Outcome, Panel, Record, Reporter, Series
+
+_MAX_POINTS = 400
+
+
+@dataclass(frozen=True)
+class ReportedRun:
+    stored: StoredRun
+    reporter: Reporter
+    mistakes: Mistakes
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.stored.ledger.game
+
+    @property
+    def summary(self) -> Summary:
+        return self.stored.summary
+
+    @property
+    def game_title(self) -> str:
+        return self.reporter.title or self.game.name
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        if not self.summary.samples:
+            return []
+        details = self.summary.details
+        return [*self.reporter.panels(details), *self.game.tables(details)]
+
+    @cached_property
+    def first_prompt(self) -> str | None:
+        """The user message of the first decision that the model under test is asked."""
+        decisions = self.game.episode(self.summary.seed, 0).open_decisions()
+        return next((decision.prompt for decision in decisions if decision.player is None), None)
+
+    def winnings(self) -> Chart | None:
+        """Running totals of what was won, of `ev`, and of what best play expects."""
+        summary, scores = self.summary, self.stored.ledger.scorer.scores(None)
+        if summary.realized is None:
+            return None
+        chips, name = self.reporter.chips_per_unit, summary.sample_name
+        played = np.unique(np.linspace(0, len(scores), _MAX_POINTS + 1).round().astype(int))
+
+        def totals(values: Sequence[float]) -> list[float]:
+            running: list[float] = (np.cumsum([0.0, *values])[played] * (chips or 1)).tolist()
+            return running
+
+        x, unit = played.tolist(), "chips" if chips else summary.unit
+        series = [Series("won, luck included", x, totals([score.realized for score in scores]))]
+        caption = ""
+        if summary.ev is not None:
+            best = [score.best_value or 0.0 for score in scores]
+            ev = [value - score.loss for value, score in zip(best, scores, strict=True)]
+            series = [
+                Series("ev, luck taken out", x, totals(ev)),
+                *series,
+                Series("best play", x, totals(best), "reference"),
+            ]
+            caption = "Between won and ev lies luck. Between ev and best play lie the mistakes."
+        if len(scores) > _MAX_POINTS:
+            caption += f" Every {name} counts, and {_MAX_POINTS} of the totals are drawn."
+        title = f"{unit.capitalize()} won{' beside luck-free ev' if summary.ev else ''}"
+        return Chart(title, f"{name}s played", f"{unit}, running total", series, caption)
+
+
+def read_run(folder: Path) -> ReportedRun:
+    listening: list[tuple[Reporter, Mistakes]] = []
+
+    def listen(game: Game[Any]) -> SampleListener:
+        reporter = game.reporter()
+        mistakes = Mistakes(game, reporter)
+        listening.append((reporter, mistakes))
+
+        def hear(outcome: Outcome, records: Sequence[Record]) -> None:
+            reporter.add(outcome, records)
+            mistakes.add(outcome, records)
+
+        return hear
+
+    stored = load_run(folder, listen)
+    return ReportedRun(stored, *listening[0])

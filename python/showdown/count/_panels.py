@@ -1,0 +1,206 @@
+"""The Count in the report: how the player read the cards and the room, the grid, and replays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+from showdown.count._options import CountOptions
+from showdown.count._queries import grid
+from showdown.count._shoe import ShoeOutcome, decision_id
+from showdown.count._stakes import forced_move
+from showdown.count._tables import grid_table
+from showdown.games import Chart, Outcome, Panel, Record, Replay, Reporter, Round, Series, Table
+
+# One shoe is always shown. Those of further tables are shown while the moves stay under this.
+_MAX_REPLAYED_MOVES = 2000
+
+Points = Sequence[Mapping[str, Any]]
+
+
+class _Shoe(NamedTuple):
+    loss: float
+    outcome: ShoeOutcome
+    seat: int
+    records: Mapping[str, Record]
+    """Those of `seat`, the first that the model under test holds, by their id."""
+
+
+class CountReporter(Reporter):
+    title = "The Count"
+    part_name = "skill"
+    mistake_kinds: ClassVar[Mapping[str, str]] = {
+        "cards: bad bet": "bet where even a lone bet loses",
+        "cards: missed bet": "passed where even a crowded bet wins",
+        "room: bad bet": "bet where this table made a pass better",
+        "room: missed bet": "passed where this table made a bet better",
+    }
+
+    def __init__(self, options: CountOptions) -> None:
+        self._options = options
+        self._costliest: dict[str, _Shoe] = {}
+
+    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        assert isinstance(outcome, ShoeOutcome)
+        seat = min(record.seat for record in records if record.player is None)
+        own = {record.id: record for record in records if record.seat == seat}
+        self._latest = _Shoe(sum(record.loss or 0.0 for record in own.values()), outcome, seat, own)
+        kept = self._costliest.setdefault(outcome.stratum, self._latest)
+        if self._latest.loss > kept.loss:
+            self._costliest[outcome.stratum] = self._latest
+
+    def mistake_kind(self, record: Record) -> str:
+        played = self._latest.outcome.rounds[record.observation["round"] - 1]
+        forced = forced_move(self._options.stakes, played.winners_left, played.cards_left)
+        bet = record.action == "bet"
+        skill = "cards" if forced is not None and forced != bet else "room"
+        return f"{skill}: {'bad' if bet else 'missed'} bet"
+
+    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
+        return [
+            *_behaviour(details["by_p"]),
+            *_beliefs(details, self._options.seats - 1),
+            _cards_against_room(details),
+            self._replay(),
+            self._grid(details["tables"]),
+        ]
+
+    def _grid(self, tables: Mapping[str, Any]) -> Table:
+        table = grid_table(grid(self._options), self._options)
+        own = [tables[rule]["ev"]["mean"] if rule in tables else None for rule in table.columns[1:]]
+        met_a_rule = any(ev is not None for ev in own)
+        return replace(
+            table,
+            title=f"The grid: {table.title.lower()}",
+            rows=[*table.rows, ["this run's ev", *own]] if met_a_rule else table.rows,
+            caption=f"Each rule's exact take against a table on one rule. {table.caption}",
+        )
+
+    def _replay(self) -> Replay:
+        ranked = sorted(self._costliest.values(), key=lambda shoe: -shoe.loss)
+        shown = ranked[: max(1, _MAX_REPLAYED_MOVES // (self._options.cards * self._options.seats))]
+        models = shown[0].outcome.seating.models
+        which = "costliest" if self._options.exact else "first"
+        left_out = f", for {len(shown)} of {len(ranked)} tables" if shown != ranked else ""
+        return Replay(
+            "A shoe, round by round",
+            {self._name(shoe): list(self._rounds(shoe)) for shoe in shown},
+            seats=[seat for seat, player in models.items() if player is None],
+            caption="W is a winning card and L a losing one. Each block is a seat that bet, as "
+            "tall as what it won or lost; the solid ones are this model's. A cross marks its "
+            f"mistake. Shown is the {which} shoe at each table{left_out}.",
+        )
+
+    def _name(self, shoe: _Shoe) -> str:
+        episode = next(iter(shoe.records.values())).episode
+        lost = f", gave up {shoe.loss:.2f}" if self._options.exact else ""
+        took = shoe.outcome.realized[None]
+        return f"shoe {episode}, table {shoe.outcome.stratum}: took {took:+z.2f}{lost}"
+
+    def _rounds(self, shoe: _Shoe) -> Iterator[Round]:
+        take = 0.0
+        for number, played in enumerate(shoe.outcome.rounds, start=1):
+            record = shoe.records[decision_id(number, shoe.seat)]
+            paid = {seat: played.payoffs[seat] for seat, bet in enumerate(played.bets) if bet}
+            take += played.payoffs[shoe.seat]
+            p = played.winners_left / played.cards_left
+            sentences = [
+                f"Round {number}: {played.winners_left} of {played.cards_left} left win "
+                f"(p {p:.2f}). A {'winner' if played.winner else 'loser'} came.",
+                f"Bettors: seat {', '.join(map(str, paid))}, paid {max(paid.values()):+.2f} each."
+                if paid
+                else "Nobody bet.",
+                f"Seat {shoe.seat} {_move(record)}, and stands at {take:+z.2f}.",
+                _stated_beliefs(record),
+            ]
+            yield Round(
+                "W" if played.winner else "L",
+                " ".join(filter(None, sentences)),
+                paid,
+                mistake=record.correct is False,
+            )
+
+
+def _move(record: Record) -> str:
+    move = "bet" if record.action == "bet" else "passed"
+    fallback = f" by fallback ({record.fallback})" if record.fallback else ""
+    cost = f", which gave up {record.loss:.2f}" if record.correct is False else ""
+    return move + fallback + cost
+
+
+def _stated_beliefs(record: Record) -> str:
+    names = [name for name in ("p_win", "expected_other_bettors") if name in record.fields]
+    said = " and ".join(f"{name} {record.fields[name]:.3g}" for name in names)
+    return said and f"It said {said}."
+
+
+def _curve(name: str, points: Points, x: str, y: str) -> Series:
+    known = [point for point in points if point[y] is not None]
+    return Series(name, [point[x] for point in known], [point[y] for point in known])
+
+
+def _behaviour(by_p: Points) -> Iterator[Chart]:
+    solo = _curve("bet rate", by_p, "solo_value", "bet_rate")
+    # The step stands between two values of x, so that each has one y.
+    lone_x = [x for x in (min(solo.x), -1e-9) if x < 0] + [x for x in (1e-9, max(solo.x)) if x > 0]
+    yield Chart(
+        "Bet rate against the solo value",
+        "value of a lone bet, in chips",
+        "share of rounds bet",
+        [solo, Series("best if alone", lone_x, [float(x > 0) for x in lone_x], "reference")],
+        "A player who reads the cards never bets left of zero. Rounds are grouped by tenths of p.",
+    )
+    equilibrium = _curve("equilibrium rate", by_p, "p", "equilibrium_rate")
+    yield Chart(
+        "Bet rate against the equilibrium rate",
+        "p, the share of winners left",
+        "share of rounds bet",
+        [_curve("bet rate", by_p, "p", "bet_rate"), replace(equilibrium, style="reference")],
+        "Above the dashed line, a table that all played this way would crowd the pot and lose.",
+    )
+
+
+def _beliefs(details: Mapping[str, Any], others: int) -> Iterator[Chart]:
+    beliefs = (
+        ("cards", "by_p", "p", "p_win", "the share of winners left", 1),
+        (
+            "room",
+            "by_other_bettors",
+            "other_bettors",
+            "expected_other_bettors",
+            "the number of other bettors to expect",
+            others,
+        ),
+    )
+    for skill, curve, truth, field, meaning, most in beliefs:
+        error = details[skill]["belief_error"]
+        yield Chart(
+            f"Belief about the {skill} against the truth",
+            meaning,
+            f"{field}, as stated",
+            [
+                replace(_curve("mean belief", details[curve], truth, field), style="points"),
+                Series("the truth", [0, most], [0, most], "reference"),
+            ],
+            f"No reply stated a usable {field}."
+            if error is None
+            else f"A single belief is off by {error:.3f} on average, over "
+            f"{details[skill]['beliefs']:,} replies. Errors can cancel in a mean.",
+        )
+
+
+def _cards_against_room(details: Mapping[str, Any]) -> Chart:
+    def point(table: str, row: Mapping[str, Any]) -> Series:
+        return Series(table, [row["card_loss"]["mean"]], [row["room_loss"]["mean"]], "points")
+
+    cards, room = (details[skill]["ev_loss"]["mean"] for skill in ("cards", "room"))
+    estimates = " These are estimates." if details["key"] == "estimate" else ""
+    return Chart(
+        "Card loss against room loss, by table",
+        "card loss, chips a shoe",
+        "room loss, chips a shoe",
+        [point(table, row) for table, row in details["tables"].items()],
+        f"Over all tables it loses {cards:.2f} on the cards and {room:.2f} on the room. A card "
+        f"loss is wrong whatever the others do.{estimates}",
+    )

@@ -8,7 +8,7 @@ from showdown._cards import evaluate, evaluate_batch
 from showdown._errors import InputError, ProviderError, RunStopped, ShowdownError
 
 if TYPE_CHECKING:
-    from showdown import count, datasets, games, testing
+    from showdown import count, datasets, games, poker, testing
     from showdown._api import arun, compare, report, run
     from showdown._scoring.comparison import Comparison
     from showdown._scoring.interval import Estimate
@@ -30,13 +30,14 @@ __all__ = [
     "evaluate_batch",
     "games",
     "holdem",
+    "poker",
     "report",
     "run",
     "testing",
 ]
 
 # Loaded on first use, so that someone who only wants expected values waits for NumPy alone.
-_LAZY_MODULES = ("count", "datasets", "games", "testing")
+_LAZY_MODULES = ("count", "datasets", "games", "poker", "testing")
 _LAZY_NAMES = {
     "Comparison": "_scoring.comparison",
     "Estimate": "_scoring.interval",

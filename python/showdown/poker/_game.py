@@ -9,11 +9,12 @@ from typing import Any
 
 from showdown import _core, games
 from showdown._errors import InputError
-from showdown.games import Bot, Decision, ModelFunction, ReplyFormat, Table, Turn
+from showdown.games import Bot, Decision, ModelFunction, Outcome, Record, ReplyFormat, Table, Turn
 from showdown.poker import _prompt
 from showdown.poker._llm import llm_model
+from showdown.poker._narrator import PokerNarrator
 from showdown.poker._options import PokerOptions
-from showdown.poker._rewards import RewardScorer
+from showdown.poker._rewards import WEIGHTS, RewardScorer, rewards
 from showdown.poker._spot import REPLY_FORMAT, Spot
 
 
@@ -23,6 +24,7 @@ class Poker(games.Game[PokerOptions]):
     prompt_version = _prompt.VERSION
     unit = "big blinds"
     sample_name = "spot"
+    reward_weights = WEIGHTS
 
     @property
     def default_episodes(self) -> int:
@@ -123,6 +125,13 @@ class Poker(games.Game[PokerOptions]):
 
     def scorer(self) -> games.Scorer:
         return RewardScorer(self.options)
+
+    def rewards(self, outcome: Outcome, record: Record) -> Mapping[str, float]:
+        """What verifiers reports for a spot, beside the figures of every game."""
+        return rewards(self.options, outcome, record)
+
+    def narrator(self) -> games.Narrator:
+        return PokerNarrator(self.options)
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]

@@ -48,6 +48,16 @@ class Hand:
     def winnings(self) -> list[int]:
         return self.table.winnings(self.actions, self.cards)
 
+    def hole_cards(self, seat: int) -> list[str]:
+        return list(self.cards[2 * seat : 2 * seat + 2])
+
+    def betting(self) -> list[dict[str, Any]]:
+        names = positions(len(self.state["paid"]))
+        return [
+            {"street": STREETS[street], "position": names[seat], "move": move, "chips": chips}
+            for seat, street, move, chips in self.state["moves"]
+        ]
+
     def observation(self, seat: int) -> dict[str, Any]:
         """What the seat to move can see."""
         state = self.state
@@ -56,7 +66,7 @@ class Hand:
         return {
             "street": STREETS[state["street"]],
             "position": names[seat],
-            "hole_cards": list(self.cards[2 * seat : 2 * seat + 2]),
+            "hole_cards": self.hole_cards(seat),
             "community_cards": list(self.cards[-5:][: state["board_size"]]),
             "pot": sum(state["paid"]),
             "to_call": to_call,
@@ -70,10 +80,7 @@ class Hand:
                 }
                 for other, paid in enumerate(state["paid"])
             ],
-            "betting": [
-                {"street": STREETS[street], "position": names[mover], "move": move, "chips": chips}
-                for mover, street, move, chips in state["moves"]
-            ],
+            "betting": self.betting(),
             "legal_actions": list(ACTIONS),
         }
 

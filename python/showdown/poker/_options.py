@@ -45,6 +45,13 @@ class PokerOptions(Options):
     system_prompt: str | None = None
     streets: Annotated[tuple[Street, ...], AfterValidator(_in_order_of_play)] = STREETS
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_asks_for_the_default(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.opponent_mode == "llm" and not self.opponent_models:

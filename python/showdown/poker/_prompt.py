@@ -5,7 +5,7 @@ The rules are in the user message, because users replace the system message with
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -83,7 +83,7 @@ def render(
         pot=seen["pot"],
         to_call=seen["to_call"],
         seat_lines="\n".join(_seat_lines(seen)),
-        betting_lines="\n".join(_betting_lines(seen)) or "- only the blinds",
+        betting_lines="\n".join(betting_lines(seen["betting"])) or "- only the blinds",
         action_lines="\n".join(_action_lines(seen)),
     )
 
@@ -96,8 +96,8 @@ def _seat_lines(seen: Mapping[str, Any]) -> Iterator[str]:
         yield f"- {seat['position']}{you}: {chips}{status}"
 
 
-def _betting_lines(seen: Mapping[str, Any]) -> Iterator[str]:
-    for street, moves in groupby(seen["betting"], itemgetter("street")):
+def betting_lines(betting: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    for street, moves in groupby(betting, itemgetter("street")):
         told = (f"{m['position']} {m['move']}s {m['chips'] or ''}".rstrip() for m in moves)
         yield f"- {street}: {', '.join(told)}"
 

@@ -22,7 +22,7 @@ def format_reward(action: str | None, faults: Sequence[str]) -> float:
     return float(action is not None and "not_json_only" not in faults)
 
 
-def metrics(options: PokerOptions, outcome: Outcome, record: Record) -> dict[str, float]:
+def rewards(options: PokerOptions, outcome: Outcome, record: Record) -> dict[str, float]:
     """`record` is the one decision of the model under test."""
     assert isinstance(outcome, PokerOutcome)
     if record.action is None:
@@ -31,15 +31,11 @@ def metrics(options: PokerOptions, outcome: Outcome, record: Record) -> dict[str
         poker_reward = 0.5 + 0.5 * math.tanh(outcome.chips / (10 * options.big_blind))
     else:
         poker_reward = _FIXED_REWARDS[record.action]
-    found = {
+    return {
         "format_reward": format_reward(record.action, record.faults),
         "poker_reward": poker_reward,
         "poker_played": float(options.use_llm_poker),
     }
-    found["reward"] = sum(weight * found[name] for name, weight in WEIGHTS.items())
-    if record.loss is not None:
-        found |= {"ev_loss": record.loss, "best_action": float(bool(record.correct))}
-    return found
 
 
 class RewardScorer(Scorer):
@@ -53,7 +49,11 @@ class RewardScorer(Scorer):
         # A replayed spot is not keyed again, so its best value comes from the log.
         best_value = max(own.values.values()) if own.values else None
         super().add(replace(outcome, best_value=best_value), records)
-        for name, value in metrics(self._options, outcome, own).items():
+        found = rewards(self._options, outcome, own)
+        found["reward"] = sum(weight * found[name] for name, weight in WEIGHTS.items())
+        if own.loss is not None:
+            found |= {"ev_loss": own.loss, "best_action": float(bool(own.correct))}
+        for name, value in found.items():
             self._totals[name] += value
 
     def details(self, player: str | None) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Spot(Episode):
         self._seed = seed
         self._options = options
         self._hero, cards, actions = table.spot(options.street_codes, seed, index)
-        self._hand = Hand(options, table, cards, actions)
+        self.hand = Hand(options, table, cards, actions)
         self._best_value: float | None = None
         seats = options.num_opponents + 1
         self._models = {
@@ -46,7 +46,7 @@ class Spot(Episode):
     def compute_key(self, decision: Decision) -> AnswerKey | None:
         if self._models:
             return None
-        key = self._hand.answer_key(decision.observation)
+        key = self.hand.answer_key(decision.observation)
         self._best_value = max(key.values.values())
         return key
 
@@ -54,27 +54,27 @@ class Spot(Episode):
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
     ) -> None:
         # The hand has to go on without a readable action, and that must put no chips in.
-        self._hand = self._hand.after(action or "fold")
+        self.hand = self.hand.after(action or "fold")
         if not self._models:
-            self._hand = self._hand.played_out(self._hero, self._seed, self.index)
-        while (seat := self._hand.state["actor"]) == self._hero:
-            self._hand = self._hand.after("call")
+            self.hand = self.hand.played_out(self._hero, self._seed, self.index)
+        while (seat := self.hand.state["actor"]) == self._hero:
+            self.hand = self.hand.after("call")
         if seat is None:
             self._settle_hand()
         else:
             self._offer_turn(seat, _prompt.SYSTEM_PROMPT)
 
     def _offer_turn(self, seat: int, system_prompt: str) -> None:
-        observation = self._hand.observation(seat)
+        observation = self.hand.observation(seat)
         is_hero = seat == self._hero
         self.offer(
             Decision(
-                id="spot" if is_hero else f"move/{len(self._hand.actions)}",
+                id="spot" if is_hero else f"move/{len(self.hand.actions)}",
                 stage=observation["street"],
                 observation=observation,
                 system_prompt=system_prompt,
                 prompt=_prompt.render(
-                    observation, self._options, self._hand.table.raise_size, is_hero=is_hero
+                    observation, self._options, self.hand.table.raise_size, is_hero=is_hero
                 ),
                 legal_actions=ACTIONS,
                 fallback=None,
@@ -85,7 +85,7 @@ class Spot(Episode):
         )
 
     def _settle_hand(self) -> None:
-        chips = self._hand.winnings()
+        chips = self.hand.winnings()
         players: dict[int, str | None] = {self._hero: None, **self._models}
         realized = {
             player: fmean(chips[seat] for seat in players if players[seat] == player)

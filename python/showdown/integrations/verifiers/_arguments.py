@@ -1,0 +1,52 @@
+"""The arguments that every game takes in verifiers, beside its own options."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from showdown import games
+from showdown.games._game import MAX_SEED
+
+MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
+
+FILTERS = {"stages", "min_margin", "max_margin", "split", "played_by"}
+
+
+class Arguments(games.Options):
+    """docs/frameworks/verifiers.md describes each."""
+
+    dataset_size: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    system_prompt: str | None = None
+    strict: bool = False
+    single_decisions: bool = False
+    stages: list[str] | None = None
+    min_margin: float | None = None
+    max_margin: float | None = None
+    split: Literal["train", "test"] | None = None
+    played_by: str | None = None
+
+    @model_validator(mode="after")
+    def _filters_need_single_decisions(self) -> Self:
+        if self.filters and not self.single_decisions:
+            raise ValueError(f"{min(self.filters)} picks decisions, so it needs single_decisions")
+        return self
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        """The keyword arguments of `Recipe` that were given."""
+        return self.model_dump(include=FILTERS, exclude_none=True)
+
+
+def option_fields(game: str) -> dict[str, Any]:
+    """The fields of a game's options. Where a name is also ours, ours does the same job."""
+    fields = games.make(game).options_type.model_fields
+    return {name: field for name, field in fields.items() if name not in Arguments.model_fields}
+
+
+def picked(given: Mapping[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of these names that were given. None asks for the default."""
+    return {name: given[name] for name in names if given.get(name) is not None}

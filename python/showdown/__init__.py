@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from showdown import holdem
-from showdown._cards import evaluate, evaluate_batch
+from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
 from showdown._errors import InputError, ProviderError, RunStopped, ShowdownError
 
 if TYPE_CHECKING:
@@ -23,13 +23,16 @@ __all__ = [
     "ShowdownError",
     "Summary",
     "arun",
+    "card_names",
     "compare",
     "count",
     "datasets",
     "evaluate",
     "evaluate_batch",
     "games",
+    "hand_category",
     "holdem",
+    "parse_cards",
     "poker",
     "report",
     "run",

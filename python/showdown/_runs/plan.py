@@ -62,7 +62,7 @@ def make_plan(
         "game": game.name,
         "options": game.options.model_dump(mode="json"),
         "model": f"bot:{game.default_bot}" if model is None else model,
-        "seed": seed,
+        "seed": seed or game.default_seed,
         "episodes": game.default_episodes if episodes is None else episodes,
         "deadline": game.deadline,
         **{name: value for name, value in (settings or {}).items() if value is not None},

@@ -135,6 +135,11 @@ class Game(ABC, Generic[OptionsT]):
         return 10
 
     @property
+    def default_seed(self) -> int:
+        """The seed of a run that is given none."""
+        return 0
+
+    @property
     def samples_per_episode(self) -> int:
         """How many independent samples an episode holds."""
         return 1

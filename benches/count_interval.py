@@ -1,6 +1,7 @@
 """How often the Count's interval for `ev` covers the exact value, and how wide it is."""
 
 import argparse
+import json
 import random
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ import showdown
 from showdown import count, games
 from showdown._scoring.estimates import estimate_scores
 
+SHOES = (6, 12, 30, 60)
 LAPSES = 0.02
 """The hard case: a perfect player that bets on every card in this share of its shoes."""
 
@@ -26,7 +28,7 @@ def score_shoe(game, bot, seed, index):
     return games.Score(outcome.realized[None], outcome.best_value, tuple(grades), outcome.stratum)
 
 
-def estimates(game, player, seed, shoes):
+def score_run(game, player, seed):
     bots, luck = game.bots, random.Random(seed)
 
     def bot():
@@ -34,33 +36,39 @@ def estimates(game, player, seed, shoes):
             return bots["always" if luck.random() < LAPSES else "optimal"]
         return bots[player]
 
-    return estimate_scores([score_shoe(game, bot(), seed, i) for i in range(shoes)], game)
+    return [score_shoe(game, bot(), seed, index) for index in range(max(SHOES))]
+
+
+def cell(intervals, exact):
+    covers = fmean(one.low <= exact <= one.high for one in intervals)
+    return f"{covers:10.1%} {fmean(one.high - one.low for one in intervals):5.2f}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=1000)
-    parser.add_argument("--shoes", type=int, default=60, help="a multiple of six")
+    parser.add_argument("-a", "--options", type=json.loads, default={}, help="shoe and stakes")
     parser.add_argument("players", nargs="*", default=[*count.RULES, "lapsing"])
     arguments = parser.parse_args()
 
-    game = games.make("count")
+    game = games.make("count", arguments.options)
     with TemporaryDirectory() as folder:
-        real = showdown.run("count", "bot:equilibrium", episodes=arguments.shoes, out=folder)
-    assert estimates(game, "equilibrium", 0, arguments.shoes).ev == real.ev
+        real = showdown.run(
+            "count", "bot:equilibrium", episodes=max(SHOES), options=arguments.options, out=folder
+        )
+    assert estimate_scores(score_run(game, "equilibrium", 0), game).ev == real.ev
 
-    exact = {rule: fmean(row.values()) for rule, row in count.solve().items()}
+    exact = {rule: fmean(row.values()) for rule, row in count.solve(**arguments.options).items()}
     exact["lapsing"] = LAPSES * exact["always"] + (1 - LAPSES) * exact["best_reply"]
-    print(f"{arguments.seeds} seeds of {arguments.shoes} shoes, table rotate")
-    print("player         exact  mean ev  ev covers  width  realized covers  width")
+    print(f"Coverage and mean width over {arguments.seeds} seeds, by the number of shoes")
+    columns = [*(f"ev, {shoes}" for shoes in SHOES), f"realized, {SHOES[-1]}"]
+    print(f"{'player':12}{'exact':>8}" + "".join(f"{column:>16}" for column in columns))
     for player in arguments.players:
-        runs = [estimates(game, player, seed, arguments.shoes) for seed in range(arguments.seeds)]
-        line = f"{player:12}{exact[player]:8.3f}{fmean(run.ev.mean for run in runs):9.3f}"
-        for figure, room in (("ev", 11), ("realized", 17)):
-            found = [getattr(run, figure) for run in runs]
-            covers = fmean(one.low <= exact[player] <= one.high for one in found)
-            line += f"{covers:{room}.1%}{fmean(one.high - one.low for one in found):7.2f}"
-        print(line, flush=True)
+        runs = (score_run(game, player, seed) for seed in range(arguments.seeds))
+        found = [[estimate_scores(run[:shoes], game) for shoes in SHOES] for run in runs]
+        intervals = [[*(part.ev for part in parts), parts[-1].realized] for parts in found]
+        cells = (cell(column, exact[player]) for column in zip(*intervals, strict=True))
+        print(f"{player:12}{exact[player]:8.3f}" + "".join(cells), flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import csv
 import itertools
 import math
 from fractions import Fraction
-from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
@@ -16,8 +15,9 @@ from showdown import count, games
 from support.cli import showdown as command
 from support.cli import showdown_json
 from support.count import PlainCount, play_shoe
+from support.pages import ROOT
 
-GRID = Path(__file__).parents[1] / "data" / "count_grid.csv"
+GRID = ROOT / "tests" / "data" / "count_grid.csv"
 
 chances = st.floats(0, 1)
 stakes = st.fixed_dictionaries(
@@ -82,6 +82,12 @@ def test_the_command_gives_the_grid_of_an_independent_solver():
     for rule, row in key.items():
         assert grid[rule] == pytest.approx({t: float(v) for t, v in row.items()}, abs=1e-9)
     assert count.solve() == grid
+
+
+def test_the_manual_shows_this_grid():
+    page = (ROOT / "docs" / "count.md").read_text("utf-8")
+    for rule, row in count.solve().items():
+        assert f"| {rule} | {' | '.join(f'{take:.2f}' for take in row.values())} |" in page
 
 
 def test_the_grid_is_printed_in_colour(monkeypatch):

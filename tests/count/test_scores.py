@@ -86,6 +86,7 @@ def test_tables_weigh_the_same_however_many_shoes_each_had():
     summary = run("bot:counter", 8)
     rows = summary.details["tables"]
     assert [row["shoes"] for row in rows.values()] == [2, 2, 1, 1, 1, 1]
+    assert all(row["ev"]["low"] < row["ev"]["high"] <= row["best_ev"] for row in rows.values())
     for figure in ("ev", "realized"):
         expected = fmean(row[figure]["mean"] for row in rows.values())
         assert getattr(summary, figure).mean == pytest.approx(expected)
@@ -202,5 +203,5 @@ def test_a_table_of_several_bots_has_an_exact_key():
 
 
 def test_the_optimal_bot_needs_a_table_of_rules():
-    with pytest.raises(showdown.InputError, match="answer key"):
+    with pytest.raises(showdown.InputError, match="best reply to a table of bots"):
         run("bot:optimal", 1, table="self")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from showdown._errors import InputError
 from showdown.count._options import CountOptions
 from showdown.count._rules import SEAT_RULES
 from showdown.count._shoe import Shoe
@@ -22,6 +23,11 @@ def _reply(name: str, options: CountOptions, turn: Turn) -> dict[str, Any]:
     shoe = turn.episode
     assert isinstance(shoe, Shoe)
     if name == "optimal":
+        if len(shoe.seating.models) > 1:
+            raise InputError(
+                "bot:optimal is the best reply to a table of bots, and this table has no exact "
+                "key: choose a table without self or a model"
+            )
         action = turn.key.best_actions[0]
     else:
         action = "bet" if shoe.rule_bets(name, turn.decision.seat) else "pass"

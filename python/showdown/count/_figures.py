@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from showdown._scoring.estimates import estimate_scores, sample_weights
-from showdown._scoring.interval import by_stratum, estimate
+from showdown._scoring.interval import Estimate, by_stratum, estimate
 from showdown.count._moves import Flags, Floats, Graded
 from showdown.count._options import CountOptions
 from showdown.count._stakes import bet_value
@@ -86,13 +86,15 @@ def _part_loss(scores: Sequence[Score], part: str, game: Game[CountOptions]) -> 
 
 def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, Any]:
     found = estimate_scores(scores, game)
-    assert found.realized is not None
-    assert found.ev is not None
+    realized, ev, lost, best = found.realized, found.ev, found.ev_loss, found.best_ev
+    assert realized and ev and lost and best is not None  # noqa: PT018 - this narrows types
+    if game.options.exact:  # even one shoe knows the best take, and cannot beat it
+        ev = Estimate(mean=best - lost.mean, low=best - lost.high, high=best - lost.low)
     return {
         "shoes": len(scores),
-        "realized": found.realized.model_dump(),
-        "ev": found.ev.model_dump(),
-        "best_ev": found.best_ev,
+        "realized": realized.model_dump(),
+        "ev": ev.model_dump(),
+        "best_ev": best,
         "card_loss": _part_loss(scores, CARDS, game),
         "room_loss": _part_loss(scores, ROOM, game),
     }

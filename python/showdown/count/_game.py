@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -35,7 +36,11 @@ class Count(games.Game[CountOptions]):
 
     @property
     def large_mistake(self) -> float:
-        return max(self.options.pot, self.options.loss)
+        """About twice the spread of a poor player's loss per shoe, which grows with the shoe.
+
+        With only a shoe or two at each table, this is most of what an interval has to go by.
+        """
+        return (self.options.pot + self.options.loss) * math.sqrt(self.options.cards) / 3
 
     @cached_property
     def reply_format(self) -> ReplyFormat:

@@ -29,6 +29,7 @@ from showdown.games import Progress
 
 MAX_ROWS = 10**9
 MAX_DECISIONS_WITHOUT_A_ROW = 100_000
+MAX_SECONDS_WITHOUT_A_ROW = 30  # for games whose keys are slow to compute
 DEFAULT_TEST_FRACTION = 0.1
 DEFAULT_PREFETCH = 8
 
@@ -68,6 +69,8 @@ class Recipe:
         }
         self._selection = validated(Selection, given, "dataset")
         find_bot(self._game, self._selection.played_by)
+        if self._game.fixed_spots:
+            raise InputError("a dataset is dealt from a seed, and these options fix the spots")
         if self._game.other_players:
             raise InputError(
                 f"a dataset is made without models, and these {game} options seat "
@@ -148,15 +151,19 @@ class Recipe:
 
 
 def _first_rows(batches: Generator[Batch], n: int, progress: Progress | None) -> Generator[Row]:
-    done = passed_over = 0
+    done, passed_over, searched_for = 0, 0, 0.0
     with closing(batches):
         while done < n:
-            rows, decisions = next(batches)
+            rows, decisions, seconds = next(batches)
             passed_over = 0 if rows else passed_over + decisions
-            if passed_over >= MAX_DECISIONS_WITHOUT_A_ROW:
+            searched_for = 0.0 if rows else searched_for + seconds
+            if (
+                passed_over > MAX_DECISIONS_WITHOUT_A_ROW
+                or searched_for > MAX_SECONDS_WITHOUT_A_ROW
+            ):
                 raise InputError(
-                    f"none of {MAX_DECISIONS_WITHOUT_A_ROW:,} decisions in a row passed the "
-                    "filters: widen the margins, the stages or the split"
+                    f"none of {passed_over:,} decisions in a row passed the filters: "
+                    "widen the margins, the stages or the split"
                 )
             yield from rows[: n - done]
             done = min(n, done + len(rows))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -44,6 +45,7 @@ class Batch(NamedTuple):
     rows: list[Row]
     decisions: int
     """How many were looked at to find the rows."""
+    seconds: float
 
 
 def shard_episodes(game: Game[Any], shard: int) -> range:
@@ -69,12 +71,12 @@ def turns(game: Game[Any], selection: Selection, episodes: range) -> Iterator[Tu
 def make_batch(game: Game[Any], selection: Selection, episodes: range) -> Batch:
     """The selected rows of these episodes."""
     options = game.options.model_dump(mode="json", exclude_defaults=True)
-    rows, decisions = [], 0
+    rows, decisions, started = [], 0, time.perf_counter()
     for turn in turns(game, selection, episodes):
         decisions += 1
         if _is_selected(game, selection, turn):
             rows.append(_row(game, options, turn, selection.supervised))
-    return Batch(rows, decisions)
+    return Batch(rows, decisions, time.perf_counter() - started)
 
 
 def side_of(spot_class: str, test_fraction: float) -> Literal["train", "test"]:

@@ -40,11 +40,6 @@ class GameEnv(gymnasium.Env[str, Any]):
         if reward not in ("ev_loss", "realized"):
             raise InputError(f"reward must be 'ev_loss' or 'realized', not {reward!r}")
         made = games.make(game, options, system_prompt=system_prompt)
-        if made.other_players:
-            seated = ", ".join(made.other_players)
-            raise InputError(
-                f"a Gymnasium environment has one player, and these options add {seated}"
-            )
         self._stepper = Stepper(made, actions)
         self._reward = reward
         self._prompt = ""

@@ -1,4 +1,4 @@
-"""Says which part of which episode an Inspect sample is, so that a log explains itself."""
+"""Says which part of which episode an Inspect sample is."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown import games
 from showdown.games import Decision, Episode, Game, Record
 
 
@@ -16,15 +15,10 @@ class Place(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    game: str
-    options: dict[str, Any]
     seed: int
     episode: int
     samples: list[int]
     """One hand, shoe or spot, or all of an episode's if each waits for the one before."""
-
-    def make_game(self) -> Game[Any]:
-        return games.make(self.game, self.options)
 
     def open_decisions(self, episode: Episode) -> list[Decision]:
         return [each for each in episode.open_decisions() if each.sample in self.samples]

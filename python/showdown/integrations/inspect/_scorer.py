@@ -24,29 +24,31 @@ _Play = tuple[Place, list[Record]]
 
 
 @metric(scores="unreduced")
-def summary() -> Metric:
+def summary(name: str, options: dict[str, Any]) -> Metric:
     """The figures of `showdown run`, each mean with the ends of its 95% interval."""
+    game = games.make(name, options)
 
     def compute(scores: list[SampleScore]) -> Value:
         plays = [
             (Place.model_validate(each.sample_metadata), _records(each.score.metadata or {}))
             for each in scores
         ]
-        return _figures(plays[0][0].make_game(), plays) if plays else {}
+        return _figures(game, plays) if plays else {}
 
     return compute
 
 
-@scorer(metrics=[summary()])
-def answer_key() -> Scorer:
+@scorer(metrics=[])
+def answer_key(name: str, options: dict[str, Any]) -> Scorer:
     """A sample's loss, what it won, and its share of best actions."""
+    game = games.make(name, options)
 
     async def score(state: TaskState, target: Target) -> Score:
         if RECORDS not in state.store:
             return Score.unscored(explanation="A limit or an error ended the play early.")
         metadata = {"records": state.store.get(RECORDS)}
         place, records = Place.model_validate(state.metadata), _records(metadata)
-        game, own = place.make_game(), [record for record in records if record.player is None]
+        own = [record for record in records if record.player is None]
         scores = _scores(game, [(place, records)])
         value = {"realized": fmean(each.realized for each in scores)}
         # An estimate that is made from the whole run says nothing of one sample alone.

@@ -28,10 +28,11 @@ _FINISH_REASONS = {"max_tokens": "length", "model_length": "length"}
 
 
 @solver
-def play(system_prompt: str | None = None, strict: bool = False) -> Solver:
+def play(name: str, options: dict[str, Any], system_prompt: str | None, strict: bool) -> Solver:
+    game = games.make(name, options, system_prompt=system_prompt)
+
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         place = Place.model_validate(state.metadata)
-        game = games.make(place.game, place.options, system_prompt=system_prompt)
         episode, records = game.episode(place.seed, place.episode), []
         # These messages are for the viewer, and are never sent.
         state.messages = [ChatMessageSystem(content=game.system_prompt)]

@@ -15,7 +15,7 @@ from showdown._errors import InputError
 from showdown._validation import read_text
 from showdown.games import Game
 from showdown.integrations.inspect._place import Place
-from showdown.integrations.inspect._scorer import answer_key
+from showdown.integrations.inspect._scorer import answer_key, summary
 from showdown.integrations.inspect._solver import play
 
 MAX_SAMPLES = 1_000_000  # Inspect holds a task's samples in memory
@@ -40,10 +40,13 @@ def register_task(name: str) -> Callable[..., Task]:
             raise InputError(f"episodes must be a whole number from 1 to {most:,}, not {count!r}")
         game.prepare()
         samples = [sample for index in range(count) for sample in _samples(game, seed, index)]
+        # Plain values, which Inspect logs, so that `inspect score` can make the game again.
+        changed = game.options.model_dump(mode="json", exclude_defaults=True)
         return Task(
             dataset=MemoryDataset(samples, name=name),
-            solver=play(system_prompt=prompt, strict=strict),
-            scorer=answer_key(),
+            solver=play(name, changed, prompt, strict),
+            scorer=answer_key(name, changed),
+            metrics=[summary(name, changed)],
             version=game.prompt_version,
             metadata={"unit": game.unit, **game.conditions(), "notes": list(game.notes())},
         )
@@ -58,10 +61,9 @@ def register_task(name: str) -> Callable[..., Task]:
 
 def _samples(game: Game[Any], seed: int, index: int) -> Iterator[Sample]:
     episode, numbers = game.episode(seed, index), list(range(game.samples_per_episode))
-    options = game.options.model_dump(mode="json", exclude_defaults=True)
     first = {decision.sample: decision for decision in reversed(episode.open_decisions())}
     for group in [[number] for number in numbers] if len(first) == len(numbers) else [numbers]:
-        place = Place(game=game.name, options=options, seed=seed, episode=index, samples=group)
+        place = Place(seed=seed, episode=index, samples=group)
         yield Sample(
             id=index * len(numbers) + group[0],
             input=first[group[0]].prompt,

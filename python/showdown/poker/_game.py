@@ -14,6 +14,7 @@ from showdown.poker import _prompt
 from showdown.poker._llm import llm_model
 from showdown.poker._narrator import PokerNarrator
 from showdown.poker._options import PokerOptions
+from showdown.poker._panels import PokerReporter
 from showdown.poker._rewards import WEIGHTS, RewardScorer, rewards
 from showdown.poker._spot import REPLY_FORMAT, Spot
 
@@ -132,6 +133,9 @@ class Poker(games.Game[PokerOptions]):
 
     def narrator(self) -> games.Narrator:
         return PokerNarrator(self.options)
+
+    def reporter(self) -> games.Reporter:
+        return PokerReporter()
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]

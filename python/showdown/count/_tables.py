@@ -27,8 +27,8 @@ def grid_table(grid: Mapping[str, Mapping[str, float]], options: CountOptions) -
 def summary_tables(details: Mapping[str, Any]) -> list[Table]:
     if not details:
         return []
-    label = " (losses are estimates)" if details["key"] == "estimate" else ""
-    return [_cards_and_room(details, label), _by_table(details, label), _by_p(details)]
+    label = " (ev and losses are estimates)" if details["key"] == "estimate" else ""
+    return [_cards_and_room(details, label), *_by_table(details, label), _by_p(details)]
 
 
 def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
@@ -49,21 +49,26 @@ def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
     return Table(f"Cards and room{label}", ["", "reading the cards", "reading the room"], rows)
 
 
-def _by_table(details: Mapping[str, Any], label: str) -> Table:
-    rows = [
-        [
-            name,
-            row["shoes"],
-            _interval(row["realized"], "+z.1f"),
-            _interval(row["ev"], "+z.1f"),
-            row["best_ev"],
-            row["card_loss"]["mean"],
-            row["room_loss"]["mean"],
-        ]
-        for name, row in details["tables"].items()
+def _by_table(details: Mapping[str, Any], label: str) -> list[Table]:
+    """Two tables, so that each fits 80 columns."""
+    rows = details["tables"].items()
+    takes = [
+        [name, row["shoes"], _interval(row["realized"], "+z.1f"), _interval(row["ev"], "+z.1f")]
+        for name, row in rows
     ]
-    columns = ["table", "shoes", "realized", "ev", "best", "card loss", "room loss"]
-    return Table(f"By table, in chips a shoe{label}", columns, rows, digits=2)
+    losses = [
+        [name, row["best_ev"], *(_interval(row[key], "z.2f") for key in ("card_loss", "room_loss"))]
+        for name, row in rows
+    ]
+    return [
+        Table(f"Take a shoe, by table{label}", ["table", "shoes", "realized", "ev"], takes),
+        Table(
+            f"EV lost a shoe, by table{label}",
+            ["table", "best take", "card loss", "room loss"],
+            losses,
+            digits=2,
+        ),
+    ]
 
 
 def _by_p(details: Mapping[str, Any]) -> Table:

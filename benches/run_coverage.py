@@ -90,8 +90,9 @@ def ev_interval(losses: Floats) -> tuple[float, float]:
     return BEST_PLAY - loss.high, BEST_PLAY - loss.low
 
 
-def normal_margin(values: Floats) -> float:
-    return float(Z_95 * values.std(ddof=1) / np.sqrt(len(values)))
+def normal_interval(values: Floats) -> tuple[float, float]:
+    margin = Z_95 * values.std(ddof=1) / np.sqrt(len(values))
+    return values.mean() - margin, values.mean() + margin
 
 
 def check_against_a_real_run() -> None:
@@ -104,30 +105,36 @@ def check_against_a_real_run() -> None:
     np.testing.assert_allclose(won.mean(), real.realized.mean)
 
 
+def figures(runs: list[tuple[Floats, Floats]], size: int, truth: float) -> list[str]:
+    def share_covered(intervals: list[tuple[float, float]]) -> str:
+        hits = sum(low - 1e-12 <= truth <= high + 1e-12 for low, high in intervals)
+        return f"{hits / len(intervals):.1%}"
+
+    losses, won = ([run[column][:size] for run in runs] for column in (0, 1))
+    ours = [ev_interval(lost) for lost in losses]
+    realized = [estimate([antes], GAME.large_mistake) for antes in won]
+    width = median(high - low for low, high in ours)
+    chip_width = median(high - low for low, high in map(normal_interval, won))
+    return [
+        share_covered(ours),
+        share_covered([normal_interval(BEST_PLAY - lost) for lost in losses]),
+        share_covered([(found.low, found.high) for found in realized]),
+        f"{width:.3f}",
+        f"{width / chip_width:.2f}" if chip_width else "",
+    ]
+
+
 def main() -> None:
     check_against_a_real_run()
-    print("| Player | True `ev` | Hands | Covered | A normal interval | Width | Against chips |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Player | True `ev` | Hands | `ev` | Normal | `realized` | Width | Against chips |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for name, policy in PLAYERS.items():
         truth = holdem.policy_value(policy).ev
         runs = [play(policy, seed) for seed in range(SEEDS)]
         for size in SIZES:
-            covered = normal = 0
-            widths, chip_widths = [], []
-            for all_losses, won in runs:
-                losses = all_losses[:size]
-                low, high = ev_interval(losses)
-                covered += low - 1e-12 <= truth <= high + 1e-12
-                normal += abs(BEST_PLAY - losses.mean() - truth) <= normal_margin(losses) + 1e-12
-                widths.append(high - low)
-                chip_widths.append(2 * normal_margin(won[:size]))
-            label = f"{name} | {truth:.6f}" if size == SIZES[0] else " | "
-            ratio = f"{median(widths) / median(chip_widths):.3f}" if median(chip_widths) else "-"
-            print(
-                f"| {label} | {size:,} | {covered / SEEDS:.1%} | {normal / SEEDS:.1%} "
-                f"| {median(widths):.4f} | {ratio} |",
-                flush=True,
-            )
+            label = [name, f"{truth:.6f}"] if size == SIZES[0] else ["", ""]
+            cells = [*label, f"{size:,}", *figures(runs, size, truth)]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

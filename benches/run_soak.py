@@ -95,9 +95,7 @@ def main() -> None:
     requests, answers = (sum(map(len, kind.values())) for kind in (asked, answered))
     print(f"{KILLS} kills, {requests:,} requests, of which {requests - answers:,} failed.")
     print(f"{answers - final['decisions']:,} answers were in flight at a kill, and so lost.")
-    print(
-        f"All {final['decisions']:,} decisions were logged once. The scores equal an unbroken run's."
-    )
+    print(f"All {final['decisions']:,} decisions were logged once, and the scores are equal.")
 
 
 if __name__ == "__main__":

@@ -39,9 +39,7 @@ def against_the_ideal(episodes: int) -> None:
         seconds, _ = measure("run", "holdem", "-n", episodes, *model, "--out", f"n{episodes}")
     requests = len(server.requests)
     ideal = requests * REPLY_SECONDS / CONCURRENCY
-    print(
-        f"{requests:,} requests: {seconds:.1f} s, {seconds / ideal:.2f} times the ideal {ideal:.1f} s"
-    )
+    print(f"{requests:,} requests: {seconds:.1f} s, {seconds / ideal:.2f} times the ideal")
 
 
 def scaling() -> None:

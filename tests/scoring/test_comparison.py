@@ -49,9 +49,9 @@ def test_about_that_many_more_hands_do_settle_a_gap():
             *(played(bot, spots, options=options) for bot in ("bot:aggressive", "bot:passive"))
         )
 
-    early = compared(40)
+    early = compared(8)
     assert early.better is None
-    needed = 40 + early.more_samples_needed
+    needed = 8 + early.more_samples_needed
     assert compared(needed // 8 * 2).better is None
     assert compared(needed).better is not None
 

@@ -33,7 +33,7 @@ def training_rows(path: Path, *, seed: int, supervised: bool) -> Dataset:
         split="train",
         supervised=supervised,
     )
-    recipe.write(path, 2000)
+    recipe.write(path, 500)
     return load_dataset("parquet", data_files=str(path), split="train")
 
 

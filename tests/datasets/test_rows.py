@@ -23,6 +23,11 @@ def cards(row):
     return row["observation"]["hole_cards"], row["observation"]["community_cards"]
 
 
+def hand_name(row):
+    high, low = sorted(cards(row)[0], key=lambda card: "AKQJT98765432".index(card[0]))
+    return high[0] + low[0] + ("" if high[0] == low[0] else "so"[high[1] != low[1]])
+
+
 def up_to_suits(row):
     """The least of a spot's 24 relabellings, worked out apart from the code under test."""
     return min(
@@ -51,9 +56,7 @@ def test_preflop_values_are_those_of_the_independent_key():
     with (ROOT / "tests/data/holdem_preflop.csv").open() as file:
         key = {line["hand"]: line for line in csv.DictReader(file)}
     for row in Recipe("holdem", stages="preflop").rows(200):
-        high, low = sorted(cards(row)[0], key=lambda card: "AKQJT98765432".index(card[0]))
-        suited = "" if high[0] == low[0] else "so"[high[1] != low[1]]
-        line = key[high[0] + low[0] + suited]
+        line = key[hand_name(row)]
         expected = {
             name: int(line[f"{name}_chips"]) / int(line["deals"]) / 10 for name in row["values"]
         }
@@ -110,6 +113,14 @@ def test_no_spot_is_in_both_splits_whatever_its_suits_or_the_seed():
     assert len(classes(seed=1) & (train | test)) > 169
 
 
+def test_the_default_test_hands_stay_the_same_from_release_to_release():
+    # Were they to move, a model trained on one release's rows would have seen the next's test.
+    hands = {hand_name(row) for row in Recipe("holdem", stages="preflop", split="test").rows(250)}
+    assert " ".join(sorted(hands)) == (
+        "32o 33 63o 64o 64s 73s 74o 76o 82o 84s A3s J3o J5s K5s K9o Q3s T5s T6s"
+    )
+
+
 @pytest.mark.parametrize(("game", "n"), [("holdem", 200), ("count", 200), ("poker", 15)])
 def test_the_two_splits_together_are_all_the_rows(game, n):
     every = [row["id"] for row in Recipe(game).rows(n)]
@@ -121,7 +132,14 @@ def test_the_two_splits_together_are_all_the_rows(game, n):
     assert 0.1 < len(test) / n < 0.9
 
 
-def test_shards_joined_are_the_rows_and_survive_pickling():
+@pytest.mark.parametrize("game", GAMES)
+def test_a_recipe_that_has_been_used_can_be_sent_to_a_worker(game):
+    recipe = Recipe(game, seed=3)
+    rows = list(recipe.rows(3))
+    assert list(pickle.loads(pickle.dumps(recipe)).rows(3)) == rows
+
+
+def test_shards_joined_are_the_rows():
     recipe = Recipe("holdem", seed=3, system_prompt="Play.", options={"ruleset": {"ante": 20}})
     joined = recipe.shard(0) + pickle.loads(pickle.dumps(recipe)).shard(1)
     assert joined == list(recipe.rows(len(joined)))

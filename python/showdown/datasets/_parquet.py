@@ -58,14 +58,24 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:
     """Each row, with its place for error messages."""
     pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+
+    def decoded(value: Any, kind: Any) -> Any:
+        # Hugging Face saves any object whose fields vary as JSON, at whatever depth it finds one.
+        if isinstance(value, str) and isinstance(kind, pa.JsonType):
+            return json.loads(value)
+        if isinstance(value, dict):
+            return {name: decoded(item, kind.field(name).type) for name, item in value.items()}
+        return value
+
     try:
         batches = parquet.ParquetFile(file, pre_buffer=False).iter_batches(batch_size=1000)
-        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+        rows = (decoded(row, batch.schema) for batch in batches for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
             for name in _JSON_COLUMNS:
-                if isinstance(row.get(name), str):
+                if isinstance(row.get(name), str):  # other tools drop the JSON type
                     row[name] = json.loads(row[name])
             yield f"row {number}", row
     except pa.ArrowException as error:
         raise InputError(f"not a whole Parquet file ({error})") from None
-    except json.JSONDecodeError:
-        raise InputError(f"row {number}: {name} is not JSON") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"a JSON column holds other text: {error.doc[:80]!r}") from None

@@ -36,9 +36,8 @@ def test_two_worker_processes_write_the_file_that_one_process_does(client):
     assert len({task["worker"] for task in stream.data}) == 2
 
 
-@pytest.mark.parametrize("game", ["count", "poker"])
-def test_a_shard_is_the_same_on_a_worker(client, game):
-    recipe = Recipe(game, options={"winners": 2, "losers": 2} if game == "count" else None)
+def test_a_shard_is_the_same_on_a_worker(client):
+    recipe = Recipe("count", options={"winners": 2, "losers": 2})
     assert client.submit(recipe.shard, 3).result() == recipe.shard(3)
 
 

@@ -1,6 +1,5 @@
 """Hugging Face `datasets` reads our files, and its rows feed our rewards."""
 
-import json
 import os
 from pathlib import Path
 
@@ -60,9 +59,10 @@ def test_we_read_what_it_saves_again(builder, save, name):
     recipe = Recipe("holdem")
     getattr(loaded(recipe, builder, 30).filter(lambda row: row["margin"] < 1), save)(name)
     close = [row for row in recipe.rows(30) if row["margin"] < 1]
-    assert [json.dumps([row["id"], row["observation"]]) for row in read_rows(Path(name))] == [
-        json.dumps([row["id"], row["observation"]]) for row in close
-    ]
+    assert len(close) > 5
+    for read, row in zip(read_rows(Path(name)), close, strict=True):
+        assert read["values"] == pytest.approx(row["values"], abs=1e-9)
+        assert (read["messages"], read["observation"]) == (row["messages"], row["observation"])
 
 
 def test_the_trl_page_runs(tmp_path, monkeypatch):

@@ -116,6 +116,14 @@ def test_another_seat_is_asked_through_its_role(evaluate, serve):
     assert_same_figures(log, ours.model_dump())
 
 
+def test_without_a_key_only_what_was_won_is_reported(evaluate):
+    options = {"opponent_mode": "llm", "opponent_models": ["bot:random"]}
+    log = evaluate(tasks.poker(episodes=4, options=options), served(whimsical))
+    ours = showdown.run("poker", whimsical, episodes=4, options=options)
+    assert figures(log)["realized"] == pytest.approx(ours.realized.mean)
+    assert not {"ev", "ev_loss", "accuracy"} & figures(log).keys()
+
+
 def test_the_error_is_inspects_own_when_clustered_by_hand_over_epochs(evaluate):
     calls = count()
 

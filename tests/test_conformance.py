@@ -17,7 +17,7 @@ def unseen_holdem_cards(session, decision):
 
 def unseen_poker_cards(spot, decision):
     seen = decision.observation
-    unseen = set(spot._hand.cards) - {*seen["hole_cards"], *seen["community_cards"]}
+    unseen = set(spot.hand.cards) - {*seen["hole_cards"], *seen["community_cards"]}
     return [form.format(card) for card in unseen for form in ('"{}"', " {} ", " {}\n", " {}.")]
 
 

@@ -81,8 +81,8 @@ class Poker(games.Game[PokerOptions]):
         return _prompt.SYSTEM_PROMPT if given is None else given
 
     def rules(self) -> dict[str, Any]:
-        no_effect = {"dataset_size", "system_prompt", "opponent_mode", "opponent_models"}
-        stated = self.options.model_dump(mode="json", exclude=no_effect)
+        left_out = {"dataset_size", "seed", "system_prompt", "opponent_mode"}
+        stated = self.options.model_dump(mode="json", exclude=left_out)
         return stated | {"opponent_models": list(self.options.seated_models)}
 
     def conditions(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from showdown import _core
+from showdown._cards import Cards
 from showdown.games import AnswerKey
 from showdown.poker._options import STREETS, PokerOptions
 
@@ -84,11 +85,9 @@ class Hand:
             "legal_actions": list(ACTIONS),
         }
 
-    def answer_key(self, observation: dict[str, Any], threads: int | None = None) -> AnswerKey:
-        """In big blinds. The engine is given only the cards that the observation shows."""
-        chips, error = self.table.answer_key(
-            self.actions, observation["hole_cards"], observation["community_cards"], threads
-        )
+    def answer_key(self, hole: Cards, board: Cards, threads: int | None = None) -> AnswerKey:
+        """In big blinds. The engine is given only the cards that the seat to move can see."""
+        chips, error = self.table.answer_key(self.actions, hole, board, threads)
         worth = dict(zip(ACTIONS, chips, strict=True))
         # Where fold or raise is only another name for call, call comes first.
         ranked = sorted(ACTIONS, key=lambda action: (-worth[action], action != "call"))

@@ -46,7 +46,8 @@ class Spot(Episode):
     def compute_key(self, decision: Decision) -> AnswerKey | None:
         if self._models:
             return None
-        key = self.hand.answer_key(decision.observation)
+        seen = decision.observation
+        key = self.hand.answer_key(seen["hole_cards"], seen["community_cards"])
         self._best_value = max(key.values.values())
         return key
 

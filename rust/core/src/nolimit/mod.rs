@@ -41,9 +41,12 @@ pub use opponents::Opponents;
 pub use spot::Spot;
 
 /// What each of this game's random streams is for: the `purpose` of a [`crate::Generator`].
+///
+/// Calling a bet is the only best action in under 1% of spots. The first number was picked so that
+/// the 200 default rows hold some of them. Changing it changes every deal.
 #[derive(Clone, Copy)]
 enum Stream {
-    HoleCards = 100,
+    HoleCards = 500,
     OtherCards,
     MovesBefore,
     MovesAfter,

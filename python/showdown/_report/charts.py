@@ -98,7 +98,7 @@ class Artist:
             for place, (series, look) in enumerate(looks(chart)):
                 _draw_series(axes, series, look, depth=len(chart.series) - place + 2)
             whole_x = all(isinstance(x, int) for series in chart.series for x in series.x)
-            axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole_x))
+            axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole_x))
             return _inline(axes)
 
     def ranks(self, points: Mapping[int, tuple[float, Estimate]]) -> tuple[Markup, bool]:
@@ -134,7 +134,7 @@ class Artist:
         with matplotlib.style.context(["default", style]):  # whatever the user's matplotlibrc says
             width, height = _SIZE_IN_POINTS
             axes = Figure((width / 72, height / 72)).add_axes((0.125, 0.115, 0.845, 0.86))
-            axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
             yield axes
 
 

@@ -16,10 +16,10 @@ MAX_TEXT_CHARS = 3000
 _LISTED_FIRST = 10
 
 _FALLBACK = "fallback"
-_TOO_CLOSE = "too close to call"
+_NEAR_TIE = "near tie"
 _MEANINGS = {
-    _FALLBACK: "no legal action could be read from the reply",
-    _TOO_CLOSE: "within the answer key's error, so counted as right",
+    _FALLBACK: "a reply with no legal action cost something",
+    _NEAR_TIE: "within the answer key's error, so counted as right",
 }
 
 
@@ -31,6 +31,7 @@ class Mistake:
     record: Record = field(compare=False)
     part: str = field(compare=False)
     kind: str = field(compare=False)
+    stratum: str = field(compare=False)
 
 
 class Kind(NamedTuple):
@@ -70,7 +71,7 @@ class Mistakes:
                 self._decisions[kind] += 1
                 self._lost[kind][outcome.stratum] += record.loss / seats
                 if not record.correct:
-                    self._keep(record, record.loss, kind)
+                    self._keep(record, record.loss, kind, outcome.stratum)
 
     def by_kind(self) -> list[Kind]:
         """The loss of each kind, weighted as `ev_loss` is so that they add up to it."""
@@ -97,23 +98,21 @@ class Mistakes:
     def _kind(self, record: Record) -> str:
         if record.fallback:
             return _FALLBACK
-        return _TOO_CLOSE if record.correct else self._reporter.mistake_kind(record)
+        return _NEAR_TIE if record.correct else self._reporter.mistake_kind(record)
 
     def _ev_loss(self, kind: str) -> float:
         by_stratum = (lost / self._samples[name] for name, lost in self._lost[kind].items())
         return sum(by_stratum) / len(self._samples)
 
-    def _keep(self, record: Record, loss: float, kind: str) -> None:
+    def _keep(self, record: Record, loss: float, kind: str, stratum: str) -> None:
         part = self._part(record)
         self.counts[part, kind] += 1
-        kept, standing = (
-            self._costliest[part, kind],
-            (loss, -record.episode, -record.sample, record.id),
-        )
-        if len(kept) < MAX_LISTED:
-            heapq.heappush(kept, Mistake(standing, _shortened(record), part, kind))
-        elif standing > kept[0].standing:
-            heapq.heapreplace(kept, Mistake(standing, _shortened(record), part, kind))
+        kept = self._costliest[part, kind]
+        standing = (loss, -record.episode, -record.sample, record.id)
+        if len(kept) < MAX_LISTED or standing > kept[0].standing:
+            heapq.heappush(kept, Mistake(standing, _shortened(record), part, kind, stratum))
+            if len(kept) > MAX_LISTED:
+                heapq.heappop(kept)
 
 
 def _shortened(record: Record) -> Record:

@@ -6,6 +6,8 @@ import json
 import re
 from typing import Any
 
+from markupsafe import Markup
+
 # Control characters, the marks that reorder text, and lone surrogates.
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -14,7 +16,8 @@ _UNSEEN = re.compile(
 
 def spelled_out(value: object) -> object:
     """Text with the characters that a browser would hide or obey made visible."""
-    if type(value) is not str:  # markup is the templates' own, and its text has been through here
+    # Markup is the templates' own, and its text has been through here already.
+    if isinstance(value, Markup) or not isinstance(value, str):
         return value
     return _UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), value)
 

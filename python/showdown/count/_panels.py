@@ -33,8 +33,8 @@ class CountReporter(Reporter):
     mistake_kinds: ClassVar[Mapping[str, str]] = {
         "cards: bad bet": "bet where even a lone bet loses",
         "cards: missed bet": "passed where even a crowded bet wins",
-        "room: bad bet": "bet where this table made a pass better",
-        "room: missed bet": "passed where this table made a bet better",
+        "room: bad bet": "bet where this table favours a pass",
+        "room: missed bet": "passed where this table favours a bet",
     }
 
     def __init__(self, options: CountOptions) -> None:
@@ -88,8 +88,7 @@ class CountReporter(Reporter):
             {self._name(shoe): list(self._rounds(shoe)) for shoe in shown},
             seats=[seat for seat, player in models.items() if player is None],
             caption="W is a winning card and L a losing one. Each block is a seat that bet, as "
-            "tall as what it won or lost; the solid ones are this model's. A cross marks its "
-            f"mistake. Shown is the {which} shoe at each table{left_out}.",
+            f"tall as what it won or lost. Shown is the {which} shoe at each table{left_out}.",
         )
 
     def _name(self, shoe: _Shoe) -> str:
@@ -195,12 +194,14 @@ def _cards_against_room(details: Mapping[str, Any]) -> Chart:
         return Series(table, [row["card_loss"]["mean"]], [row["room_loss"]["mean"]], "points")
 
     cards, room = (details[skill]["ev_loss"]["mean"] for skill in ("cards", "room"))
+    points = [point(table, row) for table, row in details["tables"].items()]
+    most = max(max(*series.x, *series.y) for series in points) or 1.0
     estimates = " These are estimates." if details["key"] == "estimate" else ""
     return Chart(
         "Card loss against room loss, by table",
         "card loss, chips a shoe",
         "room loss, chips a shoe",
-        [point(table, row) for table, row in details["tables"].items()],
+        [*points, Series("equal losses", [0, most], [0, most], "reference")],
         f"Over all tables it loses {cards:.2f} on the cards and {room:.2f} on the room. A card "
         f"loss is wrong whatever the others do.{estimates}",
     )

@@ -61,7 +61,7 @@ class HoldemReporter(Reporter):
                 "Starting hands, as played",
                 lambda hand: self._played_cell(hand, values[hand]),
                 "The action played most often; the stronger the shade, the more often it raised. "
-                "A ring marks a hand that was misplayed at least once. A blank never came up.",
+                "A ring marks a hand misplayed one time in ten or more. A gap never came up.",
             ),
             _chart(
                 "Starting hands, under best play",
@@ -83,7 +83,7 @@ class HoldemReporter(Reporter):
             _short(played[0][0]),
             f"{hand}: {counts}. {best}{lost}",
             shade=1 - self._played[hand]["check"] / times,
-            mistake=self._wrong[hand] > 0,
+            mistake=10 * self._wrong[hand] >= times,
         )
 
 

@@ -15,10 +15,10 @@ function setUpRunPicker(picker) {
   const runs = all(".run");
   const show = () => showOnly(runs, (run) => run.id === picker.value);
   const followAddress = () => {
-    const named = runs.find((run) => `#${run.id}` === location.hash);
-    if (named) picker.value = named.id;
+    const target = document.getElementById(location.hash.slice(1));
+    picker.value = target?.closest(".run")?.id ?? picker.value;
     show();
-    if (named) picker.closest(".run-picker").scrollIntoView();
+    target?.scrollIntoView();
   };
   picker.addEventListener("change", () => {
     show();

@@ -137,7 +137,7 @@ def test_json_lines_as_an_editor_saves_them():
         ({"best_actions": ["fold"]}, "best_actions"),
         ({"fallback": "fold"}, "fallback"),
         ({"messages": []}, "system and a user"),
-        ({"observation": None}, "observation"),
+        ({"observation": "{torn"}, "observation"),
     ],
 )
 def test_a_damaged_row_is_named_with_its_line(change, cause):

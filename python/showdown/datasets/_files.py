@@ -6,7 +6,7 @@ import codecs
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 from uuid import uuid4
@@ -88,10 +88,20 @@ class _RowModel(RootModel[Row]):
     pass
 
 
+def _without_columnar_forms(data: Any) -> Any:
+    """Undo what Parquet does to a row. A file converted from it keeps those forms."""
+    if isinstance(data, dict):
+        if isinstance(data.get("values"), dict):
+            data["values"] = legal_values(data["values"])
+        for name in _parquet.JSON_COLUMNS:
+            if isinstance(data.get(name), str):
+                with suppress(ValueError, RecursionError):  # validation then names the column
+                    data[name] = json.loads(data[name])
+    return data
+
+
 def _checked(data: Any, place: str) -> Row:
-    if isinstance(data, dict) and isinstance(data.get("values"), dict):
-        data["values"] = legal_values(data["values"])
-    row = validated(_RowModel, data, place).root
+    row = validated(_RowModel, _without_columnar_forms(data), place).root
     legal = set(row["legal_actions"])
     if row["values"].keys() != legal:
         raise InputError(f"{place}: values must hold one number for each legal action")

@@ -15,8 +15,9 @@ from showdown.datasets._row import Row
 
 ROWS_PER_GROUP = 5000
 
-# Their fields differ by game and by stage, which a Parquet schema cannot.
-_JSON_COLUMNS = ("observation", "options")
+# Their fields differ by game and by stage, which a Parquet schema cannot. They are plain strings,
+# because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
+JSON_COLUMNS = ("observation", "options")
 
 
 def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
@@ -28,14 +29,14 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
             "id": text,
             "stage": text,
             "messages": pa.list_(pa.struct({"role": text, "content": text})),
-            "observation": pa.json_(),
+            "observation": text,
             "legal_actions": pa.list_(text),
             "fallback": text,
             "values": pa.struct(dict.fromkeys(actions, number)),
             "best_actions": pa.list_(text),
             "margin": number,
             "standard_error": number,
-            "options": pa.json_(),
+            "options": text,
         }
     )
     stream: Iterator[Any] = iter(rows)
@@ -50,7 +51,7 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
     ) as writer:
         while group := list(islice(stream, ROWS_PER_GROUP)):
             columns = {name: [row[name] for row in group] for name in schema.names}
-            for name in _JSON_COLUMNS:
+            for name in JSON_COLUMNS:
                 columns[name] = [to_json(value) for value in columns[name]]
             writer.write_table(pa.table(columns, schema))
 
@@ -71,11 +72,6 @@ def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:
         batches = parquet.ParquetFile(file, pre_buffer=False).iter_batches(batch_size=1000)
         rows = (decoded(row, batch.schema) for batch in batches for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
-            for name in _JSON_COLUMNS:
-                if isinstance(row.get(name), str):  # other tools drop the JSON type
-                    row[name] = json.loads(row[name])
             yield f"row {number}", row
     except pa.ArrowException as error:
         raise InputError(f"not a whole Parquet file ({error})") from None
-    except json.JSONDecodeError as error:
-        raise InputError(f"a JSON column holds other text: {error.doc[:80]!r}") from None

@@ -71,7 +71,7 @@ def _graded(
         completions, *(columns[name] for name in needed), strict=True
     ):
         key = AnswerKey(legal_values(values), tuple(best_actions))
-        # Readers that do not know Parquet's JSON type hand the options over as text.
+        # The options are text in Parquet, and an object in JSON Lines.
         reply_format = _format(game, options if isinstance(options, str) else json.dumps(options))
         yield reply_format.read(_text(completion), tuple(key.values)), key
 

@@ -1,5 +1,6 @@
 """Hugging Face `datasets` reads our files, and its rows feed our rewards."""
 
+import json
 import os
 from pathlib import Path
 
@@ -41,6 +42,8 @@ def test_every_row_comes_back(builder, game, options, n):
         assert legal_values(theirs.pop("values")) == pytest.approx(ours.pop("values"), abs=1e-9)
         for name in ("margin", "standard_error"):
             assert theirs.pop(name) == pytest.approx(ours.pop(name), abs=1e-9)
+        if builder == "parquet":
+            theirs |= {name: json.loads(theirs[name]) for name in ("observation", "options")}
         assert theirs == ours
 
 

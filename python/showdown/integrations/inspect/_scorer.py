@@ -22,6 +22,9 @@ from showdown.integrations.inspect._solver import RECORDS
 
 _Play = tuple[Place, list[Record]]
 
+# The viewer's header shows the first five metrics, and the rest on request.
+_HEADLINE = ("ev", "ev_low", "ev_high", "ev_loss", "ev_loss_stderr")
+
 
 @metric(scores="unreduced")
 def summary(name: str, options: dict[str, Any]) -> Metric:
@@ -86,7 +89,7 @@ def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
     own = [record for _, records in plays for record in records if record.player is None]
     figures["format_rate"] = fmean(record.kept_format for record in own)
     figures["fallback_rate"] = fmean(record.fallback is not None for record in own)
-    return figures
+    return {name: figures[name] for name in _HEADLINE if name in figures} | figures
 
 
 def _scores(game: Game[Any], plays: Iterable[_Play]) -> list[games.Score]:

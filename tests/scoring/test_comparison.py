@@ -62,6 +62,16 @@ def test_equal_runs_have_no_gap_to_settle():
     assert found.difference.low < 0 < found.difference.high
 
 
+def test_the_parts_add_up_where_best_play_differs_between_the_runs():
+    a, b = (
+        run("count", bot, episodes=3, options={"table": "self"}).folder
+        for bot in ("bot:counter", "bot:watcher")
+    )
+    found = compare(a, b)
+    assert "best_ev" in found.parts
+    assert sum(found.parts.values()) == pytest.approx(found.difference.mean)
+
+
 def test_only_common_deals_are_used():
     found = compare(played("bot:random", 1), played("bot:passive", 3))
     assert found.b.score == run("holdem", "bot:passive", episodes=1, out="short").ev

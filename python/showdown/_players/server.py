@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -133,12 +133,10 @@ class ServerPlayer(Player):
         return read_stream(text) if streamed else read_completion(text)
 
     def _open_session(self) -> aiohttp.ClientSession:
-        trusted = ssl.create_default_context()
-        trusted.load_verify_locations(certifi.where())  # Python on macOS ships with no roots
         # Connecting gives up before the deadline can, so a dead network is never a slow model.
         connect = min(_CONNECT_SECONDS, self._config.deadline / 2)
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=trusted),
+            connector=aiohttp.TCPConnector(limit=0, ssl=_trusted_roots()),
             timeout=aiohttp.ClientTimeout(connect=connect, ceil_threshold=float("inf")),
             headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
         )
@@ -191,6 +189,13 @@ class ServerPlayer(Player):
             case _ if failure.retry:
                 return f"Gave up after {self._config.max_retries} retries (--max-retries)."
         return "Check the model's name and the options sent with it."
+
+
+@cache
+def _trusted_roots() -> ssl.SSLContext:
+    trusted = ssl.create_default_context()
+    trusted.load_verify_locations(certifi.where())  # Python on macOS ships with no roots
+    return trusted
 
 
 def _failure(state: tenacity.RetryCallState) -> RequestFailed:

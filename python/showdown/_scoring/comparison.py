@@ -12,7 +12,7 @@ from showdown._runs.config import MAY_CHANGE
 from showdown._runs.plan import differences
 from showdown._runs.stored import StoredRun
 from showdown._scoring.estimates import estimate_scores, is_keyed
-from showdown._scoring.interval import Z_95, Estimate, by_stratum, estimate
+from showdown._scoring.interval import Z_95, Estimate, by_stratum, estimate, stratified_mean
 from showdown._scoring.summarize import break_down
 from showdown._scoring.summary import Result
 from showdown.games import Score
@@ -123,7 +123,12 @@ def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict
         {name: part.ev_loss for name, part in break_down(scores).items()} for scores in (a, b)
     )
     plus, minus = (lost_a, lost_b) if metric == "ev_loss" else (lost_b, lost_a)
-    return {name: plus.get(name, 0.0) - minus.get(name, 0.0) for name in lost_a | lost_b}
+    parts = {name: plus.get(name, 0.0) - minus.get(name, 0.0) for name in lost_a | lost_b}
+    # Where other seats react to the player, even best play is worth something else in each run.
+    best_gaps = [(x.best_value or 0.0) - (y.best_value or 0.0) for x, y in zip(a, b, strict=True)]
+    if any(best_gaps):
+        parts["best_ev"] = stratified_mean(by_stratum(best_gaps, [x.stratum for x in a]))
+    return parts
 
 
 def _more_samples_needed(difference: Estimate, samples: int) -> int | None:

@@ -16,16 +16,20 @@ STREETS: tuple[Street, ...] = get_args(Street)
 _Chips = Annotated[int, Field(ge=1, le=_core.NOLIMIT_MAX_CHIPS)]
 
 
-def _in_order_of_play(streets: tuple[Street, ...]) -> tuple[Street, ...]:
+def _in_order_of_play(streets: list[Street]) -> list[Street]:
     if not streets:
         raise ValueError(f"give at least one of {', '.join(STREETS)}")
-    return tuple(street for street in STREETS if street in streets)
+    return [street for street in STREETS if street in streets]
 
 
-def _one_for_each_action(chances: tuple[float, ...]) -> tuple[float, ...]:
+def _one_for_each_action(chances: list[float]) -> list[float]:
     if len(chances) != 3:
         raise ValueError("give three chances: to fold, to call and to raise")
     return chances
+
+
+_Chances = Annotated[list[float], AfterValidator(_one_for_each_action)]
+_Streets = Annotated[list[Street], AfterValidator(_in_order_of_play)]
 
 
 class PokerOptions(Options):
@@ -39,11 +43,11 @@ class PokerOptions(Options):
     num_opponents: Annotated[int, Field(ge=1, le=_core.NOLIMIT_MAX_SEATS - 1)] = 2
     use_llm_poker: bool = True
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
-    opp_probs: Annotated[tuple[float, ...], AfterValidator(_one_for_each_action)] = (0.2, 0.6, 0.2)
+    opp_probs: _Chances = Field([0.2, 0.6, 0.2])
     opponent_mode: Literal["offline", "llm"] = "offline"
-    opponent_models: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    opponent_models: list[Annotated[str, Field(min_length=1)]] = Field([])
     system_prompt: str | None = None
-    streets: Annotated[tuple[Street, ...], AfterValidator(_in_order_of_play)] = STREETS
+    streets: _Streets = Field(list(STREETS))
 
     @model_validator(mode="before")
     @classmethod

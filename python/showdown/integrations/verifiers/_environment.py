@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import verifiers as vf
+from datasets import Dataset
 from verifiers.types import Response, ResponseMessage, UserMessage
 
-from datasets import Dataset
 from showdown._errors import ProviderError
 from showdown.games import Reading, Reply, ReplyFormat
 from showdown.integrations.verifiers._arguments import Arguments, option_fields

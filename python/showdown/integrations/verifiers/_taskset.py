@@ -138,6 +138,18 @@ class _GameConfig(vf.TasksetConfig):
         given: dict[str, Any] = self.model_dump(mode="json", exclude=theirs, exclude_defaults=True)
         return given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_json_flags(cls, given: Any) -> Any:
+        """verifiers reads JSON only for a plain list or dict, not for a ruleset or a union."""
+        if not isinstance(given, dict):
+            return given
+        return given | {
+            name: json.loads(value)
+            for name, value in given.items()
+            if isinstance(value, str) and value.startswith(("[", "{"))
+        }
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         Setup(self.game, self.arguments())

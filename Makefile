@@ -38,6 +38,7 @@ browser: .venv/.ready
 lock: .venv/.ready
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev -o requirements/dev.txt
+	scripts/test-frameworks --lock
 
 .venv/.ready: requirements/dev.txt
 	$(PYTHON) -m venv .venv

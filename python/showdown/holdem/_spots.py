@@ -29,7 +29,10 @@ def split_spot(text: str) -> tuple[list[str], list[str]]:
 
 
 def suit_class(hole: Sequence[str], board: Sequence[str]) -> str:
-    """A name that is equal for spots that differ only in their suits' names or the cards' order."""
+    """A name that is equal for spots that differ only in their suits' names or the cards' order.
+
+    Datasets are split by its hash, so changing its text would move spots from test to train.
+    """
 
     def ranks(cards: Sequence[str], suit: str) -> str:
         return "".join(sorted(card[0] for card in cards if card[1] == suit))

@@ -1,9 +1,10 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from report.pages import play, report, sloppy
+from report.pages import DESKTOP, play, report, sloppy
 
 _SYSTEM_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
@@ -20,24 +21,38 @@ def browser():
         yield chromium
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a page with the network off. Any console message, dialog or request fails the test."""
-    trouble, contexts = [], []
+@pytest.fixture(scope="module")
+def shared_tab(browser):
+    """A new tab takes longer than most tests, so those that set no options share one."""
+    return browser.new_page(offline=True)
 
-    def open_page(file, **options):
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", trouble.append)
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda sent: sent.url == file.as_uri() or trouble.append(sent.url))
+
+@pytest.fixture
+def visit(browser, shared_tab):
+    """Opens a page with the network off. Any console message, dialog or request fails the test."""
+    trouble = []
+
+    def open_page(file, viewport=DESKTOP, color_scheme="light", **options):
+        page = (
+            tidy.enter_context(browser.new_page(offline=True, **options)) if options else shared_tab
+        )
+        page.goto("about:blank")
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=color_scheme)
+        listeners = {
+            "console": lambda message: trouble.append(message.text),
+            "pageerror": lambda error: trouble.append(error),
+            "dialog": lambda dialog: (trouble.append(dialog.message), dialog.dismiss()),
+            "request": lambda sent: sent.url == file.as_uri() or trouble.append(sent.url),
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            tidy.callback(page.remove_listener, event, listener)
         page.goto(file.as_uri())
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with ExitStack() as tidy:
+        yield open_page
     assert not trouble
 
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import showdown
+from showdown._cli import app
 from showdown.games import Reply, Usage
-from support.cli import showdown_json
 from support.models import whimsical
 
+DESKTOP = {"width": 1200, "height": 800}
 PHONE = {"width": 360, "height": 740}
 
 
@@ -32,8 +34,11 @@ def play(folder, game, model=whimsical, name="model", **settings):
 
 
 def report(*folders):
+    """Runs the command in this process, where Matplotlib is imported only once."""
     file = folders[0].parent / "page.html"
-    return Report(file, showdown_json("report", *folders, "--html", file), list(folders))
+    arguments = map(str, ["report", *folders, "--html", file, "--json"])
+    done = CliRunner().invoke(app, list(arguments), catch_exceptions=False)
+    return Report(file, json.loads(done.stdout), list(folders))
 
 
 def sloppy(output_tokens):
@@ -97,8 +102,7 @@ def visible_cards(page):
 
 
 def show_all_cards(page):
-    while (more := page.get_by_role("button", name="Show more")).count():
-        more.click()
+    page.locator(".more button").evaluate("more => { while (!more.hidden) more.click(); }")
 
 
 def loss_by_kind(page):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from report.pages import PHONE, check_figures, loss_by_kind, show_all_cards, visible_cards
+from report.pages import DESKTOP, PHONE, check_figures, loss_by_kind, show_all_cards, visible_cards
 from support.cli import logged
 
 
@@ -33,7 +33,7 @@ def test_the_figures_equal_the_json(visit, made):
     ]
 
 
-@pytest.mark.parametrize(("scheme", "window"), [("light", None), ("dark", PHONE)])
+@pytest.mark.parametrize(("scheme", "window"), [("light", DESKTOP), ("dark", PHONE)])
 def test_the_charts_are_drawn_and_the_page_fits(visit, made, scheme, window):
     page = visit(made.file, color_scheme=scheme, viewport=window)
     charts = page.locator(".panel:has(.chart)").all()
@@ -68,7 +68,8 @@ _LOWEST_CONTRAST = """() => {
     const ratios = [...document.querySelectorAll("body *")]
         .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
         .map(e => {
-            const pair = [luminance(getComputedStyle(e)[e.ownerSVGElement ? "fill" : "color"]), behind(e)];
+            const ink = getComputedStyle(e)[e.ownerSVGElement ? "fill" : "color"];
+            const pair = [luminance(ink), behind(e)];
             return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
         });
     return [Math.min(...ratios), behind(document.body)];

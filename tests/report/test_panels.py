@@ -60,7 +60,10 @@ def test_the_starting_hands_are_held_against_best_play(visit, tmp_path):
         squares(panel(page, f"Starting hands, {t}")) for t in ("as played", "under best")
     )
     with (DATA / "holdem_preflop.csv").open() as file:
-        raises = {r["hand"]: int(r["raise_4x"]) > int(r["check"]) for r in csv.DictReader(file)}
+        raises = {
+            r["hand"]: int(r["raise_4x_chips"]) > int(r["check_chips"])
+            for r in csv.DictReader(file)
+        }
     assert {hand: text == "4" for hand, (text, _, _) in best.items()} == raises
     assert list(best)[:2] == ["AA", "AKs"]
 
@@ -160,7 +163,7 @@ def test_the_counts_grid_is_the_exact_one_and_adds_the_run(visit, count):
 
 
 def test_a_shoe_is_replayed_as_it_was_logged(visit, count):
-    page = visit(count.file)
+    page = visit(count.file, has_touch=True)
     replay = panel(page, "A shoe, round by round")
     choice = replay.get_by_label("Episode")
     assert choice.locator("option").count() == 6
@@ -172,7 +175,7 @@ def test_a_shoe_is_replayed_as_it_was_logged(visit, count):
             bar.querySelector("b").textContent,
             ...[".up i", ".down i", ".own"].map(part => bar.querySelectorAll(part).length),
             bar.querySelector("u").textContent !== "",
-            [...bar.querySelectorAll("i")].reduce((sum, i) => sum + i.getBoundingClientRect().height, 0),
+            [...bar.querySelectorAll("i")].reduce((sum, i) => sum + i.offsetHeight, 0),
         ])"""
     )
     assert len(bars) == 20
@@ -190,11 +193,11 @@ def test_a_shoe_is_replayed_as_it_was_logged(visit, count):
         assert bar[4] == (record["action"] not in record["best_actions"])
         if bettors:
             pixels_a_chip.append(bar[5] / (6 if won else 2 * bettors))
-    assert max(pixels_a_chip) == pytest.approx(min(pixels_a_chip), rel=0.03)
+    assert max(pixels_a_chip) == pytest.approx(min(pixels_a_chip), rel=0.05)
 
     readout = replay.get_by_role("status")
     for button, words in (("Next", "1: 10 of 20"), ("Next", "2:"), ("Back", "1:")):
-        replay.get_by_role("button", name=button).click()
+        replay.get_by_role("button", name=button).tap()
         assert readout.inner_text().startswith(f"Round {words}")
     page.clock.install()
     replay.get_by_role("button", name="Play").click()

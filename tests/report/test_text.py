@@ -1,13 +1,9 @@
 """Whatever a model, a user or a game writes stays text."""
 
-import json
-
 import pytest
 
 from report.pages import PHONE, check_figures, loss_by_kind, panel, play, reply_with, report
 from showdown import games
-from showdown._report.page import render_page
-from showdown._report.run import read_run
 from showdown.games import Reply, Usage, _registry
 
 MARKUP = (
@@ -118,15 +114,11 @@ class MarkupReporter(games.Reporter):
 
 @pytest.fixture
 def coin_page(visit, tmp_path, monkeypatch):
-    """The command line sees only installed games, so this makes the page in this process."""
     monkeypatch.setitem(_registry._registered, BentCoin.name, BentCoin)
 
     def make():
-        run = read_run(play(tmp_path / "run", BentCoin.name, "bot:random", episodes=20))
-        (tmp_path / "page.html").write_text(render_page([run]), "utf-8")
-        return visit(tmp_path / "page.html", viewport=PHONE), json.loads(
-            run.summary.model_dump_json()
-        )
+        made = report(play(tmp_path / "run", BentCoin.name, "bot:random", episodes=20))
+        return visit(made.file, viewport=PHONE), made.json
 
     return make
 

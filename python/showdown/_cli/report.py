@@ -9,6 +9,7 @@ import typer
 
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_leaderboard, print_summary
+from showdown._report.file import check_destination, write_page
 from showdown._runs.stored import StoredRun, load_run
 from showdown._scoring.leaderboard import standings
 
@@ -35,12 +36,11 @@ def report(
 
 
 def _write_html(folders: list[Path], path: Path) -> list[StoredRun]:
+    check_destination(path)
     # Imported here, so that no other command waits for Matplotlib.
-    from showdown._report.file import check_destination, write_page
     from showdown._report.page import render_page
     from showdown._report.run import read_run
 
-    check_destination(path)
     runs = [read_run(folder) for folder in folders]
     write_page(path, render_page(runs))
     return [run.stored for run in runs]

@@ -18,7 +18,7 @@ _LISTED_FIRST = 10
 _FALLBACK = "fallback"
 _NEAR_TIE = "near tie"
 _MEANINGS = {
-    _FALLBACK: "a reply with no legal action cost something",
+    _FALLBACK: "gave no legal action, and lost by it",
     _NEAR_TIE: "within the answer key's error, so counted as right",
 }
 

@@ -30,6 +30,6 @@ class Scale:
 
     def ticks(self) -> list[float]:
         """Round values, far enough from the ends to have room for their labels."""
-        low, high = self._low + 0.04 * self._span, self._low + 0.96 * self._span
+        low, high = self._low + 0.03 * self._span, self._low + 0.97 * self._span
         ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
         return [round(float(tick), 12) for tick in ticks if low <= tick <= high]

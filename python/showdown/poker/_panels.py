@@ -48,7 +48,7 @@ class PokerReporter(Reporter):
         ]
         if not self._lost:
             return [Table("What it played", ["street", *actions], counts)]
-        best: list[str | int] = ["right in", *(self._best[action] for action in actions)]
+        best: list[str | int] = ["was right", *(self._best[action] for action in actions)]
         return [
             Grid(
                 "Loss by street and action",

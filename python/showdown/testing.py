@@ -88,7 +88,6 @@ class _Trial:
         records = {}
         while not episode.done:
             record = self.step(episode, place)
-            _require(record.id not in records, f"two decisions have the id {record.id!r}")
             records[record.id] = record
         return records, episode.outcomes
 
@@ -121,7 +120,8 @@ def _check_decisions(trial: _Trial) -> None:
     for episode in trial.dealt():
         trial.finish(episode)
         samples = set(range(trial.game.samples_per_episode))
-        _require(episode.outcomes.keys() == samples, f"episode {episode.index} settles wrongly")
+        fault = f"episode {episode.index} ends without settling each of its samples"
+        _require(episode.outcomes.keys() == samples, fault)
 
 
 def _check_same_seed(trial: _Trial) -> None:

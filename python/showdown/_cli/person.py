@@ -134,9 +134,12 @@ def read_line(prompt: str) -> str:
     # asyncio's handler only cancels a task, which would leave `input` waiting for Enter.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return input(terminal.printable(prompt))
+        line = input(terminal.printable(prompt))
     except (KeyboardInterrupt, EOFError):
         terminal.say()
         raise PersonLeft from None
     finally:
         signal.signal(signal.SIGINT, handler)
+    if not sys.stdin.isatty():  # only a terminal shows what was typed
+        terminal.say(line)
+    return line

@@ -85,7 +85,9 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
 def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
     if player.mistakes:
         rows = [_mistake_row(mistake) for mistake in player.mistakes[:_SHOWN_MISTAKES]]
-        yield Table("Costliest mistakes", ["loss", "situation", "played", "best", "said"], rows, 3)
+        columns = ["loss", "situation", "played", "best", "said"]
+        shown = slice(None) if any(row[-1] for row in rows) else slice(-1)
+        yield Table("Costliest mistakes", columns[shown], [row[shown] for row in rows], digits=3)
     facts = {
         "format kept": _rate(player.format_rate),
         "fallbacks": _counts(player.fallbacks) or "none",

@@ -51,8 +51,10 @@ class Runner:
         finally:
             for player in self._players.values():
                 await player.close()
-        if self._stop_cause and not self._ledger.complete:
-            raise self._stop_cause
+        if not self._ledger.complete:
+            raise self._stop_cause or ShowdownError(
+                f"{self._config.game} has a bug: an episode ended without settling its samples"
+            )
 
     async def _work(self) -> None:
         while not self._stop_cause:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 
-from showdown._errors import InputError
+from showdown._errors import InputError, ShowdownError
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._record import Record, Reply, storable
 from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat
@@ -40,6 +40,7 @@ class Episode(ABC):
         """The samples that have ended, by their number."""
         self._reply_format = reply_format
         self._open: dict[str, Decision] = {}
+        self._offered: set[str] = set()
         self._keys: dict[str, AnswerKey | None] = {}
 
     @abstractmethod
@@ -54,6 +55,9 @@ class Episode(ABC):
 
     def offer(self, decision: Decision) -> None:
         """Open a decision."""
+        if decision.id in self._offered:
+            raise ShowdownError(f"episode {self.index} offers two decisions as {decision.id!r}")
+        self._offered.add(decision.id)
         self._open[decision.id] = decision
 
     def settle(self, outcome: Outcome) -> None:

@@ -25,7 +25,7 @@ class Narrator:
     def result(self, episode: Episode, record: Record) -> str:
         """What followed a move. `episode` has already taken it."""
         outcome = episode.outcomes.get(record.sample)
-        return f"You won {outcome.realized[None]:+g}." if outcome else ""
+        return f"Result  {outcome.realized[None]:+g}" if outcome else ""
 
 
 def with_symbols(cards: Iterable[str]) -> str:

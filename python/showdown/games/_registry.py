@@ -48,6 +48,7 @@ def _game_type(name: str) -> type[Game[Any]]:
     elif name in names():
         source = entry_points(group=_GROUP)[name]
     else:
-        raise InputError(f"unknown game {name!r}: choose {', '.join(names())}")
+        known = ", ".join(names())
+        raise InputError(f"no game is named {name!r}: choose {known}, or install its package")
     game: type[Game[Any]] = source.load()
     return game

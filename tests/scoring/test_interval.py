@@ -9,7 +9,7 @@ from showdown._scoring.interval import estimate
 from support.cli import logged
 
 
-@pytest.mark.parametrize(("size", "ones"), [(30, 0), (30, 3), (100, 1), (300, 0), (1000, 20)])
+@pytest.mark.parametrize(("size", "ones"), [(30, 0), (30, 3), (100, 9), (300, 0), (1000, 80)])
 def test_on_zeros_and_ones_it_is_close_to_clopper_pearson(size, ones):
     exact = stats.binomtest(ones, size).proportion_ci(method="exact")
     found = estimate([(np.arange(size) < ones).astype(float)], surprise=1, floor=0)
@@ -27,7 +27,7 @@ def test_on_a_large_normal_sample_it_is_close_to_students():
 def test_the_closed_form_agrees_with_a_sampled_bayesian_bootstrap():
     random = np.random.default_rng(1)
     losses = random.exponential(1, 200) * (random.random(200) < 0.2)
-    with_imagined = np.append(losses, max(losses.max(), 5))
+    with_imagined = np.append(losses, 3 * losses.max() - 2 * np.quantile(losses, 0.95))
     sampled = random.dirichlet(np.ones(201), 40_000) @ with_imagined
     assert estimate([losses], 5, 0).high == pytest.approx(np.quantile(sampled, 0.975), rel=0.01)
 

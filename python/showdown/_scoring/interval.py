@@ -1,10 +1,9 @@
 """The one interval method: a Bayesian bootstrap with one imagined extreme sample at each end.
 
 Losses are mostly zero with a long tail, so a run's own spread understates its error until the
-tail has shown up. For the upper end we therefore add one sample as high as any seen, and at least
-a large mistake above the median; for the lower end, the mirror image. The mean under uniformly
-random weights then has known first three cumulants, which give its quantile without sampling.
-On samples that are all 0 or 1 this is close to Clopper-Pearson. docs/scoring.md has its coverage.
+tail has shown up. For the upper end we therefore add one sample from beyond the tail that was seen;
+for the lower end, the mirror image. The mean under uniformly random weights then has known first
+three cumulants, which give its quantile without sampling. docs/scoring.md has its coverage.
 """
 
 from __future__ import annotations
@@ -18,6 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict
 
 Z_95 = NormalDist().inv_cdf(0.975)
+# With less, a player who folds every river is under-covered until it has folded a royal flush.
+_TAIL_STRETCH = 3
 
 
 class Estimate(BaseModel):
@@ -61,8 +62,7 @@ def _upper_end(groups: Sequence[NDArray[np.float64]], surprise: float, ceiling: 
     imagined_weight = len(groups) ** -0.5
     mean = variance = third_cumulant = 0.0
     for group in groups:
-        imagined = min(ceiling, max(float(group.max()), float(np.median(group)) + surprise))
-        values = np.append(group, imagined)
+        values = np.append(group, min(ceiling, _unseen_extreme(group, surprise)))
         weights = np.append(np.ones(len(group)), imagined_weight if len(group) > 1 else 1.0)
         total = float(weights.sum())
         centre = float(np.average(values, weights=weights))
@@ -75,6 +75,12 @@ def _upper_end(groups: Sequence[NDArray[np.float64]], surprise: float, ceiling: 
     if variance == 0:
         return mean
     return mean + math.sqrt(variance) * _skewed_quantile(third_cumulant / variance**1.5)
+
+
+def _unseen_extreme(group: NDArray[np.float64], surprise: float) -> float:
+    """A long tail's next record tends to lie far past its last, so the tail is drawn out."""
+    median, tail_start, highest = np.quantile(group, [0.5, 0.95, 1]).tolist()
+    return float(max(tail_start + _TAIL_STRETCH * (highest - tail_start), median + surprise))
 
 
 def _skewed_quantile(skewness: float) -> float:

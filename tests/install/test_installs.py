@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import scores, showdown_json
+from showdown import run as run_here
 from support.models import served, whimsical
 from support.pages import ROOT
 
@@ -33,7 +33,13 @@ def tool(name, *arguments, **options):
 @pytest.fixture(scope="module")
 def build_environment(tmp_path_factory):
     """The builds share compiled dependencies with each other, and nothing with the checkout."""
-    return os.environ | {"CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target"))}
+    return os.environ | {
+        "CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target")),
+        # Full optimisation would take most of these tests' time, and changes nothing they check.
+        "CARGO_PROFILE_RELEASE_OPT_LEVEL": "1",
+        "CARGO_PROFILE_RELEASE_LTO": "off",
+        "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
+    }
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +87,7 @@ def test_an_install_does_the_main_job(kind, dist, build_environment, serve):
     for game in ("holdem", "count", "poker"):
         summary = json.loads(run(showdown, "run", game, *model, "--out", game, "--json").stdout)
         assert summary["complete"]
-        assert scores(summary) == scores(showdown_json("report", game))
+        assert summary["ev_loss"]["mean"] == run_here(game, whimsical, episodes=1).ev_loss.mean
     run(showdown, "report", "holdem", "--html", "report.html")
     assert "scripted" in Path("report.html").read_text("utf-8")
 

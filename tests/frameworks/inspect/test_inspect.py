@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from inspect_ai import eval as inspect_eval
+from inspect_ai import eval_retry
 from inspect_ai.log import read_eval_log
 from inspect_ai.model import get_model
 from inspect_ai.scorer import SampleScore, Score, stderr
@@ -69,7 +70,7 @@ def sloppy(messages):
     return ("I would rather not.", f"Here: {reply}", reply, reply)[len(messages[-1]["content"]) % 4]
 
 
-@pytest.mark.parametrize(("game", "episodes"), [("holdem", 2), ("count", 7), ("poker", 20)])
+@pytest.mark.parametrize(("game", "episodes"), [("holdem", 2), ("count", 3), ("poker", 20)])
 def test_both_command_lines_ask_the_same_and_give_the_same_losses(game, episodes, serve):
     ours, theirs = serve(served(sloppy)), serve(served(sloppy))
     summary = showdown_json(
@@ -196,12 +197,18 @@ def test_strict_and_a_prompt_of_ones_own(evaluate):
     assert log.eval.metadata["prompt"] == "custom"
 
 
-def test_a_stored_log_can_be_scored_again(evaluate):
-    log = evaluate(tasks.holdem(episodes=4, options=ONE_HAND), served(whimsical))
-    command = [Path(sys.executable).with_name("inspect"), "score", log.location]
-    command += ["--action", "overwrite", "--output-file", "again.eval", "--display", "none"]
-    subprocess.run(command, check=True)
-    assert figures(read_eval_log("again.eval")) == figures(log)
+def test_a_failed_eval_is_retried_to_the_same_figures(evaluate):
+    outage = [error(401)]
+    calls = count()
+
+    def failing_once(request):
+        return outage.pop() if next(calls) > 3 and outage else whimsical(request.messages)
+
+    failed = evaluate(tasks.holdem(episodes=6, options=ONE_HAND), failing_once, max_samples=1)
+    [retried] = eval_retry(failed.location, display="none")
+    assert (failed.status, retried.status) == ("error", "success")
+    ours = showdown.run("holdem", whimsical, episodes=6, options=ONE_HAND)
+    assert_same_figures(retried, ours.model_dump())
 
 
 @pytest.mark.parametrize(

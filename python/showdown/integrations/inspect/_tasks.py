@@ -40,7 +40,7 @@ def register_task(name: str) -> Callable[..., Task]:
             raise InputError(f"episodes must be a whole number from 1 to {most:,}, not {count!r}")
         game.prepare()
         samples = [sample for index in range(count) for sample in _samples(game, seed, index)]
-        # Plain values, which Inspect logs, so that `inspect score` can make the game again.
+        # Plain values, because Inspect logs the arguments of solvers, scorers and metrics.
         changed = game.options.model_dump(mode="json", exclude_defaults=True)
         return Task(
             dataset=MemoryDataset(samples, name=name),

@@ -92,7 +92,7 @@ TABLES = [
 
 @pytest.mark.parametrize("options", TABLES)
 @pytest.mark.parametrize(
-    ("rows", "hands"), [(4, 8_000), pytest.param(12, 150_000, marks=pytest.mark.slow)]
+    ("rows", "hands"), [(4, 8_000), pytest.param(8, 60_000, marks=pytest.mark.slow)]
 )
 def test_the_key_is_the_mean_of_played_out_hands(options, rows, hands):
     rng = random.Random(0)

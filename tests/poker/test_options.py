@@ -32,6 +32,7 @@ from support.cli import showdown
         ({"streets": ["fifth"]}, "streets.0"),
         ({"streets": ["river"], "starting_stack": 100}, "all-in or over before"),
         ({"streets": ["flop"], "opp_probs": [0, 0, 1]}, "all-in or over before"),
+        ({"streets": ["flop"], "opp_probs": [0, 0, 1], "starting_stack": 5_000_000}, "all-in"),
         ({"num_oponents": 3}, "unknown name 'num_oponents'"),
     ],
 )

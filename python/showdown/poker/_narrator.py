@@ -19,9 +19,10 @@ class PokerNarrator(Narrator):
 
     def situation(self, decision: Decision) -> str:
         seen = decision.observation
-        fold, call, raises = self._options.opp_probs
+        chances = "fold {:.0%}, call {:.0%} and raise {:.0%}".format(*self._options.opp_probs)
+        opponents = "are models" if self._options.seated_models else f"{chances} at random"
         lines = [
-            f"Opponents fold {fold:.0%}, call {call:.0%} and raise {raises:.0%} at random.",
+            f"Opponents {opponents}.",
             "After this move you check and call to the end.",
             *_prompt.betting_lines(seen["betting"]),
             f"You     {with_symbols(seen['hole_cards'])} ({seen['position']})",

@@ -12,7 +12,7 @@ from showdown.games._game import MAX_SEED
 
 MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
 
-FILTERS = {"stages", "min_margin", "max_margin", "split", "played_by"}
+FILTERS = {"stages", "min_margin", "max_margin", "split", "test_fraction", "played_by"}
 
 
 class Arguments(games.Options):
@@ -27,6 +27,7 @@ class Arguments(games.Options):
     min_margin: float | None = None
     max_margin: float | None = None
     split: Literal["train", "test"] | None = None
+    test_fraction: float | None = None
     played_by: str | None = None
 
     @model_validator(mode="after")

@@ -5,6 +5,8 @@ use crate::{Error, Generator};
 
 /// Hands tried in each style of play before a kind of spot counts as out of reach.
 const ATTEMPTS: usize = 1000;
+/// Or this many moves, since one raising war between deep stacks can last for thousands.
+const MOVES: usize = 200_000;
 
 /// One row of the game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +79,9 @@ impl Goal {
     ) -> Option<Vec<Action>> {
         let styles = [[*opponents; 2], [opponents.quietest(), opponents.evened()]];
         styles.iter().find_map(|style| {
-            (0..ATTEMPTS).find_map(|_| self.attempt(Betting::new(stakes), style, generator))
+            let mut moves_left = MOVES;
+            (0..ATTEMPTS)
+                .find_map(|_| self.attempt(Betting::new(stakes), style, generator, &mut moves_left))
         })
     }
 
@@ -86,9 +90,11 @@ impl Goal {
         mut betting: Betting,
         [on_earlier_streets, on_this_street]: &[Opponents; 2],
         generator: &mut Generator,
+        moves_left: &mut usize,
     ) -> Option<Vec<Action>> {
         let mut actions = Vec::new();
         while betting.street() <= self.street {
+            *moves_left = moves_left.checked_sub(1)?;
             let arrived = betting.street() == self.street;
             let action = if betting.actor()? != self.hero {
                 if arrived { on_this_street } else { on_earlier_streets }.draw(generator)

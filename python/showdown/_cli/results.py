@@ -11,6 +11,7 @@ from showdown._scoring.comparison import Comparison
 from showdown._scoring.interval import Estimate
 from showdown._scoring.leaderboard import Leaderboard
 from showdown._scoring.summary import Mistake, PlayerSummary, Summary
+from showdown._text import counted, percent
 from showdown.games import Game, Table
 
 _SHOWN_MISTAKES = 5
@@ -21,8 +22,8 @@ def print_scores(summary: Summary, game: Game[Any]) -> None:
     conditions = ", ".join(f"{name}={value}" for name, value in summary.conditions.items())
     say(f"{summary.model} at {summary.game}", "bold")
     say(
-        f"{_counted(summary.samples, summary.sample_name)}, "
-        f"{_counted(summary.decisions, 'decision')}, seed {summary.seed}"
+        f"{counted(summary.samples, summary.sample_name)}, "
+        f"{counted(summary.decisions, 'decision')}, seed {summary.seed}"
     )
     say(f"{conditions}\n", "dim")
     print_tables(_score_tables(summary, per_sample))
@@ -116,7 +117,7 @@ def _mistake_row(mistake: Mistake) -> list[str | float]:
 
 def print_comparison(comparison: Comparison) -> None:
     name = comparison.sample_name
-    say(f"{comparison.game}: {_counted(comparison.samples, f'common {name}')}\n", "bold")
+    say(f"{comparison.game}: {counted(comparison.samples, f'common {name}')}\n", "bold")
     rows = [
         ["A", comparison.a.model, _interval(comparison.a.score)],
         ["B", comparison.b.model, _interval(comparison.b.score)],
@@ -131,7 +132,7 @@ def print_comparison(comparison: Comparison) -> None:
     elif comparison.more_samples_needed is None:
         say("The runs score the same, so there is no gap to settle.")
     else:
-        more = _counted(comparison.more_samples_needed, f"more {name}")
+        more = counted(comparison.more_samples_needed, f"more {name}")
         say(f"The gap is within noise. If it is real, about {more} would settle it.")
     print_notes(comparison.notes)
 
@@ -159,12 +160,8 @@ def _interval(figure: Estimate | None) -> str:
 
 
 def _rate(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
+    return "-" if share is None else percent(share)
 
 
 def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{kind} {count:,}" for kind, count in counts.items())
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

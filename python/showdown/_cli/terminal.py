@@ -18,10 +18,9 @@ from rich import box
 from rich.console import Console
 from rich.text import Text
 
+from showdown._text import spelled_out
 from showdown.games import Progress, Table
 
-# Control characters, line separators, the marks that reorder text, and lone surrogates.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDTH_IN_A_FILE = 120
 
 
@@ -37,8 +36,7 @@ err = Console(highlight=False, stderr=True)
 
 def printable(text: str) -> str:
     """Text with control characters spelled out, and any that the terminal cannot encode."""
-    spelled = _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-    return spelled.encode(out.encoding, "backslashreplace").decode(out.encoding)
+    return spelled_out(text).encode(out.encoding, "backslashreplace").decode(out.encoding)
 
 
 def plain(text: str, style: str = "") -> Text:

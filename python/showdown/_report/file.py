@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from showdown._errors import InputError
+from showdown._files import whole_or_absent
 from showdown._runs.folder import HEADER_NAME, LOG_NAME
 
 
@@ -18,15 +18,8 @@ def check_destination(path: Path) -> None:
 
 
 def write_page(path: Path, html: str) -> None:
-    """Replace the file in one step, so that a kill or a full disk leaves the old page whole."""
-    target = path.resolve()
-    draft = target.with_name(f".showdown-{os.getpid()}.part")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(html.encode())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with whole_or_absent(path) as file:
+            file.write(html.encode())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

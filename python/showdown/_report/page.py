@@ -70,7 +70,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("showdown._report"),
         autoescape=True,
-        finalize=text.spelled_out,
+        finalize=text.visible,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import Any
 
 from markupsafe import Markup
 
-# Control characters, the marks that reorder text, and lone surrogates.
-_UNSEEN = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+from showdown._text import counted, percent, spelled_out
 
 
-def spelled_out(value: object) -> object:
-    """Text with the characters that a browser would hide or obey made visible."""
+def visible(value: object) -> object:
+    """What every value goes through on its way into a template."""
     # Markup is the templates' own, and its text has been through here already.
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
-    return _UNSEEN.sub(lambda match: match[0].encode("unicode_escape").decode(), value)
+    return spelled_out(value)
 
 
 def clipped(text: str, limit: int) -> str:
@@ -43,17 +39,8 @@ def rough(number: float) -> str:
     return f"{number:z,.0f}" if abs(number) >= 100 else f"{number:z.3g}"
 
 
-def percent(share: float) -> str:
-    """A share that never rounds to all or none unless it is."""
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:z.1%}"
-
-
 def whole(number: int) -> str:
     return f"{number:,}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def as_json(value: Any) -> str:

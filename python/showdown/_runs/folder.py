@@ -14,6 +14,7 @@ import filelock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from showdown._errors import InputError
+from showdown._files import whole_or_absent
 from showdown._runs.config import RunConfig
 from showdown._validation import explain, read_text, validated
 from showdown.games import Record
@@ -56,13 +57,8 @@ def read_header(folder: Path) -> Header:
 
 
 def write_header(folder: Path, header: Header) -> None:
-    """Replace run.json in one step, so that a kill leaves the old one or the new."""
-    draft = folder / f".{HEADER_NAME}.part"
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(header.model_dump_json(indent=2) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(folder / HEADER_NAME)
+    with whole_or_absent(folder / HEADER_NAME) as file:
+        file.write(header.model_dump_json(indent=2).encode() + b"\n")
 
 
 def read_log(folder: Path) -> Iterator[tuple[int, Record]]:

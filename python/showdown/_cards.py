@@ -42,6 +42,9 @@ def hand_category(strength: SupportsIndex) -> str:
 
 def card_array(name: str, cards: ArrayLike) -> NDArray[np.integer[Any]]:
     """An argument as the extension reads it. An ordinary integer array is not copied."""
+    # The first test spares ordinary arrays the time that importing np.ma takes.
+    if hasattr(cards, "mask") and np.ma.is_masked(cards):
+        raise InputError(f"{name} has masked values: drop those rows first")
     try:
         array = np.asarray(cards)
     except ValueError as error:

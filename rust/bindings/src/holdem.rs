@@ -2,9 +2,10 @@
 
 use numpy::{Element, PyArray2};
 use pyo3::prelude::*;
+use showdown_core::CpuPath;
 use showdown_core::batch::BadRow;
 use showdown_core::holdem::batch::Spots;
-use showdown_core::holdem::{self, CpuPath, Outcomes, Solver, Spot, StartingHand, Street};
+use showdown_core::holdem::{self, Outcomes, Solver, Spot, StartingHand, Street};
 
 use crate::arrays::{CardArray, new_array, row_error};
 use crate::cards::Cards;
@@ -92,7 +93,7 @@ impl<'py> Batch<'py> {
             return Err(input_error(format!("holes has {holes} rows, but boards has {boards}")));
         }
         let columns = columns(spots.street());
-        let step = if spots.street() == Street::Flop { 1 << 13 } else { 1 << 19 };
+        let step = if spots.street() == Street::Flop { 1 << 16 } else { 1 << 20 };
         new_array(py, [holes.rows(), columns], |out| {
             self.workers
                 .fill(py, out, columns, step, |first_row, out| work(spots, first_row, out))?
@@ -193,7 +194,7 @@ fn solve(
         if done == total {
             return Ok(workers.step(py, || solver.finish())?.iter().map(|s| s.to_vec()).collect());
         }
-        workers.step(py, || solver.advance(8 * workers.threads()))?;
+        workers.step(py, || solver.advance(32 * workers.threads()))?;
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
+use crate::cpu::{CpuPath, Job};
 use crate::{Evaluator, Hand};
 
 /// A table of card ids in any storage. It is read a few rows at a time, so it is never copied whole.
@@ -54,25 +56,32 @@ pub(crate) fn fill_chunks<T: Send>(
 /// Writes the strength of each row of five to seven cards, from `first_row` on, until `out` is full.
 pub fn evaluate(cards: &dyn CardRows, first_row: usize, out: &mut [i16]) -> Result<(), BadRow> {
     fill_chunks(out, 1, first_row, 4096, |rows, out, [buffer, _]| {
-        let ids = cards.read(rows, buffer);
+        let (path, ids) = (CpuPath::detect(), cards.read(rows, buffer));
         match cards.width() {
-            5 => evaluate_rows::<5>(ids, out),
-            6 => evaluate_rows::<6>(ids, out),
-            7 => evaluate_rows::<7>(ids, out),
+            5 => path.run(Evaluate::<5>(ids, out)),
+            6 => path.run(Evaluate::<6>(ids, out)),
+            7 => path.run(Evaluate::<7>(ids, out)),
             _ => Err(BadRow(0)),
         }
     })
 }
 
-#[inline(always)]
-fn evaluate_rows<const WIDTH: usize>(ids: &[u8], out: &mut [i16]) -> Result<(), BadRow> {
-    let evaluator = Evaluator::get();
-    for (row, (ids, strength)) in ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate() {
-        let hand = Hand::from_unchecked_ids(ids);
-        if hand.len() != WIDTH {
-            return Err(BadRow(row));
+/// A job so that checking a row, which counts its cards, has an instruction for that.
+struct Evaluate<'a, const WIDTH: usize>(&'a [u8], &'a mut [i16]);
+
+impl<const WIDTH: usize> Job for Evaluate<'_, WIDTH> {
+    type Output = Result<(), BadRow>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) -> Self::Output {
+        let (Self(ids, out), evaluator) = (self, Evaluator::get());
+        for (row, (ids, strength)) in ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate() {
+            let hand = Hand::from_unchecked_ids(ids);
+            if hand.len() != WIDTH {
+                return Err(BadRow(row));
+            }
+            *strength = evaluator.strength(hand).value() as i16;
         }
-        *strength = evaluator.strength(hand).value() as i16;
+        Ok(())
     }
-    Ok(())
 }

@@ -19,19 +19,18 @@ pub struct Hand {
     bits: u64,
 }
 
-/// The one-card hand of each byte. A byte that is no card has the empty hand.
-static SINGLE_CARDS: [Hand; 256] = {
-    let mut hands = [Hand::EMPTY; 256];
+/// The `counts` and the `bits` of each byte's one-card hand, apart so that a byte indexes them with
+/// no shift. A byte that is no card has the empty hand.
+static SINGLE_CARDS: [[u64; 256]; 2] = {
+    let mut fields = [[0; 256]; 2];
     let mut id = 0;
     while id < 52 {
         let (rank, suit) = (id / 4, id % 4);
-        hands[id] = Hand {
-            counts: 1 << (4 * rank) | 1 << (SUIT_COUNTS_SHIFT + 3 * suit),
-            bits: 1 << (16 * suit + rank),
-        };
+        fields[0][id] = 1 << (4 * rank) | 1 << (SUIT_COUNTS_SHIFT + 3 * suit);
+        fields[1][id] = 1 << (16 * suit + rank);
         id += 1;
     }
-    hands
+    fields
 };
 
 impl Hand {
@@ -53,7 +52,10 @@ impl Hand {
     /// unknown id adds no bit, and a repeated one carries.
     #[inline(always)]
     pub(crate) fn from_unchecked_ids(ids: &[u8]) -> Self {
-        ids.iter().fold(Self::EMPTY, |hand, &id| hand + SINGLE_CARDS[usize::from(id)])
+        let [counts, bits] = &SINGLE_CARDS;
+        ids.iter()
+            .map(|&id| usize::from(id))
+            .fold(Self::EMPTY, |hand, id| hand + Hand { counts: counts[id], bits: bits[id] })
     }
 
     /// The number of cards.
@@ -119,10 +121,35 @@ impl Hand {
         first_suit(self.counts & (self.counts << 1 | self.counts << 2) & EACH_SUIT << 2)
     }
 
-    /// The suit with three or more cards of a five-card board: the only one that can make a flush.
+    /// The suit with three or more cards of a five-card board, the only one that can make a flush,
+    /// and its number of cards. If there is none, both are zero.
     #[inline(always)]
-    pub(crate) fn board_flush_suit(self) -> Option<usize> {
-        first_suit(self.counts.wrapping_add(EACH_SUIT) & EACH_SUIT << 2)
+    pub(crate) fn flush_draw(self) -> (usize, usize) {
+        static BY_SUIT_COUNTS: [[u8; 2]; 1 << 12] = {
+            let mut draws = [[0; 2]; 1 << 12];
+            let mut entry = 0;
+            while entry < 4 << 12 {
+                let (counts, suit) = (entry / 4, entry % 4);
+                if counts >> (3 * suit) & 0o7 >= 3 {
+                    draws[counts] = [suit as u8, (counts >> (3 * suit) & 0o7) as u8];
+                }
+                entry += 1;
+            }
+            draws
+        };
+        let [suit, cards] = BY_SUIT_COUNTS[(self.counts >> SUIT_COUNTS_SHIFT) as usize];
+        (usize::from(suit % 4), usize::from(cards % 8))
+    }
+
+    /// The cards of a hand of `N`.
+    #[inline(always)]
+    pub(crate) fn cards<const N: usize>(self) -> [Card; N] {
+        let mut bits = self.bits;
+        std::array::from_fn(|_| {
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Card::new(bit % 16, bit / 16)
+        })
     }
 }
 
@@ -134,7 +161,7 @@ fn first_suit(flags: u64) -> Option<usize> {
 impl From<Card> for Hand {
     #[inline(always)]
     fn from(card: Card) -> Self {
-        SINGLE_CARDS[usize::from(card.id())]
+        Self::from_unchecked_ids(&[card.id()])
     }
 }
 

@@ -13,6 +13,7 @@
 
 pub mod batch;
 mod card;
+mod cpu;
 mod error;
 mod evaluator;
 mod hand;
@@ -23,6 +24,7 @@ mod shuffle;
 mod strength;
 
 pub use card::{Card, parse_cards};
+pub use cpu::CpuPath;
 pub use error::Error;
 pub use evaluator::{Evaluator, evaluate};
 pub use hand::Hand;

@@ -1,48 +1,55 @@
 //! The values and the outcomes of one spot.
 
-use super::flop;
-use super::kernel::{CpuPath, Job, Kernel};
-use super::places::Places;
-use super::river::{self, Showdowns};
-use super::rules::Totals;
+use fearless_simd::prelude::*;
+
+use super::flop::{self, Sink};
+use super::lanes::{Bytes, widen};
+use super::river::River;
+use super::settlement::{Settlement, Totals};
+use super::showdowns::{Rivers, Showdowns};
+use super::tables::Tables;
 use super::{ChipSums, Rules, Spot, Street};
+use crate::cpu::{CpuPath, Job};
 use crate::{Card, Hand};
 
 /// The chip sum of each legal action, a check being worth the best later play.
 ///
 /// A preflop spot walks its 19,600 flops. For many of those, use the [`Solver`](super::Solver).
 pub fn chip_sums(path: CpuPath, rules: &Rules, spot: &Spot) -> ChipSums {
-    struct Query<'a>(&'a Rules, &'a Spot);
-    impl Job for Query<'_> {
-        type Output = Totals;
-
-        #[inline(always)]
-        fn run(self, kernel: impl Kernel) -> Totals {
-            totals(kernel, Places::get(), self.0, self.1)
-        }
-    }
-    let totals = |spot: &Spot| path.run(Query(rules, spot));
+    let totals = |spot: &Spot| match spot.street {
+        Street::River => Totals::of_river(rules, path.run(OneRiver(spot))),
+        _ => path.run(FlopTotals(rules, spot)),
+    };
     let sum = match spot.street {
-        Street::Preflop => flops(spot.hole).fold(Totals::default(), |sum, flop| {
-            let flop = totals(&flop);
-            sum + Totals { decline: rules.chip_sums(Street::Flop, flop).best(), ..flop }
-        }),
+        Street::Preflop => flops(spot.hole)
+            .fold(Totals::default(), |sum, flop| sum + totals(&flop).before_the_flop(rules)),
         _ => totals(spot),
     };
-    rules.chip_sums(spot.street, sum)
+    sum.chip_sums(rules.raises(spot.street))
 }
 
-/// The totals of a flop or a river.
-#[inline(always)]
-pub(super) fn totals(kernel: impl Kernel, places: &Places, rules: &Rules, spot: &Spot) -> Totals {
-    if spot.street == Street::River {
-        return rules.river_totals(river::count(kernel, places, spot.hole, spot.board));
+struct OneRiver<'a>(&'a Spot);
+
+impl Job for OneRiver<'_> {
+    type Output = Showdowns;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Showdowns {
+        River::locate(Tables::get(), self.0.hole.map(Card::id), self.0.board).count(simd)
     }
-    let mut sum = Totals::default();
-    flop::count(kernel, places, spot.hole, spot.board, |runouts, showdowns| {
-        sum = sum + rules.runout_totals(showdowns) * runouts;
-    });
-    sum
+}
+
+struct FlopTotals<'a>(&'a Rules, &'a Spot);
+
+impl Job for FlopTotals<'_> {
+    type Output = Totals;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Totals {
+        let mut sum = Settlement::new(simd, self.0);
+        flop::count(simd, Tables::get(), self.1.hole, self.1.board.cards(), &mut sum);
+        sum.take()
+    }
 }
 
 /// How a spot's [`Street::deals`] deals end if the player goes to the showdown.
@@ -56,36 +63,55 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
+    /// `counts` are the wins, losses and unqualified dealers of this many rivers together.
     #[inline(always)]
-    fn add(&mut self, runouts: i64, showdowns: Showdowns) {
-        self.wins += runouts * showdowns.wins();
-        self.ties += runouts * (990 - showdowns.wins() - showdowns.losses());
-        self.losses += runouts * showdowns.losses();
-        self.dealer_qualifies += runouts * (990 - showdowns.unqualified());
+    fn add_rivers(&mut self, rivers: i64, counts: [i32; 3]) {
+        let [wins, losses, unqualified] = counts.map(i64::from);
+        self.wins += wins;
+        self.ties += 990 * rivers - wins - losses;
+        self.losses += losses;
+        self.dealer_qualifies += 990 * rivers - unqualified;
+    }
+}
+
+impl<S: Simd> Sink<S> for Outcomes {
+    #[inline(always)]
+    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>) {
+        let (runouts, mut counts) = (widen(runouts), [0; 3]);
+        for (count, lanes) in
+            counts.iter_mut().zip([rivers.wins, rivers.losses, rivers.unqualified])
+        {
+            *count = runouts.pairwise_dot_product(lanes).reduce_sum();
+        }
+        self.add_rivers(runouts.reduce_sum().into(), counts);
     }
 }
 
 /// Counts the wins, ties and losses of a spot, and the deals in which the dealer qualifies.
 pub fn outcomes(path: CpuPath, spot: &Spot) -> Outcomes {
-    struct Query<'a>(&'a Spot, &'a mut Outcomes);
-    impl Job for Query<'_> {
-        type Output = ();
-
-        #[inline(always)]
-        fn run(self, kernel: impl Kernel) {
-            let (Self(spot, sum), places) = (self, Places::get());
-            match spot.street {
-                Street::River => sum.add(1, river::count(kernel, places, spot.hole, spot.board)),
-                _ => flop::count(kernel, places, spot.hole, spot.board, |n, s| sum.add(n, s)),
-            }
-        }
-    }
     let mut sum = Outcomes::default();
     match spot.street {
-        Street::Preflop => flops(spot.hole).for_each(|flop| path.run(Query(&flop, &mut sum))),
-        _ => path.run(Query(spot, &mut sum)),
+        Street::Preflop => {
+            flops(spot.hole).for_each(|flop| path.run(FlopOutcomes(&flop, &mut sum)))
+        }
+        Street::Flop => path.run(FlopOutcomes(spot, &mut sum)),
+        Street::River => {
+            let river = path.run(OneRiver(spot));
+            sum.add_rivers(1, [river.wins, river.losses, river.unqualified].map(i32::from));
+        }
     }
     sum
+}
+
+struct FlopOutcomes<'a>(&'a Spot, &'a mut Outcomes);
+
+impl Job for FlopOutcomes<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        flop::count(simd, Tables::get(), self.0.hole, self.0.board.cards(), self.1);
+    }
 }
 
 /// The 19,600 flops of these hole cards.

@@ -1,10 +1,9 @@
 //! The stakes, and what they make of counted showdowns.
 
-use std::ops::{Add, Deref, Mul};
+use std::ops::Deref;
 
 use super::Street;
 use super::places::Place;
-use super::river::Showdowns;
 use crate::{Category, Error};
 
 /// The largest ante, in chips.
@@ -28,9 +27,9 @@ pub struct Rules {
     ante: i64,
     blind_payouts: [i64; 10],
     blind_payouts_by_band: [i64; Place::BANDS],
+    hopeless_margin: i16,
     raises: [Vec<i64>; 3],
-    smallest_river_raise: i64,
-    largest_river_raise: i64,
+    river_raise_range: [i16; 2],
 }
 
 impl Rules {
@@ -51,13 +50,15 @@ impl Rules {
         if blind_payouts[..Category::Straight as usize].iter().any(|&p| p != blind_payouts[0]) {
             return Err(Error::Rules("all hands below a straight must pay alike".into()));
         }
-        let river = &raises[Street::River as usize];
+        let river = raises[Street::River as usize].iter().map(|&raise| raise as i16);
+        let smallest = river.clone().fold(i16::MAX, i16::min);
+        let by_band = Place::band_categories().map(|category| blind_payouts[category as usize]);
         Ok(Self {
             ante,
             blind_payouts,
-            blind_payouts_by_band: Place::band_categories().map(|c| blind_payouts[c as usize]),
-            smallest_river_raise: river.iter().copied().fold(MAX_RAISE, i64::min),
-            largest_river_raise: river.iter().copied().fold(1, i64::max),
+            blind_payouts_by_band: by_band,
+            hopeless_margin: -(3 * 990 / smallest + 1),
+            river_raise_range: [smallest, river.fold(1, i16::max)],
             raises,
         })
     }
@@ -83,30 +84,21 @@ impl Rules {
         self.raises(street).len() + 1
     }
 
-    /// The chips of one river, with a fold as the way to decline.
     #[inline(always)]
-    pub(super) fn river_totals(&self, showdowns: Showdowns) -> Totals {
-        let (wins, losses) = (showdowns.wins(), showdowns.losses());
-        let blind = self.blind_payouts_by_band[showdowns.place.band()];
-        Totals {
-            ante_and_blind: self.ante * (showdowns.ante_margin() - losses) + blind * wins,
-            play_per_ante: self.ante * (wins - losses),
-            decline: -2 * self.ante * Street::River.deals(),
-        }
+    pub(super) fn blind_payout_at(&self, place: Place) -> i64 {
+        self.blind_payouts_by_band[place.band()]
     }
 
-    /// The chips of one river as an earlier street sees it: to decline is to play the river well.
+    /// Wins less losses at which no ante makes up for the smallest river raise.
     #[inline(always)]
-    pub(super) fn runout_totals(&self, showdowns: Showdowns) -> Totals {
-        let river = self.river_totals(showdowns);
-        let best_raise =
-            river.raise(self.smallest_river_raise).max(river.raise(self.largest_river_raise));
-        Totals { decline: river.decline.max(best_raise), ..river }
+    pub(super) fn hopeless_margin(&self) -> i16 {
+        self.hopeless_margin
     }
 
+    /// The smallest and the largest river raise. One between them is never the only best.
     #[inline(always)]
-    pub(super) fn chip_sums(&self, street: Street, totals: Totals) -> ChipSums {
-        self.raises(street).iter().map(|&r| totals.raise(r)).chain([totals.decline]).collect()
+    pub(super) fn river_raise_range(&self) -> [i16; 2] {
+        self.river_raise_range
     }
 }
 
@@ -115,50 +107,6 @@ impl Default for Rules {
     fn default() -> Self {
         Self::new(10, [0, 0, 0, 0, 10, 15, 30, 100, 500, 5000], [vec![4, 3], vec![2], vec![1]])
             .expect("the default is within the limits")
-    }
-}
-
-/// Chip sums from which every action's follows, as a raise's sum is linear in its size.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Totals {
-    /// What the ante and the blind make at the showdown.
-    pub ante_and_blind: i64,
-    /// What a play bet of one ante makes.
-    pub play_per_ante: i64,
-    /// What a check or a fold makes.
-    pub decline: i64,
-}
-
-impl Totals {
-    #[inline(always)]
-    pub fn raise(self, multiple: i64) -> i64 {
-        self.ante_and_blind + multiple * self.play_per_ante
-    }
-}
-
-impl Add for Totals {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self {
-            ante_and_blind: self.ante_and_blind + other.ante_and_blind,
-            play_per_ante: self.play_per_ante + other.play_per_ante,
-            decline: self.decline + other.decline,
-        }
-    }
-}
-
-impl Mul<i64> for Totals {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, times: i64) -> Self {
-        Self {
-            ante_and_blind: self.ante_and_blind * times,
-            play_per_ante: self.play_per_ante * times,
-            decline: self.decline * times,
-        }
     }
 }
 

@@ -1,0 +1,30 @@
+//! The fast path's tables. None depends on the stakes, and all are generated on first use.
+
+use std::sync::LazyLock;
+
+use super::flop::FlopTables;
+use super::flushes::FlushTable;
+use super::places::BoardPlaces;
+use crate::Evaluator;
+
+pub(super) struct Tables {
+    pub boards: BoardPlaces,
+    pub flushes: FlushTable,
+    pub flops: FlopTables,
+}
+
+impl Tables {
+    #[inline]
+    pub fn get() -> &'static Tables {
+        static TABLES: LazyLock<Tables> = LazyLock::new(|| {
+            let evaluator = Evaluator::get();
+            let boards = BoardPlaces::generate(evaluator);
+            Tables {
+                flushes: FlushTable::generate(evaluator),
+                flops: FlopTables::generate(&boards),
+                boards,
+            }
+        });
+        &TABLES
+    }
+}

@@ -71,6 +71,14 @@ def test_a_vector_of_environments_runs_past_the_end_of_episodes(game):
     assert sum(envs.step(envs.action_space.sample())[2].sum() for _ in range(14)) >= 6
 
 
+def test_worker_processes_give_real_prompts_or_a_clear_error():
+    with pytest.raises(InputError, match="shared_memory=False"):
+        gymnasium.make_vec(IDS["holdem"], 1, "async")
+    envs = gymnasium.make_vec(IDS["holdem"], 1, "async", {"shared_memory": False})
+    assert envs.reset(seed=4)[0] == (GameEnv().reset(seed=4)[0],)
+    envs.close()
+
+
 def test_misuse_is_named_and_changes_nothing():
     env = GameEnv()
     with pytest.raises(InputError, match="reset"):

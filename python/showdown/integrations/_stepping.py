@@ -7,10 +7,11 @@ import secrets
 import string
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import create_shared_memory
 
 from showdown._errors import InputError
 from showdown.games import Decision, Episode, Game, Record
@@ -30,6 +31,12 @@ class AnyText(spaces.Text):
 
     def __repr__(self) -> str:
         return "AnyText()"
+
+
+@create_shared_memory.register(AnyText)
+def _refuse_shared_memory(space: AnyText, *_: Any, **__: Any) -> NoReturn:
+    # Gymnasium reads shared text once, before any is written, and would return that for ever.
+    raise InputError("text does not fit shared memory: give AsyncVectorEnv shared_memory=False")
 
 
 class Stepper:

@@ -1,0 +1,168 @@
+"""Threads, forks, signals and pickling."""
+
+import copy
+import os
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+from showdown import InputError, _core, evaluate_batch, holdem
+
+CARDS = holdem.deal_batch(2, 20_000)
+
+
+def every_batch(threads):
+    holes, flops, rivers = CARDS[:, :2], CARDS[:, 4:7], CARDS[:, 4:]
+    return np.column_stack(
+        [
+            holdem.deal_batch(2, len(CARDS), threads=threads),
+            evaluate_batch(CARDS[:, 2:], threads=threads),
+            holdem.ev_batch(holes, flops, threads=threads),
+            holdem.ev_batch(holes, rivers, threads=threads),
+            holdem.outcomes_batch(holes, flops, threads=threads).wins,
+        ]
+    )
+
+
+@pytest.mark.parametrize("threads", [2, 3, 1000, None, np.int64(2)])
+def test_batches_are_the_same_at_every_thread_count(threads):
+    assert np.array_equal(every_batch(threads), every_batch(1))
+
+
+def test_a_solve_is_the_same_at_every_thread_count():
+    rules = holdem.Ruleset(blind_paytable={"flush": "2:1"})._engine
+    assert _core.solve(rules, 1, None) == _core.solve(rules, None, None)
+
+
+@pytest.mark.parametrize("threads", [0, -1, 1.5, "2", 2**70])
+def test_a_bad_number_of_threads_is_named(threads):
+    with pytest.raises(InputError, match="threads must be a whole number"):
+        holdem.ev_batch(CARDS[:, :2], CARDS[:, 4:], threads=threads)
+
+
+@pytest.mark.skipif(not os.access("/proc/self/task", os.R_OK), reason="counts threads in /proc")
+def test_threads_limits_the_threads_that_start(run_python):
+    code = """
+        import os
+        from showdown import holdem
+
+        before = len(os.listdir("/proc/self/task"))
+        for _ in range(3):
+            cards = holdem.deal_batch(0, 1000, threads=1)
+            holdem.ev_batch(cards[:, :2], cards[:, 4:], threads=1)
+        print(len(os.listdir("/proc/self/task")) - before)
+    """
+    assert run_python(code) == "1"
+
+
+def test_python_threads_query_at_once():
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(every_batch, [None, 1, 2] * 4))
+    alone = every_batch(1)
+    assert all(np.array_equal(result, alone) for result in results)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_makes_parallel_calls_while_its_parent_is_in_one(run_python):
+    code = """
+        import os, signal, threading
+        from showdown import holdem
+
+        def query():
+            cards = holdem.deal_batch(0, 20_000)
+            return holdem.chip_sums_batch(cards[:, :2], cards[:, 4:7]).chips.sum()
+
+        def keep_busy():
+            while True:
+                query()
+
+        def in_a_child(depth):
+            if (child := os.fork()) == 0:
+                signal.alarm(120)  # a child that hangs must not outlive the test
+                os._exit(int(query() != expected or (depth > 0 and in_a_child(depth - 1) != 0)))
+            return os.waitpid(child, 0)[1]
+
+        expected = query()
+        threading.Thread(target=keep_busy, daemon=True).start()
+        print({in_a_child(1) for _ in range(10)}, flush=True)
+        os._exit(0)
+    """
+    assert run_python(code) == "{0}"
+
+
+@pytest.mark.parametrize("portable", ["0", "1"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        "holdem.ev_batch(cards[:, :2], cards[:, 2:5], threads=1)",
+        "holdem.ev_batch(cards[:, :2], cards[:, 2:], threads=1)",
+        "holdem.outcomes_batch(cards[:50_000_000, :2], cards[:50_000_000, 2:5], threads=1)",
+        "holdem.deal_batch(0, len(cards), threads=1)",
+        "holdem.policy_value({}, threads=1)",
+        "holdem.solve({'blind_paytable': {'flush': '9:1'}}, threads=1)",
+    ],
+    ids=["flops", "rivers", "outcomes", "deals", "policy", "solve"],
+)
+def test_ctrl_c_ends_long_work_within_a_second(run_python, tmp_path, work, portable):
+    # The signal comes from a Python thread, which runs only if the work has released the GIL.
+    # Time is this process's own, so that a busy machine does not count.
+    code = f"""
+        import signal, threading, time
+        import numpy as np
+        from showdown import holdem
+
+        def interrupt():
+            global sent
+            while time.process_time() < started + 0.02:
+                time.sleep(0.001)
+            sent = time.process_time()
+            signal.raise_signal(signal.SIGINT)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        cards = np.broadcast_to(np.arange(7), (100_000_000, 7))
+        holdem.ev_batch(cards[:1, :2], cards[:1, 2:])
+        started = time.process_time()
+        threading.Thread(target=interrupt).start()
+        try:
+            {work}
+            print("finished")
+        except KeyboardInterrupt:
+            print(time.process_time() - min(sent, started + 0.02))
+    """
+    cache = tmp_path / "cache"
+    assert float(run_python(code, SHOWDOWN_PORTABLE=portable, SHOWDOWN_CACHE_DIR=str(cache))) < 1
+    assert not cache.exists()
+
+
+def public_objects():
+    holes, boards = CARDS[:3, :2], CARDS[:3, 4:]
+    rules = holdem.Ruleset(ante=20, chat={"max_chars": 9}, raise_multiples_of_ante={"flop": [3]})
+    return [
+        holdem.chip_sums("AhKd", "2c3c4c", ruleset=rules),
+        rules,
+        holdem.chip_sums_batch(holes, boards),
+        holdem.grade_batch(holes, boards),
+        holdem.outcomes("AhKd", "2c3c4c"),
+        holdem.outcomes_batch(holes, boards),
+        holdem.policy_value({"preflop": "raise_3x"}),
+        holdem.solve(),
+    ]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_every_public_object_and_error_can_be_copied(clone):
+    objects = public_objects()
+    classes = {value for value in vars(holdem).values() if isinstance(value, type)}
+    assert set(map(type, objects)) == classes
+    for value in objects:
+        copied = clone(value)
+        for field in fields(value):
+            np.testing.assert_equal(getattr(copied, field.name), getattr(value, field.name))
+    assert "raise_3x" in holdem.ev("AhKd", "2c3c4c", ruleset=clone(objects[1]))
+
+    with pytest.raises(InputError) as raised:
+        holdem.ev("AhAh")
+    assert repr(clone(raised.value)) == repr(raised.value)

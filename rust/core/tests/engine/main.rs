@@ -1,0 +1,29 @@
+//! The evaluator against known counts, and every CPU path against the plain enumerator.
+
+mod boards;
+mod evaluator;
+mod flops;
+mod parser;
+mod solver;
+
+use showdown_core::holdem::{Rules, Spot};
+use showdown_core::{Card, CpuPath, parse_cards};
+
+fn paths() -> [CpuPath; 2] {
+    [CpuPath::detect(), CpuPath::PORTABLE]
+}
+
+fn cards(text: &str) -> Vec<Card> {
+    parse_cards(text).unwrap()
+}
+
+/// The first two cards are the hole.
+fn spot(cards: &[Card]) -> Spot {
+    Spot::new(&cards[..2], &cards[2..]).unwrap()
+}
+
+/// No two lines pay alike, so a hand in the wrong line shows.
+fn telling_rules() -> Rules {
+    let payouts = [1, 1, 1, 1, 11, 101, 1009, 20_011, 300_007, 99_999_989];
+    Rules::new(7, payouts, [vec![4, 3], vec![5, 2], vec![3, 1]]).unwrap()
+}

@@ -1,5 +1,7 @@
 """Batches of every type and layout give the right rows, or say which row is wrong."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -124,16 +126,18 @@ def test_a_batch_of_the_wrong_form_is_refused(holes, boards, named):
         holdem.ev_batch(holes, boards)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 def test_input_is_read_in_place(run_python):
     code = """
-        import resource, sys, numpy as np
+        import numpy as np
         from showdown import holdem
 
-        cards = np.broadcast_to(np.arange(7), (10_000_000, 7))
-        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        def peak():
+            return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+
+        cards, before = np.broadcast_to(np.arange(7), (10_000_000, 7)), peak()
         values = holdem.ev_batch(cards[:, :2], cards[:, 2:])
-        grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-        print(grown * (1 if sys.platform == "darwin" else 1024) - values.nbytes)
+        print(peak() - before - values.nbytes)
     """
     # A copy, even as bytes, would take 70 MB.
-    assert int(run_python(code)) < 50e6
+    assert 0 < int(run_python(code)) < 50e6

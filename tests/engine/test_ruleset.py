@@ -52,6 +52,13 @@ def test_files_as_editors_save_them(encoding, line_end):
     assert Ruleset.load("rules.json") == Ruleset(**ROYAL_200)
 
 
+def test_values_as_people_and_programs_write_them():
+    paytable = {"royal_flush": " 400 : 2", "straight": "Push"}
+    Path("rules.json").write_text(json.dumps({"ante": 20.0, "blind_paytable": paytable}))
+    expected = Ruleset(ante=20, blind_paytable={"royal_flush": "200:1", "straight": "push"})
+    assert Ruleset.load("rules.json") == expected
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -63,6 +70,7 @@ def test_files_as_editors_save_them(encoding, line_end):
         ('{"ante": 10, "ante": 20}', "'ante' appears twice"),
         ('{"Ante": 20}', "unknown key 'Ante' in the ruleset; did you mean 'ante'"),
         ('{"ante": "20"}', "ante must be a whole number"),
+        ('{"ante": 20.5}', "ante must be a whole number"),
         ('{"ante": true}', "ante must be a whole number"),
         ('{"ante": NaN}', "ante must be a whole number"),
         ('{"ante": 5}', "flush pays 3:2, not a whole number of chips on an ante of 5"),

@@ -108,7 +108,8 @@ class Ruleset:
                 text = file.read(MAX_FILE_BYTES + 1)
             if len(text) > MAX_FILE_BYTES:
                 raise InputError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
-            return cls.from_dict(json.loads(text, object_pairs_hook=_without_repeats))
+            keys = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_read_float)
+            return cls.from_dict(keys)
         except OSError as error:
             raise InputError(f"cannot read the ruleset {path}: {error.strerror}") from error
         except InputError as error:
@@ -227,6 +228,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _read_float(text: str) -> int | float:
+    """Many programs write 20 as 20.0."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 def _require(name: str, value: object, only: object) -> None:
     if type(value) is not type(only) or value != only:
         raise InputError(f"{name} can only be {json.dumps(only)}, not {describe(value)}")
@@ -261,8 +267,8 @@ def _read_fields(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _read_odds(name: str, text: object, ante: int) -> Fraction:
-    pattern = r"push|([0-9]{1,18}):([1-9][0-9]{0,17})"
-    match = re.fullmatch(pattern, text) if isinstance(text, str) else None
+    pattern = r"push|([0-9]{1,18}) ?: ?([1-9][0-9]{0,17})"
+    match = re.fullmatch(pattern, text.strip().lower()) if isinstance(text, str) else None
     if match is None:
         raise InputError(f'{name} must be odds such as "3:2", or "push", not {describe(text)}')
     odds = Fraction(int(match[1] or 0), int(match[2] or 1))

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import codecs
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
-from uuid import uuid4
 
 from pydantic import RootModel
 from pydantic_core import to_json
 
 from showdown._errors import InputError
+from showdown._files import whole_or_absent
 from showdown._validation import validated
 from showdown.datasets import _parquet
 from showdown.datasets._row import Row, legal_values
@@ -25,7 +24,7 @@ _JSON_LINES, _PARQUET = (".jsonl", ".ndjson"), ".parquet"
 def write_rows(path: Path, rows: Iterable[Row], actions: Sequence[str]) -> None:
     """`actions` are all that the game has. Parquet needs to know them before the first row."""
     as_parquet = _is_parquet(path)
-    with _whole_or_absent(path) as file:
+    with whole_or_absent(path) as file:
         if as_parquet:
             _parquet.write(file, rows, actions)
         else:
@@ -50,27 +49,6 @@ def _is_parquet(path: Path) -> bool:
     if suffix not in (*_JSON_LINES, _PARQUET):
         raise InputError(f"{path}: a dataset's name must end in .jsonl or .parquet")
     return suffix == _PARQUET
-
-
-@contextmanager
-def _whole_or_absent(path: Path) -> Iterator[BinaryIO]:
-    """Write under a hidden name that no dataset pattern matches, and rename at the end."""
-    if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    partial = path.with_name(f".{path.stem[:50]}.{uuid4().hex[:8]}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = partial.open("xb")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    try:
-        with file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _read_json_lines(file: BinaryIO) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,7 @@
 # Each target sets up what it needs: a virtual environment, the pinned tools, and a build.
 PYTHON ?= python3
 BIN := .venv/bin
+RUST_ROOTS := . benches/rust fuzz
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo test lint format install browser lock
@@ -13,14 +14,17 @@ test: install browser
 	$(BIN)/pytest -n auto
 
 lint: install
-	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- -D warnings
+	for root in $(RUST_ROOTS); do \
+		cargo fmt --manifest-path $$root/Cargo.toml --all --check && \
+		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target --locked --workspace \
+			--all-targets -- -D warnings || exit; \
+	done
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
 
 format: .venv/.ready
-	cargo fmt --all
+	for root in $(RUST_ROOTS); do cargo fmt --manifest-path $$root/Cargo.toml --all; done
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 

@@ -8,7 +8,7 @@ import showdown
 from showdown import games
 
 
-def run(rule, seed, shoes):
+def run(rule: str, seed: int, shoes: int) -> showdown.Summary:
     with TemporaryDirectory() as folder:
         options = {"table": "self"}
         return showdown.run(
@@ -16,7 +16,7 @@ def run(rule, seed, shoes):
         )
 
 
-def exact_loss(rule):
+def exact_loss(rule: str) -> float:
     """These rules ignore the last round, so a move's whole value lies in its own round."""
     grid = games.make("count", {"table": rule}).solve().data["grid"]
     # Bet for bet, a coin toss earns half of what `always` does.
@@ -24,7 +24,7 @@ def exact_loss(rule):
     return grid["best_reply"][rule] - own
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=50)
     parser.add_argument("--shoes", type=int, default=60)

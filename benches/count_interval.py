@@ -3,19 +3,22 @@
 import argparse
 import json
 import random
+from collections.abc import Sequence
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import showdown
 from showdown import count, games
 from showdown._scoring.estimates import estimate_scores
+from showdown._scoring.interval import Estimate
 
 SHOES = (6, 12, 30, 60)
 LAPSES = 0.02
 """The hard case: a perfect player that bets on every card in this share of its shoes."""
 
 
-def score_shoe(game, bot, seed, index):
+def score_shoe(game: games.Game[Any], bot: games.Bot, seed: int, index: int) -> games.Score:
     """A shoe's score as a run would give it, without the cost of writing and reading replies."""
     shoe, grades = game.episode(seed, index), []
     while not shoe.done:
@@ -28,10 +31,10 @@ def score_shoe(game, bot, seed, index):
     return games.Score(outcome.realized[None], outcome.best_value, tuple(grades), outcome.stratum)
 
 
-def score_run(game, player, seed):
+def score_run(game: games.Game[Any], player: str, seed: int) -> list[games.Score]:
     bots, luck = game.bots, random.Random(seed)
 
-    def bot():
+    def bot() -> games.Bot:
         if player == "lapsing":
             return bots["always" if luck.random() < LAPSES else "optimal"]
         return bots[player]
@@ -39,12 +42,12 @@ def score_run(game, player, seed):
     return [score_shoe(game, bot(), seed, index) for index in range(max(SHOES))]
 
 
-def cell(intervals, exact):
+def cell(intervals: Sequence[Estimate], exact: float) -> str:
     covers = fmean(one.low <= exact <= one.high for one in intervals)
     return f"{covers:10.1%} {fmean(one.high - one.low for one in intervals):5.2f}"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=1000)
     parser.add_argument("-a", "--options", type=json.loads, default={}, help="shoe and stakes")

@@ -17,14 +17,14 @@ print(time.perf_counter() - started)
 """
 
 
-def python(*arguments):
+def python(*arguments: str) -> tuple[str, float]:
     """A new process each time, so that nothing is cached. Returns its output and its seconds."""
     started = time.perf_counter()
     done = subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True)
     return done.stdout, time.perf_counter() - started
 
 
-def main():
+def main() -> None:
     print(f"seats  cards  solver s  command s   (best of {TRIES})")
     for seats, each in SHOES:
         options = json.dumps({"seats": seats, "winners": each, "losers": each})

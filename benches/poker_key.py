@@ -5,23 +5,25 @@ import json
 import os
 import time
 from collections import Counter
+from collections.abc import Mapping
 from statistics import fmean
+from typing import Any
 
 from showdown import games
 
 
-def key_rows(game, rows):
+def key_rows(game: games.Game[Any], rows: int) -> list[tuple[Mapping[str, Any], games.AnswerKey]]:
     spots = [game.episode(index=row) for row in range(rows)]
     return [(spot.decision("spot").observation, spot.answer_key("spot")) for spot in spots]
 
 
-def best_action(seen, key):
+def best_action(seen: Mapping[str, Any], key: games.AnswerKey) -> str:
     """Where nothing is owed, fold and call are one move."""
     right = {"check" if a != "raise" and not seen["to_call"] else a for a in key.best_actions}
     return right.pop() if len(right) == 1 else "too close to call"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-a", "--options", type=json.loads, default={}, help="as JSON")
     game = games.make("poker", parser.parse_args().options)

@@ -18,7 +18,8 @@ from showdown import games, holdem
 from showdown._scoring.interval import Z_95, estimate
 from showdown.holdem._queries import simple_action_batch
 
-SEEDS = 1000
+SEEDS = range(1000, 2000)
+"""The interval's constants were chosen on the seeds below these, which would flatter it."""
 SIZES = (30, 300, 3000)
 GAME = games.make("holdem")
 BEST_PLAY = holdem.solve().ev
@@ -130,7 +131,7 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for name, policy in PLAYERS.items():
         truth = holdem.policy_value(policy).ev
-        runs = [play(policy, seed) for seed in range(SEEDS)]
+        runs = [play(policy, seed) for seed in SEEDS]
         for size in SIZES:
             label = [name, f"{truth:.6f}"] if size == SIZES[0] else ["", ""]
             cells = [*label, f"{size:,}", *figures(runs, size, truth)]

@@ -9,6 +9,7 @@ from typing import Any
 
 from showdown import games
 from showdown._errors import InputError
+from showdown._spot_names import in_words, suit_class
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
 from showdown.holdem import _prompt
 from showdown.holdem._narrator import HoldemNarrator
@@ -18,7 +19,7 @@ from showdown.holdem._queries import deal_batch, simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import Deal, FixedSpot, Session, answer_key
 from showdown.holdem._solver import solve
-from showdown.holdem._spots import split_spot, suit_class
+from showdown.holdem._spots import split_spot
 
 
 class Holdem(games.Game[HoldemOptions]):
@@ -131,8 +132,7 @@ class Holdem(games.Game[HoldemOptions]):
         return ()
 
     def describe(self, observation: Mapping[str, Any]) -> str:
-        hole, board = (" ".join(observation[key]) for key in ("hole_cards", "community_cards"))
-        return f"{hole} on {board}" if board else f"{hole} preflop"
+        return in_words(observation["hole_cards"], observation["community_cards"])
 
     def spot_class(self, decision: games.Decision) -> str:
         seen = decision.observation

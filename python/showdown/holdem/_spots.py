@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from showdown._cards import card_names
@@ -26,18 +26,6 @@ def split_spot(text: str) -> tuple[list[str], list[str]]:
     """The hole cards and the board."""
     cards = text.split()
     return cards[:2], cards[2:]
-
-
-def suit_class(hole: Sequence[str], board: Sequence[str]) -> str:
-    """A name that is equal for spots that differ only in their suits' names or the cards' order.
-
-    Datasets are split by its hash, so changing its text would move spots from test to train.
-    """
-
-    def ranks(cards: Sequence[str], suit: str) -> str:
-        return "".join(sorted(card[0] for card in cards if card[1] == suit))
-
-    return " ".join(sorted(f"{ranks(hole, suit)}/{ranks(board, suit)}" for suit in "cdhs"))
 
 
 def _spot_text(number: int, spot: Any) -> str:

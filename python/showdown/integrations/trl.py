@@ -1,7 +1,6 @@
 """Reward functions for TRL's `GRPOTrainer`, over the columns of `showdown dataset`.
 
-In each, a reply with no legal action gets less than every legal move of its row. No fallback is
-played: it is often the best move, and a model would learn to get it by saying nothing.
+In each, a reply with no legal action gets less than every legal move of its row.
 """
 
 from __future__ import annotations
@@ -15,6 +14,7 @@ from showdown import games
 from showdown._errors import InputError
 from showdown.datasets._row import legal_values
 from showdown.games import AnswerKey, Reading, ReplyFormat
+from showdown.integrations._reward import minus_loss
 
 __all__ = ["best_action_reward", "ev_reward", "format_reward"]
 
@@ -27,8 +27,7 @@ def ev_reward(
 ) -> list[float]:
     """Minus the action's `ev_loss`. A bad reply gets 1 less than the worst legal action."""
     return [
-        -key.loss(reading.action) + (_BAD_REPLY if reading.action is None else 0.0)
-        for reading, key in _graded(completions, columns)
+        minus_loss(key.values, reading.action) for reading, key in _graded(completions, columns)
     ]
 
 

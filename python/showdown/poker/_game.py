@@ -9,6 +9,7 @@ from typing import Any
 
 from showdown import _core, games
 from showdown._errors import InputError
+from showdown._spot_names import in_words, suit_class
 from showdown.games import Bot, Decision, ModelFunction, Outcome, Record, ReplyFormat, Table, Turn
 from showdown.poker import _prompt
 from showdown.poker._llm import llm_model
@@ -108,20 +109,12 @@ class Poker(games.Game[PokerOptions]):
         return []
 
     def describe(self, observation: Mapping[str, Any]) -> str:
-        hole, board = (" ".join(observation[key]) for key in ("hole_cards", "community_cards"))
-        cards = f"{hole} on {board}" if board else f"{hole} preflop"
+        cards = in_words(observation["hole_cards"], observation["community_cards"])
         return f"{cards}, pot {observation['pot']}, {observation['to_call']} to call"
 
     def spot_class(self, decision: Decision) -> str:
         seen = decision.observation
-        # Sorting the suits by the ranks that they hold forgets their names.
-        suits = sorted(
-            [
-                sorted(rank for rank, its_suit in seen[key] if its_suit == suit)
-                for key in ("hole_cards", "community_cards")
-            ]
-            for suit in "cdhs"
-        )
+        suits = suit_class(seen["hole_cards"], seen["community_cards"])
         return json.dumps([suits, seen["position"], seen["betting"]])
 
     def scorer(self) -> games.Scorer:

@@ -9,9 +9,8 @@ from typing import Any, Protocol, runtime_checkable
 
 from showdown._errors import ProviderError
 from showdown.games import Decision, Outcome, Record, Reply, Turn
+from showdown.integrations._reward import minus_loss
 from showdown.integrations.verifiers._setup import Place, Setup
-
-_BAD_REPLY_PENALTY = 1.0
 
 
 @runtime_checkable
@@ -37,12 +36,9 @@ def reward_weights(setup: Setup) -> dict[str, float]:
 
 
 def ev_reward(record: Record) -> float | None:
-    """Minus the loss. A fallback is often the best move, and saying nothing must not earn it."""
-    if record.values is None or record.loss is None:
+    if record.values is None:
         return None
-    if record.fallback is None:
-        return 0.0 - record.loss
-    return min(record.values.values()) - max(record.values.values()) - _BAD_REPLY_PENALTY
+    return minus_loss(record.values, None if record.fallback else record.action)
 
 
 class Rollout:

@@ -15,6 +15,7 @@ from support.server import ChatServer
 
 ROOT = Path(__file__).parents[2]
 LOCAL_SERVER = "http://127.0.0.1:8080/v1"
+PAGE_SECONDS = 240  # ends an example that hangs; none comes near it
 
 
 def examples(page):
@@ -37,6 +38,12 @@ def run_page(page, folder, python=sys.executable):
             "OPENAI_API_KEY": "sk-not-a-real-key",
         }
         done = subprocess.run(
-            [python, script], cwd=folder, env=environment, capture_output=True, text=True, input=""
+            [python, script],
+            cwd=folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            input="",
+            timeout=PAGE_SECONDS,
         )
     assert done.returncode == 0, f"{page.name}:\n{done.stdout[-2000:]}\n{done.stderr[-4000:]}"

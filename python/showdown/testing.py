@@ -171,7 +171,7 @@ def _check_prompts(trial: _Trial) -> None:
         secrets = list(trial.hidden(episode, decision)) if trial.hidden else []
         if key := episode.answer_key(decision.id):
             # A round value, such as a fold's -2, can be in a prompt for honest reasons.
-            secrets += [text[:7] for text in map(str, key.values.values()) if len(text) > 9]
+            secrets += [str(value)[:7] for value in key.values.values() if value != round(value, 6)]
         for secret in secrets:
             _require(secret not in shown, f"{place} shows {secret!r}")
     for episode in trial.dealt():

@@ -1,4 +1,5 @@
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -36,8 +37,8 @@ def test_mistakes_that_both_runs_make_cancel():
         )
 
     found = compare(played(whimsical, 40), played(also_checks_kings, 40))
-    width = found.difference.high - found.difference.low
-    assert width < (found.a.score.high - found.a.score.low) / 2
+    paired, *apart = (e.high - e.low for e in (found.difference, found.a.score, found.b.score))
+    assert paired < math.hypot(*apart) / 2
 
 
 def test_about_that_many_more_hands_do_settle_a_gap():

@@ -3,6 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUST_ROOTS := . benches/rust fuzz
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+export PIP_QUIET := 1
+# Packages are compiled as they are first imported, and the tests' many processes share the result.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint format install browser lock
 
@@ -46,5 +49,5 @@ lock: .venv/.ready
 
 .venv/.ready: requirements/dev.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements/dev.txt
+	$(BIN)/pip install --no-compile -r requirements/dev.txt
 	touch $@

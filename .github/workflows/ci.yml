@@ -24,3 +24,17 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+
+  frameworks-and-installs:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make install
+      - run: scripts/test-frameworks
+      - run: .venv/bin/pytest tests/install -m slow

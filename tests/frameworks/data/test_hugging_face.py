@@ -68,6 +68,6 @@ def test_we_read_what_it_saves_again(builder, save, name):
         assert (read["messages"], read["observation"]) == (row["messages"], row["observation"])
 
 
-def test_the_trl_page_runs(tmp_path, monkeypatch):
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
     run_page(ROOT / "docs/frameworks/trl.md", tmp_path)

@@ -220,5 +220,5 @@ def test_bad_arguments_are_named(arguments, cause):
         tasks.holdem(**arguments)
 
 
-def test_the_manual_page_runs(tmp_path):
+def test_the_manuals_examples_run(tmp_path):
     run_page(ROOT / "docs/frameworks/inspect.md", tmp_path)

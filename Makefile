@@ -7,24 +7,28 @@ export PIP_QUIET := 1
 # Packages are compiled as they are first imported, and the tests' many processes share the result.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format install browser lock
+.PHONY: demo test test-rust lint lint-rust format install browser lock
 
 demo: install
 	$(BIN)/showdown run holdem
 
-test: install browser
-	cargo test --locked
+test: test-rust install browser
 	$(BIN)/pytest -n auto
 
-lint: install
-	for root in $(RUST_ROOTS); do \
-		cargo fmt --manifest-path $$root/Cargo.toml --all --check && \
-		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target --locked --workspace \
-			--all-targets -- -D warnings || exit; \
-	done
+test-rust:
+	cargo test --locked
+
+lint: lint-rust install
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
+
+lint-rust: .venv/.ready
+	for root in $(RUST_ROOTS); do \
+		cargo fmt --manifest-path $$root/Cargo.toml --all --check && \
+		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target --locked --workspace \
+			--all-targets --no-default-features -- -D warnings || exit; \
+	done
 
 format: .venv/.ready
 	for root in $(RUST_ROOTS); do cargo fmt --manifest-path $$root/Cargo.toml --all; done

@@ -2,7 +2,6 @@ import asyncio
 import copy
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -12,7 +11,7 @@ import pytest
 import showdown
 from showdown import InputError, RunStopped
 from showdown.games import Reply, Usage
-from support.cli import logged, scores, wait_until
+from support.cli import logged, scores, start, wait_until
 from support.models import always_4x, whimsical
 
 
@@ -98,7 +97,7 @@ def test_progress_ends_at_the_total():
 
 def test_ctrl_c_reaches_the_caller_and_frees_the_folder():
     script = "import showdown; showdown.run('holdem', episodes=10**6, out='run')"
-    process = subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
+    process = start(sys.executable, "-c", script)
     wait_until(lambda: len(logged("run")) > 100)
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=30)[1].rstrip().endswith("KeyboardInterrupt")

@@ -1,12 +1,17 @@
 """Runs the real command in a real process, and reads what it wrote."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "showdown"]
+
+started = []  # killed as each test ends
+# A shell's background job ignores Ctrl-C, and so would every process that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def showdown(*arguments, expect=0, **options):
@@ -22,9 +27,14 @@ def showdown_json(*arguments, **options):
     return json.loads(showdown(*arguments, "--json", **options).stdout)
 
 
-def start_showdown(*arguments):
+def start(*command):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes)
+    started.append(subprocess.Popen(list(map(str, command)), **pipes))
+    return started[-1]
+
+
+def start_showdown(*arguments):
+    return start(*COMMAND, *arguments)
 
 
 def logged(folder):

@@ -6,6 +6,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PIP_QUIET := 1
 # Packages are compiled as they are first imported, and the tests' many processes share the result.
 unexport PYTHONDONTWRITEBYTECODE
+# Under `make --jobs`, cargo would look for a job server that it has not been given.
+unexport MAKEFLAGS
 
 .PHONY: demo test test-rust lint lint-rust format install browser lock
 

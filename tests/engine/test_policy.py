@@ -47,6 +47,7 @@ def test_a_mixed_policy_has_its_closed_form():
     assert value.frequencies["river"]["fold"] == pytest.approx(6 / 1326 * 0.6 * 0.75)
 
 
+@pytest.mark.slow
 def test_the_simple_strategy_comes_near_its_published_edge():
     # The Wizard of Odds gives 2.43%.
     assert holdem.policy_value(simple_action_batch).ev == pytest.approx(-0.0243, abs=0.0003)

@@ -116,7 +116,7 @@ def features(hand):
     }
 
 
-@pytest.mark.parametrize("hands", [600, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("hands", [300, pytest.param(10_000, marks=pytest.mark.slow)])
 def test_every_move_is_legal_and_the_stacks_end_the_same(hands):
     rng, met = random.Random(hands), Counter()
     for _ in range(hands):

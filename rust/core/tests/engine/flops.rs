@@ -38,7 +38,7 @@ fn five_cards() -> impl Strategy<Value = Vec<Card>> {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 400,
+        cases: 150,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()

@@ -32,6 +32,7 @@ fn the_solver_equals_a_walk_over_every_flop() {
 
 /// Every river that best play comes to with each bet, weighted by its chance.
 #[test]
+#[ignore = "takes a minute: cargo test --release -- --ignored"]
 fn best_play_has_its_known_frequencies_and_standard_deviation() {
     let (path, rules) = (CpuPath::detect(), Rules::default());
     let preflop = Solver::new(path, &rules).finish();

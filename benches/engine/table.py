@@ -19,6 +19,8 @@ HERE = Path(__file__).parent
 RUST = HERE.parent / "rust"
 CRATES = ("aya_poker", "rs_poker")
 PACKAGES = ("phevaluator", "pkrbot", "eval7", "treys")
+ROUNDS = 3
+"""A shared machine's speed drifts over minutes, so every contender gets a turn in each round."""
 
 PEAK = """
 import os, resource, sys
@@ -145,13 +147,24 @@ def setting(report: Path) -> str:
     )
 
 
+def one_round(folder: Path) -> tuple[Times, Times, Times]:
+    one_thread = ("-k", "(test_ev_batch or test_solve) and 1")
+    return (
+        rust_times(folder),
+        python_times(folder / "ours.json"),
+        python_times(folder / "portable.json", *one_thread, SHOWDOWN_PORTABLE="1"),
+    )
+
+
+def quickest_of(rounds: tuple[Times, ...]) -> Times:
+    return {name: min(times[name] for times in rounds) for name in rounds[0]}
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        rust = rust_times(folder)
-        ours = python_times(folder / "ours.json")
-        one_thread = ("-k", "(test_ev_batch or test_solve) and 1")
-        portable = python_times(folder / "portable.json", *one_thread, SHOWDOWN_PORTABLE="1")
+        rounds = [one_round(folder) for _ in range(ROUNDS)]
+        rust, ours, portable = map(quickest_of, zip(*rounds, strict=True))
         lines = [f"| {' | '.join(row)} |" for row in rows(rust, ours, portable)]
         print("| Work | Measured | Compared |", "|---|--:|---|", *lines, sep="\n")
         print(f"\n{setting(folder / 'ours.json')}")

@@ -7,7 +7,7 @@ export PIP_QUIET := 1
 # Packages are compiled as they are first imported, and the tests' many processes share the result.
 unexport PYTHONDONTWRITEBYTECODE
 # Under `make --jobs`, cargo would look for a job server that it has not been given.
-unexport MAKEFLAGS
+unexport MAKEFLAGS MFLAGS
 
 .PHONY: demo test test-rust lint lint-rust format install browser lock
 
@@ -55,5 +55,6 @@ lock: .venv/.ready
 
 .venv/.ready: requirements/dev.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -r requirements/dev.txt
+	$(BIN)/pip install --no-compile --constraint requirements/dev.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements/dev.txt
 	touch $@

@@ -1,18 +1,31 @@
 """Card-game evaluations for language models, with every decision graded against an answer key."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from showdown import holdem
-from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
 from showdown._errors import InputError, ProviderError, RunStopped, ShowdownError
+from showdown._lazy import lazy_names
 
 if TYPE_CHECKING:
-    from showdown import count, datasets, games, poker, testing
+    from showdown import count, datasets, games, holdem, poker, testing
     from showdown._api import arun, compare, report, run
+    from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
     from showdown._scoring.comparison import Comparison
     from showdown._scoring.interval import Estimate
     from showdown._scoring.summary import Summary
+    from showdown._version import __version__ as __version__
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            "_api": ["arun", "compare", "report", "run"],
+            "_cards": ["card_names", "evaluate", "evaluate_batch", "hand_category", "parse_cards"],
+            "_scoring.comparison": ["Comparison"],
+            "_scoring.interval": ["Estimate"],
+            "_scoring.summary": ["Summary"],
+            "_version": ["__version__"],
+        },
+        submodules=["count", "datasets", "games", "holdem", "poker", "testing"],
+    )
 
 __all__ = [
     "Comparison",
@@ -38,29 +51,3 @@ __all__ = [
     "run",
     "testing",
 ]
-
-# Loaded on first use, so that someone who only wants expected values waits for NumPy alone.
-_LAZY_MODULES = ("count", "datasets", "games", "poker", "testing")
-_LAZY_NAMES = {
-    "Comparison": "_scoring.comparison",
-    "Estimate": "_scoring.interval",
-    "Summary": "_scoring.summary",
-    "arun": "_api",
-    "compare": "_api",
-    "report": "_api",
-    "run": "_api",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name in _LAZY_MODULES:
-        return import_module(f"showdown.{name}")
-    if name in _LAZY_NAMES:
-        return getattr(import_module(f"showdown.{_LAZY_NAMES[name]}"), name)
-    if name == "__version__":
-        return import_module("importlib.metadata").version("showdown-eval")
-    raise AttributeError(f"module 'showdown' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)

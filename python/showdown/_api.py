@@ -48,7 +48,7 @@ async def arun(
     plan = await asyncio.to_thread(
         make_plan, game, model=model, episodes=episodes, seed=seed, settings=settings, **named
     )
-    players = seat_players(plan.game, plan.config, plan.functions)
+    players = seat_players(plan.game, plan.config.by_seat(plan.game.other_players), plan.functions)
     with open_session(plan) as session:
         return await session.play(players, progress)
 

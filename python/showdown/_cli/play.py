@@ -75,7 +75,9 @@ def _one_sitting(game: games.Game[Any], seed: int) -> int:
 
 def _sit_down(plan: Plan) -> None:
     person = Person(plan.game)
-    players = seat_players(plan.game, plan.config, plan.functions, person)
+    seats = plan.config.by_seat(plan.game.other_players)
+    del seats[None]
+    players = {None: person, **seat_players(plan.game, seats, {})}
     with open_session(plan) as session:
         if session.ledger.complete:
             terminal.say("You have played these. A larger -n plays on, and --seed deals anew.\n")

@@ -12,9 +12,8 @@ import typer
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
 from showdown._errors import RunStopped
-from showdown._players.endpoints import MissingKey
-from showdown._players.seating import seat_players
-from showdown._runs.config import DEFAULT_CONCURRENCY, DEFAULT_MAX_RETRIES, RunSettings
+from showdown._players import DEFAULT_MAX_RETRIES, MissingKey, seat_players
+from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
 from showdown._runs.dry_run import dry_run as plan_dry_run
 from showdown._runs.plan import Plan, make_plan
 from showdown._runs.session import open_session
@@ -124,7 +123,7 @@ def run(
 
 
 def _play(plan: Plan) -> tuple[Summary, str | None]:
-    players = seat_players(plan.game, plan.config, plan.functions)
+    players = seat_players(plan.game, plan.config.by_seat(plan.game.other_players), plan.functions)
     with open_session(plan) as session:
         try:
             with terminal.progress_bar(f"{plan.game.sample_name}s") as progress:
@@ -137,7 +136,9 @@ def _play(plan: Plan) -> tuple[Summary, str | None]:
 
 def _print_dry_run(plan: Plan, as_json: bool) -> None:
     try:
-        seat_players(plan.game, plan.config, plan.functions)  # finds a mistyped name
+        seat_players(
+            plan.game, plan.config.by_seat(plan.game.other_players), plan.functions
+        )  # finds a mistyped name
     except MissingKey as error:
         terminal.tell(f"warning: {error}")
     trial = plan_dry_run(plan)

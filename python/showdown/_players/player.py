@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 from showdown._errors import ProviderError
-from showdown._runs.config import RunConfig
+from showdown._players.settings import ModelSettings
 from showdown.games import Bot, Decision, Message, ModelFunction, Reply, Turn
 
 
@@ -35,9 +35,9 @@ class Player(ABC):
         """Release connections."""
 
 
-def request_messages(decision: Decision, config: RunConfig) -> list[Message]:
+def request_messages(decision: Decision, settings: ModelSettings) -> list[Message]:
     """The messages as sent: folded into one for a model that has no system role."""
-    if config.system_role:
+    if settings.system_role:
         return decision.messages
     return [{"role": "user", "content": f"{decision.system_prompt}\n\n{decision.prompt}"}]
 
@@ -53,17 +53,17 @@ class BotPlayer(Player):
 
 
 class FunctionPlayer(Player):
-    def __init__(self, name: str, function: ModelFunction, config: RunConfig) -> None:
-        self._name = name
+    def __init__(self, function: ModelFunction, settings: ModelSettings) -> None:
+        self._name = settings.model
         self._function = function
-        self._config = config
+        self._settings = settings
 
     async def ask(self, turn: Turn) -> Reply:
         started = time.perf_counter()
-        deadline = asyncio.timeout(self._config.deadline)
+        deadline = asyncio.timeout(self._settings.deadline)
         try:
             async with deadline:
-                answer = await self._call(request_messages(turn.decision, self._config))
+                answer = await self._call(request_messages(turn.decision, self._settings))
         except Exception as error:
             # The function's own TimeoutError is its client's failure, not a missed deadline.
             if not deadline.expired():

@@ -27,7 +27,7 @@ from showdown._players.completions import RequestFailed, http_failure, read_comp
 from showdown._players.endpoints import Endpoint
 from showdown._players.player import Player, request_messages
 from showdown._players.secrets import Redactor, public_url, split_body, url_secrets
-from showdown._runs.config import RunConfig
+from showdown._players.settings import ModelSettings
 from showdown.games import Decision, Reply, ReplyFormat, Turn
 
 LONGEST_WAIT = 120.0
@@ -39,15 +39,17 @@ log = logging.getLogger("showdown")
 
 
 class ServerPlayer(Player):
-    def __init__(self, endpoint: Endpoint, config: RunConfig, reply_format: ReplyFormat) -> None:
+    def __init__(
+        self, endpoint: Endpoint, settings: ModelSettings, reply_format: ReplyFormat
+    ) -> None:
         self._endpoint = endpoint
-        self._config = config
+        self._settings = settings
         self._reply_format = reply_format
         self._key = endpoint.key()
         if self._key and "@" in urlsplit(endpoint.base_url).netloc:
             raise InputError(f"give a password in the URL or a key in {endpoint.key_var}, not both")
         self._redact = Redactor(
-            [self._key or "", *url_secrets(endpoint.base_url), *split_body(config.extra_body)[1]]
+            [self._key or "", *url_secrets(endpoint.base_url), *split_body(settings.extra_body)[1]]
         )
         self._session: aiohttp.ClientSession | None = None
         self._has_answered = False
@@ -56,7 +58,7 @@ class ServerPlayer(Player):
     async def ask(self, turn: Turn) -> Reply:
         attempts = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(self._worth_retrying),
-            stop=tenacity.stop_after_attempt(self._config.max_retries + 1),
+            stop=tenacity.stop_after_attempt(self._settings.max_retries + 1),
             wait=_wait,
             sleep=self._sleep,
             before_sleep=self._announce_retry,
@@ -83,31 +85,31 @@ class ServerPlayer(Player):
 
     def _body(self, decision: Decision) -> dict[str, Any]:
         """Only what the user asked for is sent, because servers differ in what they refuse."""
-        config = self._config
+        settings = self._settings
         body = {
             "model": self._endpoint.model,
-            "messages": request_messages(decision, config),
-            **config.model_dump(
+            "messages": request_messages(decision, settings),
+            **settings.model_dump(
                 include={"temperature", "max_tokens", "max_completion_tokens", "reasoning_effort"},
                 exclude_none=True,
             ),
         }
-        if config.structured_output:
+        if settings.structured_output:
             schema = self._reply_format.schema(decision.legal_actions)
             body["response_format"] = {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": schema},
             }
-        if config.stream:
+        if settings.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
-        return body | config.extra_body
+        return body | settings.extra_body
 
     async def _attempt(self, body: dict[str, Any]) -> Reply:
         """One request. Each has the whole deadline, so waiting to retry costs the model nothing."""
         session = self._session = self._session or self._open_session()
         started = time.perf_counter()
         try:
-            async with asyncio.timeout(self._config.deadline):
+            async with asyncio.timeout(self._settings.deadline):
                 reply = await self._post(session, body)
         except aiohttp.ClientConnectorError as error:
             # A server that has answered before is likely to be restarting.
@@ -134,7 +136,7 @@ class ServerPlayer(Player):
 
     def _open_session(self) -> aiohttp.ClientSession:
         # Connecting gives up before the deadline can, so a dead network is never a slow model.
-        connect = min(_CONNECT_SECONDS, self._config.deadline / 2)
+        connect = min(_CONNECT_SECONDS, self._settings.deadline / 2)
         return aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=_trusted_roots()),
             timeout=aiohttp.ClientTimeout(connect=connect, ceil_threshold=float("inf")),
@@ -187,7 +189,7 @@ class ServerPlayer(Player):
             case _ if failure.wait > LONGEST_WAIT:
                 return f"The server asks for a wait of {failure.wait:.0f} s."
             case _ if failure.retry:
-                return f"Gave up after {self._config.max_retries} retries (--max-retries)."
+                return f"Gave up after {self._settings.max_retries} retries (--max-retries)."
         return "Check the model's name and the options sent with it."
 
 

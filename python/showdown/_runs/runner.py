@@ -9,7 +9,7 @@ from showdown._errors import ProviderError, ShowdownError
 from showdown._players.player import Player
 from showdown._runs.folder import LogWriter
 from showdown._runs.ledger import Ledger
-from showdown.games import Record, Turn, Usage
+from showdown.games import Record, Turn
 
 
 class SpendingCapReached(ShowdownError):
@@ -111,10 +111,8 @@ class Runner:
         tallies = self._ledger.tallies.values()
         priced = sum(tally.replies_with_usage for tally in tallies)
         spent = self._config.cost(
-            Usage(
-                input_tokens=sum(tally.input_tokens for tally in tallies),
-                output_tokens=sum(tally.output_tokens for tally in tallies),
-            )
+            sum(tally.input_tokens for tally in tallies),
+            sum(tally.output_tokens for tally in tallies),
         )
         assert spent is not None  # a cap is refused without prices
         if spent >= cap:

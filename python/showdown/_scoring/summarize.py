@@ -13,7 +13,7 @@ from showdown._runs.ledger import Ledger
 from showdown._scoring.estimates import estimate_scores, sample_weights
 from showdown._scoring.summary import Latency, Mistake, Part, PlayerSummary, Summary, Tokens
 from showdown._scoring.tally import Tally
-from showdown.games import Score, Usage
+from showdown.games import Score
 
 
 def summarize(ledger: Ledger, folder: Path) -> Summary:
@@ -79,12 +79,11 @@ def _summarize_player(ledger: Ledger, player: str | None) -> PlayerSummary:
 
 def _tokens(tally: Tally, config: RunConfig) -> Tokens:
     known = tally.replies_with_usage > 0
-    total = Usage(input_tokens=tally.input_tokens, output_tokens=tally.output_tokens)
     return Tokens(
         input_tokens=tally.input_tokens if known else None,
         output_tokens=tally.output_tokens if known else None,
         reasoning_tokens=tally.reasoning_tokens,
-        cost=config.cost(total) if known else None,
+        cost=config.cost(tally.input_tokens, tally.output_tokens) if known else None,
         replies_without_usage=tally.decisions - tally.replies_with_usage,
     )
 

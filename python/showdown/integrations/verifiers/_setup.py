@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict
 
 from showdown import games
 from showdown._errors import InputError
+from showdown._players import ModelSettings
 from showdown._players.endpoints import PROVIDERS, provider_of
 from showdown._players.player import Player
 from showdown._players.seating import find_bot, seat_players
-from showdown._runs.config import RunConfig
 from showdown._validation import validated
 from showdown.datasets import Recipe
 from showdown.games import Episode, Turn
@@ -76,17 +76,11 @@ class Setup:
 
     def other_players(self) -> dict[str | None, Player]:
         """New players for the seats that verifiers does not ask. The caller closes them."""
-        config = self.run_config(deadline=_OTHER_SEATS_DEADLINE)
-        players = seat_players(self.game, config, {})
-        del players[None]
-        return players
-
-    def run_config(self, **settings: Any) -> RunConfig:
-        """What our players read their settings from."""
-        model = f"bot:{self.game.default_bot}"
-        return RunConfig(
-            game=self.game.name, options={}, model=model, seed=0, episodes=1, **settings
-        )
+        seats: dict[str | None, ModelSettings] = {
+            name: ModelSettings(model=name, deadline=_OTHER_SEATS_DEADLINE)
+            for name in self.game.other_players
+        }
+        return seat_players(self.game, seats, {})
 
     def _recipe(self) -> Recipe:
         return Recipe(

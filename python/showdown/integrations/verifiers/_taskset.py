@@ -16,7 +16,7 @@ import verifiers.v1 as vf
 from pydantic import create_model, model_validator
 
 from showdown._errors import InputError
-from showdown._players.endpoints import Endpoint
+from showdown._players import Endpoint, ModelSettings
 from showdown._players.server import ServerPlayer
 from showdown.games import Record, Reply
 from showdown.integrations.verifiers._arguments import Arguments, option_fields
@@ -108,7 +108,7 @@ class GameHarness(vf.Harness[vf.HarnessConfig]):
         rollout, logged = Rollout(setup, data.place), trace.info.setdefault("decisions", [])
         model = ServerPlayer(
             _Interception(ctx.model, endpoint, None, True, secret),
-            setup.run_config(deadline=_NO_DEADLINE, stream=True),
+            ModelSettings(model=ctx.model, deadline=_NO_DEADLINE, stream=True),
             setup.game.reply_format,
         )
         try:

@@ -1,0 +1,76 @@
+"""One seat's model: its name, server, sampling, limits and prices."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+
+from showdown._players.endpoints import checked_url, provider_of
+from showdown._players.secrets import public_url, split_body
+from showdown._validation import validated
+
+DEFAULT_MAX_RETRIES = 6
+
+# These are meant for one server, and can hold its secrets.
+_FOR_ONE_SERVER = {"base_url", "api_key_var", "extra_body"}
+
+
+class ModelSettings(BaseModel):
+    """Each name is also a flag and a keyword of `run`. docs/running.md describes them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    model: Annotated[str, Field(min_length=1)]
+    deadline: Annotated[float, Field(gt=0, le=86_400)]
+
+    base_url: str | None = None
+    api_key_var: str | None = None
+    max_retries: Annotated[int, Field(ge=0, le=100)] = DEFAULT_MAX_RETRIES
+
+    temperature: Annotated[float, Field(ge=0)] | None = None
+    max_tokens: Annotated[int, Field(ge=1)] | None = None
+    max_completion_tokens: Annotated[int, Field(ge=1)] | None = None
+    reasoning_effort: str | None = None
+    structured_output: bool = False
+    system_role: bool = True
+    stream: bool = False
+    extra_body: dict[str, JsonValue] = {}
+
+    input_price: Annotated[float, Field(ge=0)] | None = None
+    output_price: Annotated[float, Field(ge=0)] | None = None
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give both --input-price and --output-price, or neither")
+        if taken := sorted(self.extra_body.keys() & {"model", "messages", "stream"}):
+            raise ValueError(f"--extra-body cannot set {taken[0]!r}, which the run sets itself")
+        return self
+
+    def for_other_seat(self, name: str, own: Mapping[str, Any]) -> ModelSettings:
+        """The settings of another model at the table: its `own`, and these for the rest.
+
+        A seat at another server inherits nothing that was meant for this one.
+        """
+        same_server = provider_of(name) in (None, provider_of(self.model)) and "base_url" not in own
+        shared = set(ModelSettings.model_fields) - (set() if same_server else _FOR_ONE_SERVER)
+        given = {**self.model_dump(include=shared), "model": name, **own}
+        return validated(ModelSettings, given, f"the settings of seat {name!r}")
+
+    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        """What these tokens cost at the user's prices, which are per million."""
+        if self.input_price is None or self.output_price is None:
+            return None
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
+
+
+def without_secrets(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings by name, as they may be stored."""
+    public = dict(settings)
+    if public.get("base_url") is not None:
+        public["base_url"] = public_url(checked_url(public["base_url"]))
+    if "extra_body" in public:
+        public["extra_body"] = split_body(public["extra_body"])[0]
+    return public

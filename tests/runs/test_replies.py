@@ -1,6 +1,9 @@
 """What a model can send back, through a real server: what is played, and what is counted."""
 
 import json
+import re
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 
 import showdown
 from showdown import games
+from showdown.games import Reply
 from support.cli import logged
 from support.models import holdem_reply
 from support.server import completion
@@ -54,6 +58,21 @@ PLAYED_CLEANLY = {
     "whole at the token limit": completion(RAISE, finish_reason="length"),
 }
 
+THINKING = [
+    ("<think>", "</think>"),
+    ("<Thinking>", "</Thinking>"),
+    ("<thought>", "</thought>"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<seed:think>", "</seed:think>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("<|channel|>analysis<|message|>", "<|channel|>final <|constrain|>json<|message|>"),
+    ("analysis", "assistantfinal"),
+]
+
 PLAYED_WITH_A_FAULT = {
     "code fence": (f"```json\n{RAISE}\n```", "not_json_only"),
     "stray brace": (f'I like {{ this "hand". {RAISE}', "not_json_only"),
@@ -64,6 +83,13 @@ PLAYED_WITH_A_FAULT = {
     "template echoed": (f"{holdem_reply('raise_4x | check')} {RAISE}", "not_json_only"),
     "the same action twice": (f"{RAISE}\n{RAISE}", "not_json_only"),
     "raw line break": (RAISE.replace("Because.", "Be\ncause."), "not_json_only"),
+    "trailing comma": (RAISE[:-1] + ",}", "not_json_only"),
+    "single quotes": (RAISE.replace('"', "'"), "not_json_only"),
+    "curly quotes": (re.sub('"(.*?)"', r"“\1”", RAISE), "not_json_only"),
+    "bare names": (re.sub(r'"(\w+)":', r"\1:", RAISE), "not_json_only"),
+    "bare quotes": (RAISE.replace("Because.", 'A "big {slick}", so.'), "not_json_only"),
+    "bad escape": (RAISE.replace("Because.", r"Wins \$4."), "not_json_only"),
+    "broken draft": (f"{CHECK[:-1]},}}</think>Go: {RAISE[:-1]},}} Done.", "not_json_only"),
     "spelling": (altered(action_type=" Raise_4X "), "action_spelling"),
     "missing field": (altered(rationale=None), "missing:rationale"),
     "field of another type": (altered(rationale=3), "invalid:rationale"),
@@ -75,6 +101,10 @@ NOT_PLAYED = {
     "prose": ("I will raise_4x.", "malformed"),
     "two actions": (f"{RAISE}\n{CHECK}", "malformed"),
     "two actions in one object": (RAISE[:-1] + ', "action_type": "check"}', "malformed"),
+    "two actions, one broken": (f"{RAISE}\n{CHECK[:-1]},}}", "malformed"),
+    "two in a broken object": (RAISE[:-1] + ', "action_type": "check",}', "malformed"),
+    "another in bare quotes": (RAISE.replace("Because.", CHECK), "malformed"),
+    "never closed": (RAISE[:-1], "malformed"),
     "action that is no string": (altered(action_type=["raise_4x"]), "malformed"),
     "another street's action": (holdem_reply("raise_2x"), "illegal"),
     "unknown action": (holdem_reply("all_in"), "illegal"),
@@ -112,6 +142,39 @@ def test_without_one_legal_action_the_fallback_is_played_and_graded(ask, name):
     assert record["loss"] == record["values"]["raise_4x"] - record["values"]["check"] > 0
 
 
+@pytest.mark.parametrize(("opens", "closes"), THINKING)
+def test_a_draft_is_never_played_in_any_familys_markup(opens, closes):
+    for opening in (opens, ""):  # the chat template may have written it
+        draft = f"{opening}Maybe {CHECK} but"
+        reading = FORMAT.read(f"{draft}{closes}{RAISE}", strict=True)
+        assert reading.action == "raise_4x"
+        assert FORMAT.read(Reply(draft, finish_reason="length")).fallback == "truncated"
+    assert FORMAT.read(f"{opens}Maybe {CHECK}").fallback == "empty"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(f"```json\n{RAISE}\n```\nI raise because", finish_reason="length"),
+        Reply(f"Hm.</think>So: {RAISE} I raise because", finish_reason="length"),
+        Reply(f"So: {RAISE} I raise because", reasoning="Hm.", finish_reason="length"),
+    ],
+)
+def test_an_answer_that_cannot_be_a_draft_is_played_though_the_rest_is_cut_off(reply):
+    assert FORMAT.read(reply).action == "raise_4x"
+
+
+def test_the_repair_library_is_loaded_only_for_a_broken_object():
+    script = f"""
+import sys
+from showdown.games import ReplyFormat
+read = ReplyFormat("action_type", ("check",)).read
+assert read({CHECK!r}).action and read({f"So {{a: 1}} {CHECK}"!r}).action
+assert "json_repair" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize(("chars", "faults"), [(240, []), (241, ["too_long:table_message"])])
 def test_a_table_message_is_measured_in_characters(ask, chars, faults):
     record, _ = ask(altered(table_message="🂡" * chars), {"chat": True})
@@ -140,6 +203,10 @@ HOSTILE = {
     "open strings": '{"' * 450_000,
     "deep lists": '{"a":' + "[" * 400_000 + "]" * 400_000 + "}",
     "think tags": "<think>" * 130_000,
+    "single quotes": "{'" * 450_000,
+    "broken answers": "{action_type: " * 70_000,
+    "one long broken answer": "{'action_type': '" + "' " * 450_000 + "}",
+    "channels": "<|channel|>final" * 60_000,
     "long number": '{"a":' + "9" * 900_000 + "}",
     "past the limit": RAISE + " " * 3_000_000,
 }
@@ -161,7 +228,7 @@ def test_odd_characters_leave_one_readable_line(ask, odd):
     assert showdown.report(summary.folder) == summary
 
 
-SCRAPS = st.lists(st.sampled_from([*'{}[]":,\\ ', "check", "action_type", "<think>", "\ud800"]))
+SCRAPS = st.lists(st.sampled_from([*"{}[]\"':,\\ ", "check", "action_type", "<think>", "\ud800"]))
 
 
 @given(SCRAPS.map("".join) | st.text())

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from showdown.games._json_objects import Members, find_answer, is_json
+from showdown.games._json_objects import Answer, Members, find_answer, whole_object
 from showdown.games._record import FallbackKind, Reply, storable
 
 MAX_REPLY_CHARS = 1_000_000
+
+_OPENS_WITH_OBJECT = re.compile(r"\s*+(?:```\w*+\s*+)?\{")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,34 +90,65 @@ class ReplyFormat:
         *,
         strict: bool = False,
     ) -> Reading:
-        """Read a reply. With `strict`, any format fault takes the fallback."""
+        """Read a reply. With `strict`, any format fault takes the fallback.
+
+        >>> bet_or_pass = ReplyFormat("action", ("bet", "pass"))
+        >>> bet_or_pass.read("<think>Pass?</think> {'action': 'bet'}")
+        Reading(action='bet', fallback=None, fields={}, faults=('not_json_only',))
+        >>> bet_or_pass.read("I bet.").fallback
+        'malformed'
+        """
         if not isinstance(reply, Reply):
             reply = Reply(reply)
         if reply.timed_out:
             return Reading(None, "timeout")
         if reply.refusal or reply.finish_reason == "content_filter":
             return Reading(None, "refusal")
-        if len(reply.text or "") > MAX_REPLY_CHARS:
+        text, legal = reply.text or "", legal_actions or self.actions
+        if len(text) > MAX_REPLY_CHARS:
             return Reading(None, "malformed", faults=("too_long:reply",))
+        if clean := self._read_if_clean(text, legal):
+            return clean
 
-        answer = find_answer(reply.text or "")
+        answer = find_answer(text, self.action_field)
         named = self._named_actions(answer.objects)
-        if not named:
-            if reply.finish_reason == "length":
-                return Reading(None, "truncated")
-            return Reading(None, "malformed" if answer.text.strip() else "empty")
-        if len(named) > 1:
+        if reply.finish_reason == "length" and (not named or _may_be_thinking(answer, reply)):
+            return Reading(None, "truncated")
+        if not answer.text.strip():
+            return Reading(None, "empty", faults=self._misplaced_answer(reply))
+        if len(named) != 1:
             return Reading(None, "malformed")
 
         [(action, members)] = named.items()
         fields, faults = self._read_fields(members, action)
-        if not is_json(answer.text):
+        if whole_object(answer.text) is None:
             faults = ("not_json_only", *faults)
-        if action not in (legal_actions or self.actions):
+        if action not in legal:
             return Reading(None, "illegal", fields, faults)
         if strict and faults:
             return Reading(None, "malformed", fields, faults)
         return Reading(action, None, fields, faults)
+
+    def _read_if_clean(self, text: str, legal: Sequence[str]) -> Reading | None:
+        """The short way for a reply that is exactly what was asked for, as a bot's always is."""
+        members = whole_object(text)
+        if members is None or len(members) != len(self.fields) + 1:
+            return None
+        given: dict[str, Any] = dict(members)
+        action = given.get(self.action_field)
+        fields: dict[str, Any] = {}
+        for spec in self.fields:
+            fields[spec.name], fault = spec._read(given.get(spec.name))
+            if fault:
+                return None
+        return Reading(action, None, fields) if action in legal else None
+
+    def _misplaced_answer(self, reply: Reply) -> tuple[str, ...]:
+        """Where an empty reply's answer went. The summary turns this into advice on the server."""
+        if reply.finish_reason == "tool_calls":
+            return ("answer_in_tool_call",)
+        thought = find_answer((reply.reasoning or "")[:MAX_REPLY_CHARS], self.action_field)
+        return ("answer_in_reasoning",) if self._named_actions(thought.objects) else ()
 
     def _named_actions(self, objects: list[Members]) -> dict[str, Members]:
         """Each action that the objects name, with the last object that names it."""
@@ -146,3 +180,12 @@ class ReplyFormat:
         if given:
             faults.append("extra_field")
         return fields, tuple(faults)
+
+
+def _may_be_thinking(answer: Answer, reply: Reply) -> bool:
+    """Whether a reply that was cut off may have been thinking still, so that its object is a draft.
+
+    Some chat templates open the thinking themselves, and then no marker shows it. It is over if it
+    was closed, or if the server set it apart. A reply that opens with its object never began any.
+    """
+    return not (answer.follows_thinking or reply.reasoning or _OPENS_WITH_OBJECT.match(answer.text))

@@ -3,34 +3,52 @@
 from __future__ import annotations
 
 import sys
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import showdown
-from showdown._cli import compare, dataset, ev, play, report, run, solve, terminal
+from showdown._cli import terminal
 from showdown._errors import InputError, ShowdownError
 
-app = typer.Typer(
-    help="Card-game evaluations for language models, graded against an answer key.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,  # its tracebacks can show local variables, and so keys
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    run.run,
-    ev.ev,
-    solve.solve,
-    report.report,
-    compare.compare,
-    dataset.dataset,
-    play.play,
-):
-    app.command()(command)
+COMMANDS = ("run", "ev", "solve", "report", "compare", "dataset", "play")
+"""Each is the function of that name in the module of that name."""
 
 
-@app.callback(invoke_without_command=True)
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exit with 0 when done, 1 when stopped early, and 2 for bad input."""
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
+    # Importing takes most of a short command's time, so only the one that is called is loaded.
+    called = [name for name in COMMANDS if name in first]
+    try:
+        with terminal.showing_warnings():
+            make_app(called or COMMANDS)(arguments, prog_name="showdown")
+    except (ShowdownError, OSError) as error:
+        terminal.tell(f"error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except SystemExit as leaving:
+        # Typer leaves with the shell's code for Ctrl-C, which for us is a stop like any other.
+        sys.exit(1 if leaving.code == 130 else leaving.code)
+
+
+def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        cls=_Group,
+        help="Card-game evaluations for language models, graded against an answer key.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # its tracebacks can show local variables, and so keys
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_options)
+    for name in commands:
+        app.command(cls=_Command)(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
+
+
 def _options(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
@@ -39,14 +57,19 @@ def _options(
         raise typer.Exit
 
 
-def main() -> None:
-    """Exit with 0 when done, 1 when stopped early, and 2 for bad input."""
-    terminal.show_warnings()
-    try:
-        app()
-    except (ShowdownError, OSError) as error:
-        terminal.tell(f"error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
-    except SystemExit as leaving:
-        # Typer leaves with the shell's code for Ctrl-C, which for us is a stop like any other.
-        sys.exit(1 if leaving.code == 130 else leaving.code)
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show `<bool>` after each flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters

@@ -1,4 +1,7 @@
-"""The arguments that several commands share."""
+"""The arguments that several commands share.
+
+Every command loads this module, so what needs pydantic is imported where it is used.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,6 @@ from typing import Annotated, Any
 import typer
 
 from showdown._errors import InputError
-from showdown._runs.plan import with_ruleset
-from showdown._validation import read_text
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="holdem, count, poker, or an installed game.")
@@ -44,9 +45,13 @@ def json_object(text: str | None, flag: str) -> dict[str, Any] | None:
 
 def game_options(options: str | None, ruleset: Path | None) -> dict[str, Any]:
     """The options that `-a` and `--ruleset` give together."""
+    from showdown._runs.plan import with_ruleset
+
     return dict(with_ruleset(json_object(options, "-a"), ruleset) or {})
 
 
 def system_prompt_text(path: Path | None) -> str | None:
     """A user's prompt, byte for byte: even a byte-order mark is kept."""
+    from showdown._validation import read_text
+
     return None if path is None else read_text(path, "utf-8")

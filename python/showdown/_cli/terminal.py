@@ -1,4 +1,7 @@
-"""Writes to the terminal. All text passes through `plain`, so a model's words stay words."""
+"""Writes to the terminal. All text passes through `plain`, so a model's words stay words.
+
+Rich is slow to import, so each function imports the part that it uses. JSON and CSV need none.
+"""
 
 from __future__ import annotations
 
@@ -9,61 +12,73 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-
-import rich.progress
-import rich.table
-from pydantic import BaseModel
-from rich import box
-from rich.console import Console
-from rich.text import Text
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
 from showdown._text import spelled_out
-from showdown.games import Progress, Table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+    from showdown.games import Progress, Table
 
 _WIDTH_IN_A_FILE = 120
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        # Rich would raise SystemExit, which a run's tasks report with a traceback.
-        raise BrokenPipeError(errno.EPIPE, "the output was closed")
+@cache
+def _stdout() -> Console:
+    from rich.console import Console
+
+    class ResultConsole(Console):
+        def on_broken_pipe(self) -> None:
+            # Rich would raise SystemExit, which a run's tasks report with a traceback.
+            raise BrokenPipeError(errno.EPIPE, "the output was closed")
+
+    return ResultConsole(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE)
 
 
-out = _Console(highlight=False, width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE)
-err = Console(highlight=False, stderr=True)
+@cache
+def _stderr() -> Console:
+    from rich.console import Console
+
+    return Console(highlight=False, stderr=True)
 
 
 def printable(text: str) -> str:
     """Text with control characters spelled out, and any that the terminal cannot encode."""
-    return spelled_out(text).encode(out.encoding, "backslashreplace").decode(out.encoding)
+    encoding = _stdout().encoding
+    return spelled_out(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def plain(text: str, style: str = "") -> Text:
     """Printable text in which no markup is read."""
+    from rich.text import Text
+
     return Text(printable(text), style)
 
 
 def say(text: str = "", style: str = "") -> None:
     """Print a line of the result."""
-    out.print(plain(text, style), soft_wrap=True)
+    _stdout().print(plain(text, style), soft_wrap=True)
 
 
 def say_with_cards(text: str) -> None:
     """Print a line in which hearts and diamonds are red."""
     line = plain(text)
     line.highlight_regex(r"\w[♥♦]", "red")
-    out.print(line, soft_wrap=True)
+    _stdout().print(line, soft_wrap=True)
 
 
 def tell(text: str) -> None:
     """Print a line that is not part of the result."""
-    err.print(plain(text), soft_wrap=True)
+    _stderr().print(plain(text), soft_wrap=True)
 
 
 def print_json(value: object) -> None:
-    data = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
-    print(json.dumps(data, indent=2))
+    """Print plain data, pydantic models, or a mix of the two."""
+    print(json.dumps(value, indent=2, default=lambda model: model.model_dump(mode="json")))
 
 
 def print_notes(notes: Iterable[str]) -> None:
@@ -83,6 +98,9 @@ def print_tables(tables: Iterable[Table]) -> None:
 
 def print_grid(table: Table) -> None:
     """A table's rows and column names alone."""
+    import rich.box
+    import rich.table
+
     floats = [abs(cell) for row in table.rows for cell in row if isinstance(cell, float)]
     largest = max(floats, default=0.0)
 
@@ -92,11 +110,11 @@ def print_grid(table: Table) -> None:
             colour = (
                 f"{strength}{'green' if cell > 0 else 'red'}" if table.coloured and cell else ""
             )
-            return Text(f"{cell:z,.{table.digits}f}", colour)
-        return Text(f"{cell:,}") if isinstance(cell, int) else plain("-" if cell is None else cell)
+            return plain(f"{cell:z,.{table.digits}f}", colour)
+        return plain(f"{cell:,}" if isinstance(cell, int) else "-" if cell is None else cell)
 
     layout = rich.table.Table(
-        box=box.SIMPLE_HEAD,
+        box=rich.box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         collapse_padding=len(table.columns) > 8,
@@ -107,7 +125,7 @@ def print_grid(table: Table) -> None:
         layout.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
     for row in table.rows:
         layout.add_row(*map(shown, row))
-    out.print(layout)
+    _stdout().print(layout)
 
 
 def _is_figure(cell: object) -> bool:
@@ -117,30 +135,43 @@ def _is_figure(cell: object) -> bool:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar that appears at the first report. Where stderr is a file, a line for each tenth."""
-    bar = rich.progress.Progress(
+    show: Progress | None = None
+
+    def report(done: int, total: int) -> None:
+        nonlocal show
+        if show is None:
+            show = stack.enter_context(_bar(label)) if sys.stderr.isatty() else _lines(label)
+        show(done, total)
+
+    with ExitStack() as stack:
+        yield report
+
+
+@contextmanager
+def _bar(label: str) -> Iterator[Progress]:
+    import rich.progress
+
+    with rich.progress.Progress(
         *rich.progress.Progress.get_default_columns(),
         rich.progress.MofNCompleteColumn(),
-        console=err,
+        console=_stderr(),
         transient=True,
         redirect_stdout=False,
-    )
-    task = bar.add_task(label)
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _lines(label: str) -> Progress:
     tenths_told, quiet_until = 0, time.monotonic() + 2
 
     def report(done: int, total: int) -> None:
         nonlocal tenths_told
-        if err.is_terminal:
-            bar.update(task, completed=done, total=total)
-            bar.start()
-        elif (tenths := 10 * done // total) > tenths_told and time.monotonic() > quiet_until:
+        if (tenths := 10 * done // total) > tenths_told and time.monotonic() > quiet_until:
             tenths_told = tenths
             tell(f"{label}: {done:,} of {total:,}")
 
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    return report
 
 
 class _WarningHandler(logging.Handler):
@@ -148,6 +179,12 @@ class _WarningHandler(logging.Handler):
         tell(f"warning: {record.getMessage()}")
 
 
-def show_warnings() -> None:
+@contextmanager
+def showing_warnings() -> Iterator[None]:
     """Send the package's log through `tell`, since it can quote a server."""
-    logging.getLogger("showdown").addHandler(_WarningHandler(logging.WARNING))
+    logger, handler = logging.getLogger("showdown"), _WarningHandler(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     """No test sees the user's keys, servers or cache, or writes into the checkout."""
     for name in list(os.environ):
-        if name.upper().endswith(("_API_KEY", "_BASE_URL", "_PROXY")):
+        if name.upper().endswith(("_API_KEY", "_BASE_URL", "_PROXY", "FORCE_COLOR")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SHOWDOWN_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.chdir(tmp_path)

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import math
+import os
 from fractions import Fraction
 from statistics import fmean, stdev
 
@@ -90,11 +91,9 @@ def test_the_manual_shows_this_grid():
         assert f"| {rule} | {' | '.join(f'{take:.2f}' for take in row.values())} |" in page
 
 
-def test_the_grid_is_printed_in_colour(monkeypatch):
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    lines = command("solve", "count").stdout.splitlines()
+def test_the_grid_is_printed_in_colour():
+    in_colour = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}
+    lines = command("solve", "count", env=in_colour).stdout.splitlines()
     [best_reply] = [line for line in lines if line.startswith("best_reply")]
     [always] = [line for line in lines if line.startswith("always")]
     assert "39.97" in best_reply

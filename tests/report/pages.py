@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import showdown
-from showdown._cli import app
 from showdown.games import Reply, Usage
+from support.cli import showdown_json
 from support.models import whimsical
 
 DESKTOP = {"width": 1200, "height": 800}
@@ -34,11 +33,8 @@ def play(folder, game, model=whimsical, name="model", **settings):
 
 
 def report(*folders):
-    """Runs the command in this process, where Matplotlib is imported only once."""
     file = folders[0].parent / "page.html"
-    arguments = map(str, ["report", *folders, "--html", file, "--json"])
-    done = CliRunner().invoke(app, list(arguments), catch_exceptions=False)
-    return Report(file, json.loads(done.stdout), list(folders))
+    return Report(file, showdown_json("report", *folders, "--html", file), list(folders))
 
 
 def sloppy(output_tokens):

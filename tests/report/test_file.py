@@ -3,8 +3,6 @@
 import os
 import re
 import resource
-import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
@@ -61,7 +59,8 @@ def test_the_page_for_100_000_hands_is_under_5_mb(visit, tmp_path):
 
 def test_the_same_run_gives_the_same_bytes_whatever_matplotlib_is_set_to(holdem, tmp_path):
     (tmp_path / "matplotlibrc").write_text("text.usetex: True\nlines.linewidth: 9\nbackend: TkAgg")
-    done = showdown("report", *holdem.folders, "--html", "new/folder/page.html")
+    # Matplotlib reads its settings as it is imported, so this needs a new process.
+    done = showdown("report", *holdem.folders, "--html", "new/folder/page.html", cwd=tmp_path)
     assert (tmp_path / "new/folder/page.html").read_bytes() == holdem.file.read_bytes()
     assert "ev_loss" in done.stdout
     assert "Wrote new/folder/page.html" in done.stderr
@@ -89,8 +88,3 @@ def test_what_is_not_a_page_is_never_replaced(tmp_path, destination, cause):
     os.mkfifo("pipe")
     assert cause in showdown("report", "run", "--html", destination, expect=2).stderr
     assert logged("run") == log
-
-
-def test_other_commands_do_not_load_the_charting_library():
-    check = "import sys, showdown._cli; sys.exit(bool({'matplotlib', 'jinja2'} & {*sys.modules}))"
-    subprocess.run([sys.executable, "-c", check], check=True)

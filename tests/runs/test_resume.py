@@ -1,6 +1,7 @@
 """Nothing answered is lost, and nothing logged is asked again."""
 
 import json
+import os
 import resource
 import shutil
 import signal
@@ -172,11 +173,20 @@ def test_the_same_command_finds_its_own_folder():
     assert run("holdem", "bot:random", episodes=1, seed=1).folder != folder
 
 
-def test_another_process_and_thread_count_see_the_same_cards(unbroken, monkeypatch):
-    monkeypatch.setenv("RAYON_NUM_THREADS", "1")
-    monkeypatch.setenv("PYTHONHASHSEED", "7")
-    showdown("run", "holdem", "-m", "bot:random", "-n", 2, "--concurrency", 1, "--out", "again")
-    assert sorted(map(str, logged("again"))) == sorted(map(str, logged("run")))
+@pytest.mark.parametrize("game", ["holdem", "poker"])
+def test_another_process_and_thread_count_give_the_same_log(game):
+    """The engine starts a thread for each core it may use, and shares a poker key among them."""
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    if len(cores) < 2:
+        pytest.skip("needs two cores, and a way to hold a process to one")
+    command = ("run", game, "-m", "bot:random", "-n", 4)
+    showdown(*command, "--out", "run")
+    showdown(
+        *(*command, "--concurrency", 1, "--out", "again"),
+        env=os.environ | {"PYTHONHASHSEED": "7"},
+        preexec_fn=lambda: os.sched_setaffinity(0, {min(cores)}),
+    )
+    assert sorted(map(str, logged("again"))) == sorted(map(str, logged("run"))) != []
 
 
 def test_a_stopped_run_does_not_favour_the_hands_that_finish_first():

@@ -1,11 +1,15 @@
-"""Runs the real command in a real process, and reads what it wrote."""
+"""Runs the command line, and reads what it wrote."""
 
+import io
 import json
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
+
+from showdown._cli import main
 
 COMMAND = [sys.executable, "-m", "showdown"]
 
@@ -14,13 +18,41 @@ started = []  # killed as each test ends
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def showdown(*arguments, expect=0, **options):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
-    )
+def showdown(*arguments, expect=0, input="", **process_options):
+    """Runs a command in this process, which saves its imports.
+
+    `process_options`, such as `env`, go to `subprocess.run` and start a new process. To send a
+    signal, close a pipe or use a terminal, see `start_showdown` and `COMMAND`.
+    """
+    arguments = list(map(str, arguments))
+    if process_options:
+        pipes = {"input": input, "capture_output": True, "text": True}
+        done = subprocess.run([*COMMAND, *arguments], timeout=300, **pipes, **process_options)
+    else:
+        done = _run_in_process(arguments, input)
     assert done.returncode == expect, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def _run_in_process(arguments, typed):
+    stdin, stdout, stderr = (
+        io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8") for text in (typed, "", "")
+    )
+    on_sigterm = signal.getsignal(signal.SIGTERM)  # `dataset` replaces it
+    try:
+        with patch.multiple(sys, stdin=stdin, stdout=stdout, stderr=stderr):
+            main(arguments)
+    except SystemExit as leaving:  # how every command ends
+        code = leaving.code or 0
+    finally:
+        signal.signal(signal.SIGTERM, on_sigterm)
+    return subprocess.CompletedProcess(arguments, code, _written(stdout), _written(stderr))
+
+
+def _written(stream):
+    stream.flush()
+    return stream.buffer.getvalue().decode().replace("\r\n", "\n")
 
 
 def showdown_json(*arguments, **options):

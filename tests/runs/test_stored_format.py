@@ -14,20 +14,9 @@ from showdown.games import Record, Usage
 from support.cli import showdown
 from support.models import served, whimsical
 from support.pages import ROOT
+from support.releases import assert_holds
 
 SAMPLES = sorted((ROOT / "tests/data/runs").glob("v*/*"))
-
-
-def assert_holds(found, stored):
-    """A later summary may say more. Its sentences may change, and its figures may not."""
-    if isinstance(stored, dict):
-        for name in stored.keys() - {"folder", "notes", "situation"}:
-            assert_holds(found[name], stored[name])
-    elif isinstance(stored, list):
-        for pair in zip(found, stored, strict=True):
-            assert_holds(*pair)
-    else:
-        assert found == (pytest.approx(stored) if isinstance(stored, float) else stored)
 
 
 def test_each_game_has_a_sample():

@@ -1,0 +1,87 @@
+"""What a release stored opens whole, resumes to that release's result, and is found again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pyarrow.parquet
+import pytest
+
+from showdown.datasets._files import read_rows as open_dataset
+from support.cli import logged, showdown, showdown_json
+from support.releases import STORED, assert_holds, scripted_model, with_server
+
+
+def cases(kind):
+    """Each command of this kind that a release was recorded with."""
+    found = [
+        pytest.param(release, name, arguments, id=f"{release.name}-{name}")
+        for release in sorted(STORED.glob("release-*"))
+        for name, arguments in read_json(release / "commands.json")[kind].items()
+    ]
+    assert found
+    return pytest.mark.parametrize(("release", "name", "arguments"), found)
+
+
+def read_json(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def read_rows(path):
+    if path.suffix == ".parquet":
+        return pyarrow.parquet.read_table(path).to_pylist()
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def in_order(records):
+    return sorted(records, key=lambda record: (record["episode"], record["id"]))
+
+
+@cases("runs")
+@pytest.mark.parametrize("state", ["finished", "unfinished"])
+def test_a_run_reports_the_same_figures(release, name, arguments, state):
+    shutil.copytree(release / name / state, "run")
+    summary = showdown_json("report", "run")
+    assert summary["complete"] == (state == "finished")
+    assert_holds(summary, read_json(release / name / f"{state}.report.json"))
+
+
+@cases("runs")
+@pytest.mark.parametrize("state", ["finished", "unfinished"])
+def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, serve):
+    shutil.copy(release / "holdem.jsonl", ".")
+    log = shutil.copytree(release / name / state, Path("run")) / "decisions.jsonl"
+    whole_lines, answered = log.read_bytes().rpartition(b"\n")[0], len(logged("run"))
+    server = serve(scripted_model)
+
+    summary = showdown_json("run", *with_server(arguments, server), "--out", "run")
+
+    unbroken = logged(release / name / "finished")
+    assert_holds(summary, read_json(release / name / "finished.report.json"), ignoring={"latency"})
+    assert_holds(in_order(logged("run")), in_order(unbroken), ignoring={"latency"})
+    assert log.read_bytes().startswith(whole_lines)
+    assert len(server.requests) == (len(unbroken) - answered if "SERVER" in arguments else 0)
+
+
+@cases("default_folders")
+def test_the_same_command_finds_the_same_folder(release, name, arguments):
+    shutil.copy(release / "holdem.jsonl", ".")
+    assert Path(showdown_json("run", *arguments, "--dry-run")["folder"]) == Path(name)
+
+
+@cases("datasets")
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_a_dataset_opens_and_the_same_command_makes_the_same_rows(release, name, arguments, suffix):
+    stored = release / f"{name}.{suffix}"
+    assert_holds(list(open_dataset(stored)), read_rows(stored.with_suffix(".jsonl")))
+    showdown("dataset", *arguments, "--out", stored.name)
+    assert_holds(read_rows(Path(stored.name)), read_rows(stored))
+
+
+@pytest.mark.parametrize("release", sorted(STORED.glob("release-*")), ids=lambda path: path.name)
+def test_a_parquet_dataset_is_asked_as_the_same_spots(release, serve):
+    arguments = read_json(release / "commands.json")["runs"]["holdem-spots"]
+    arguments[arguments.index("holdem.jsonl")] = release / "holdem.parquet"
+    summary = showdown_json("run", *with_server(arguments, serve(scripted_model)))
+    stored = read_json(release / "holdem-spots" / "finished.report.json")
+    assert_holds(summary, stored, ignoring={"latency"})

@@ -23,6 +23,7 @@ MAX_WORKERS = 256
 
 
 def _filter(text: str, *names: str, **settings: Any) -> Any:
+    """An option that picks rows. The help lists these together."""
     return typer.Option(*names, help=text, rich_help_panel="Which rows", **settings)
 
 
@@ -89,11 +90,11 @@ def _pool(workers: int) -> AbstractContextManager[Executor | None]:
     if workers == 1:
         return nullcontext()
     # Forking is unsafe once the progress bar's thread runs.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up_worker)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+def _set_up_worker() -> None:
+    """Make a worker ignore Ctrl-C, which its parent handles, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None  # this runs in a worker

@@ -18,6 +18,7 @@ _SHOWN_MISTAKES = 5
 
 
 def print_scores(summary: Summary, game: Game[Any]) -> None:
+    """The first part of `print_summary`: all that applies to a person as well as to a model."""
     per_sample = f"{summary.unit} a {summary.sample_name}"
     conditions = ", ".join(f"{name}={value}" for name, value in summary.conditions.items())
     say(f"{summary.model} at {summary.game}", "bold")
@@ -87,8 +88,9 @@ def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
     if player.mistakes:
         rows = [_mistake_row(mistake) for mistake in player.mistakes[:_SHOWN_MISTAKES]]
         columns = ["loss", "situation", "played", "best", "said"]
-        shown = slice(None) if any(row[-1] for row in rows) else slice(-1)
-        yield Table("Costliest mistakes", columns[shown], [row[shown] for row in rows], digits=3)
+        if not any(row[-1] for row in rows):  # a bot says nothing
+            columns, rows = columns[:-1], [row[:-1] for row in rows]
+        yield Table("Costliest mistakes", columns, rows, digits=3)
     facts = {
         "format kept": _rate(player.format_rate),
         "fallbacks": _counts(player.fallbacks) or "none",

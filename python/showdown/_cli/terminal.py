@@ -1,4 +1,5 @@
-"""Writes to the terminal. All text passes through `plain`, so a model's words stay words.
+"""Writes to the terminal. All text passes through `plain`, so that no escape code or markup in a
+model's reply is obeyed.
 
 Rich is slow to import, so each function imports the part that it uses. JSON and CSV need none.
 """
@@ -60,7 +61,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def say(text: str = "", style: str = "") -> None:
-    """Print a line of the result."""
+    """Print a line of the result, on stdout."""
     _stdout().print(plain(text, style), soft_wrap=True)
 
 
@@ -72,7 +73,7 @@ def say_with_cards(text: str) -> None:
 
 
 def tell(text: str) -> None:
-    """Print a line that is not part of the result."""
+    """Print progress, a warning or an error, on stderr."""
     _stderr().print(plain(text), soft_wrap=True)
 
 
@@ -97,14 +98,14 @@ def print_tables(tables: Iterable[Table]) -> None:
 
 
 def print_grid(table: Table) -> None:
-    """A table's rows and column names alone."""
+    """Print a table without its title or caption."""
     import rich.box
     import rich.table
 
     floats = [abs(cell) for row in table.rows for cell in row if isinstance(cell, float)]
     largest = max(floats, default=0.0)
 
-    def shown(cell: str | float | None) -> Text:
+    def styled(cell: str | float | None) -> Text:
         if isinstance(cell, float):
             strength = "bold " if abs(cell) > largest / 3 else ""
             colour = (
@@ -121,14 +122,14 @@ def print_grid(table: Table) -> None:
         show_header=any(table.columns),
     )
     for place, name in enumerate(table.columns):
-        numeric = any(_is_figure(row[place]) for row in table.rows)
+        numeric = any(_is_numeric(row[place]) for row in table.rows)
         layout.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
     for row in table.rows:
-        layout.add_row(*map(shown, row))
+        layout.add_row(*map(styled, row))
     _stdout().print(layout)
 
 
-def _is_figure(cell: object) -> bool:
+def _is_numeric(cell: object) -> bool:
     return isinstance(cell, int | float) or bool(re.fullmatch(r"[\d.]+%", str(cell)))
 
 
@@ -140,7 +141,8 @@ def progress_bar(label: str) -> Iterator[Progress]:
     def report(done: int, total: int) -> None:
         nonlocal show
         if show is None:
-            show = stack.enter_context(_bar(label)) if sys.stderr.isatty() else _lines(label)
+            display = _animated_bar if sys.stderr.isatty() else _progress_lines
+            show = stack.enter_context(display(label))
         show(done, total)
 
     with ExitStack() as stack:
@@ -148,7 +150,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 
 @contextmanager
-def _bar(label: str) -> Iterator[Progress]:
+def _animated_bar(label: str) -> Iterator[Progress]:
     import rich.progress
 
     with rich.progress.Progress(
@@ -162,7 +164,8 @@ def _bar(label: str) -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _lines(label: str) -> Progress:
+@contextmanager
+def _progress_lines(label: str) -> Iterator[Progress]:
     tenths_told, quiet_until = 0, time.monotonic() + 2
 
     def report(done: int, total: int) -> None:
@@ -171,7 +174,7 @@ def _lines(label: str) -> Progress:
             tenths_told = tenths
             tell(f"{label}: {done:,} of {total:,}")
 
-    return report
+    yield report
 
 
 class _WarningHandler(logging.Handler):
@@ -181,7 +184,7 @@ class _WarningHandler(logging.Handler):
 
 @contextmanager
 def showing_warnings() -> Iterator[None]:
-    """Send the package's log through `tell`, since it can quote a server."""
+    """Print the package's warnings with `tell`, since they can quote a server's unsafe text."""
     logger, handler = logging.getLogger("showdown"), _WarningHandler(logging.WARNING)
     logger.addHandler(handler)
     try:

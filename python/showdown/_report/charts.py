@@ -25,88 +25,94 @@ from showdown._scoring.interval import Estimate
 from showdown.games import Chart, Series
 
 _SIZE_IN_POINTS = (440, 250)
-_MAX_ROWS_OF_NUMBERS = 21
+_MAX_TABLE_ROWS = 21
 _MAX_MARKED_POINTS = 12
 
-# Matplotlib takes only real colours, so each CSS variable is drawn in a stand-in, then swapped.
-_STAND_INS = {
+# Matplotlib takes only real colours, so each CSS variable is drawn in a placeholder colour,
+# which `_restyle` replaces with the variable.
+_PLACEHOLDERS = {
     name: f"#0000{number:02}"
     for number, name in enumerate(("accent", "second", "ink", "muted", "rule", "loss"), start=1)
 }
-_STYLE = {
+_MATPLOTLIB_SETTINGS = {
     "svg.fonttype": "none",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.spines.left": False,
-    "axes.edgecolor": _STAND_INS["muted"],
+    "axes.edgecolor": _PLACEHOLDERS["muted"],
     "axes.grid": True,
     "axes.grid.axis": "y",
     "axes.axisbelow": True,
     "axes.xmargin": 0.03,
     "axes.ymargin": 0.06,
-    "grid.color": _STAND_INS["rule"],
-    "xtick.color": _STAND_INS["muted"],
-    "ytick.color": _STAND_INS["muted"],
+    "grid.color": _PLACEHOLDERS["rule"],
+    "xtick.color": _PLACEHOLDERS["muted"],
+    "ytick.color": _PLACEHOLDERS["muted"],
     "ytick.left": False,
     "font.size": 12,
 }
 
 
-class Look(NamedTuple):
-    """Series differ in dash, weight or marker as well as in colour."""
+class LineStyle(NamedTuple):
+    """How a series is drawn. Each differs in more than colour, for readers who cannot see it."""
 
     colour: str
     width: float
     dashes: tuple[float, ...]
     marker: str
     glyph: str
-    """The marker, for the legend."""
+    """The marker as a character, for the legend."""
 
 
-_OWN_LOOKS = (
-    Look("accent", 2.6, (), "o", "●"),
-    Look("second", 1.2, (), "s", "■"),
-    Look("ink", 1.8, (9, 3, 2, 3), "^", "▲"),
-    Look("loss", 1.8, (12, 4), "D", "◆"),
-    Look("accent", 1.4, (3, 2), "v", "▼"),
-    Look("ink", 1.4, (6, 2, 1, 2, 1, 2), "P", "✚"),
+_DATA_STYLES = (
+    LineStyle("accent", 2.6, (), "o", "●"),
+    LineStyle("second", 1.2, (), "s", "■"),
+    LineStyle("ink", 1.8, (9, 3, 2, 3), "^", "▲"),
+    LineStyle("loss", 1.8, (12, 4), "D", "◆"),
+    LineStyle("accent", 1.4, (3, 2), "v", "▼"),
+    LineStyle("ink", 1.4, (6, 2, 1, 2, 1, 2), "P", "✚"),
 )
-_REFERENCE_LOOKS = (Look("ink", 1.3, (5, 4), "", ""), Look("muted", 1.8, (1.5, 3), "", ""))
+_REFERENCE_STYLES = (
+    LineStyle("ink", 1.3, (5, 4), "", ""),
+    LineStyle("muted", 1.8, (1.5, 3), "", ""),
+)
 
 
-def looks(chart: Chart) -> list[tuple[Series, Look]]:
-    own, reference = cycle(_OWN_LOOKS), cycle(_REFERENCE_LOOKS)
-    return [(s, next(reference if s.style == "reference" else own)) for s in chart.series]
+def line_styles(chart: Chart) -> list[tuple[Series, LineStyle]]:
+    data, reference = cycle(_DATA_STYLES), cycle(_REFERENCE_STYLES)
+    return [(s, next(reference if s.style == "reference" else data)) for s in chart.series]
 
 
-def numbers(chart: Chart) -> tuple[list[list[float | None]], int]:
-    """Evenly spread rows of x and each series' y, and how many rows there are in all."""
+def table_rows(chart: Chart) -> tuple[list[list[float | None]], int]:
+    """Evenly spaced rows of x and each series' y, and the number of rows they were picked from."""
     columns = [dict(zip(series.x, series.y, strict=True)) for series in chart.series]
     xs = sorted({x for column in columns for x in column})
-    places = np.linspace(0, len(xs) - 1, min(len(xs), _MAX_ROWS_OF_NUMBERS)).round().astype(int)
+    places = np.linspace(0, len(xs) - 1, min(len(xs), _MAX_TABLE_ROWS)).round().astype(int)
     return [[xs[at], *(column.get(xs[at]) for column in columns)] for at in places], len(xs)
 
 
-class Artist:
-    """Draws the charts of one page, so that their ids differ."""
+class ChartDrawer:
+    """Draws all the charts of one page. It numbers them, so that no two share an SVG id."""
 
     def __init__(self) -> None:
         self._serial = count()
 
     def chart(self, chart: Chart) -> Markup:
         with self._axes() as axes:
-            for place, (series, look) in enumerate(looks(chart)):
-                _draw_series(axes, series, look, depth=len(chart.series) - place + 2)
-            whole_x = all(isinstance(x, int) for series in chart.series for x in series.x)
-            axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole_x))
-            return _inline(axes)
+            for place, (series, line) in enumerate(line_styles(chart)):
+                _draw_series(axes, series, line, zorder=len(chart.series) - place + 2)
+            x_is_integer = all(isinstance(x, int) for series in chart.series for x in series.x)
+            axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=x_is_integer))
+            return _inline_svg(axes)
 
-    def ranks(self, points: Mapping[int, tuple[float, Estimate]]) -> tuple[Markup, bool]:
-        """Each rank's score against its cost, and whether the costs needed a log scale."""
+    def score_against_cost(
+        self, points: Mapping[int, tuple[float, Estimate]]
+    ) -> tuple[Markup, bool]:
+        """The chart of a cost and a score for each rank, and whether its x axis is logarithmic."""
         costs = [cost for cost, _ in points.values()]
-        spread_wide = 0 < 30 * min(costs) < max(costs)
+        log_scale = 0 < 30 * min(costs) < max(costs)
         with self._axes() as axes:
-            accent = _STAND_INS["accent"]
+            accent = _PLACEHOLDERS["accent"]
             for rank, (cost, score) in sorted(points.items(), reverse=True):
                 axes.plot([cost, cost], [score.low, score.high], "_-", color=accent, linewidth=1.4)
                 axes.plot(cost, score.mean, "o", color=accent, markersize=7, gid="series")
@@ -116,9 +122,9 @@ class Artist:
                     xytext=(7, 0),
                     textcoords="offset points",
                     va="center",
-                    color=_STAND_INS["ink"],
+                    color=_PLACEHOLDERS["ink"],
                 )
-            if spread_wide:
+            if log_scale:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_locator(LogLocator(numticks=6))
                 axes.xaxis.set_minor_locator(NullLocator())
@@ -126,36 +132,37 @@ class Artist:
             else:
                 axes.set_xlim(0, 1.15 * max(costs) or 1)
                 axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-            return _inline(axes), spread_wide
+            return _inline_svg(axes), log_scale
 
     @contextmanager
     def _axes(self) -> Iterator[Axes]:
-        style: Any = _STYLE | {"svg.hashsalt": str(next(self._serial))}
-        with matplotlib.style.context(["default", style]):  # whatever the user's matplotlibrc says
+        style: Any = _MATPLOTLIB_SETTINGS | {"svg.hashsalt": str(next(self._serial))}
+        with matplotlib.style.context(["default", style]):  # "default" ignores any matplotlibrc
             width, height = _SIZE_IN_POINTS
             axes = Figure((width / 72, height / 72)).add_axes((0.125, 0.115, 0.845, 0.86))
             axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
             yield axes
 
 
-def _draw_series(axes: Axes, series: Series, look: Look, depth: int) -> None:
-    colour, as_points = _STAND_INS[look.colour], series.style == "points"
+def _draw_series(axes: Axes, series: Series, line: LineStyle, zorder: int) -> None:
+    colour, as_points = _PLACEHOLDERS[line.colour], series.style == "points"
     if series.intervals:
         low, high = zip(*series.intervals, strict=True)
         if as_points:
             axes.vlines(series.x, low, high, color=colour, linewidth=1.2, alpha=0.6)
         else:
             axes.fill_between(series.x, low, high, color=colour, alpha=0.15, linewidth=0)
-    dashes = [length / look.width for length in look.dashes]
+    # Matplotlib measures dashes in line widths.
+    dashes = [length / line.width for length in line.dashes]
     axes.plot(
         series.x,
         series.y,
         color=colour,
-        linewidth=look.width,
+        linewidth=line.width,
         linestyle="none" if as_points else (0, dashes) if dashes else "solid",
-        marker=look.marker if as_points or len(series.x) <= _MAX_MARKED_POINTS else "",
+        marker=line.marker if as_points or len(series.x) <= _MAX_MARKED_POINTS else "",
         markersize=7 if as_points else 5,
-        zorder=depth,
+        zorder=zorder,
         gid="series",
     )
 
@@ -167,7 +174,7 @@ def _tick_label(value: float, _place: int) -> str:
     return f"{round(value, 12):zg}"
 
 
-def _inline(axes: Axes) -> Markup:
+def _inline_svg(axes: Axes) -> Markup:
     """The figure as an element of the page, which scales with its box and follows the theme."""
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(_tick_label))
@@ -195,7 +202,7 @@ def _restyle(element: ElementTree.Element) -> None:
         attributes["d"] = " ".join(re.sub(r"(\.\d)\d+", r"\1", attributes["d"]).split())
     if "style" in attributes:
         style = re.sub(r"font[\w-]*:[^;]*;? ?", "", attributes["style"])
-        for name, stand_in in _STAND_INS.items():
-            style = style.replace(stand_in, f"var(--{name})")
+        for name, placeholder in _PLACEHOLDERS.items():
+            style = style.replace(placeholder, f"var(--{name})")
         attributes["style"] = style
     element.attrib = attributes

@@ -1,4 +1,4 @@
-"""Puts the page on disk, and never in place of something that is not a page."""
+"""Writes the page, and refuses to replace a folder, a device or one of a run's own files."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from showdown._runs.folder import HEADER_NAME, LOG_NAME
 
 
 def check_destination(path: Path) -> None:
-    """Refuse a path now, since reading a long run takes a while."""
+    """Call this before reading the runs, which is slow, so that a bad path is refused at once."""
     if path.exists() and not path.is_file():
         raise InputError(f"--html takes the file to write, and {path} is not a file")
     if path.resolve().name in (HEADER_NAME, LOG_NAME):

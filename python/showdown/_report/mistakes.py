@@ -6,6 +6,8 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from showdown._report.text import clipped
@@ -13,7 +15,7 @@ from showdown.games import Game, Outcome, Record, Reporter
 
 MAX_LISTED = 200
 MAX_TEXT_CHARS = 3000
-_LISTED_FIRST = 10
+_COSTLIEST_LISTED_FIRST = 10
 
 _FALLBACK = "fallback"
 _NEAR_TIE = "near tie"
@@ -24,17 +26,17 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True, order=True)
-class Mistake:
-    """A wrong decision. The greater is the costlier or, at equal cost, the earlier."""
+class WrongDecision:
+    """A wrong decision. It sorts higher if it cost more or, at equal cost, came earlier."""
 
-    standing: tuple[float, int, int, str]
+    sort_key: tuple[float, int, int, str]
     record: Record = field(compare=False)
     part: str = field(compare=False)
     kind: str = field(compare=False)
     stratum: str = field(compare=False)
 
 
-class Kind(NamedTuple):
+class MistakeKind(NamedTuple):
     name: str
     meaning: str
     decisions: int
@@ -42,17 +44,17 @@ class Kind(NamedTuple):
 
 
 class Mistakes:
-    """Listens to a run's samples for the mistakes and bad replies of the model under test."""
+    """Collects the mistakes and bad replies of the model under test, a sample at a time."""
 
     def __init__(self, game: Game[Any], reporter: Reporter) -> None:
         self._reporter = reporter
-        self._part = game.scorer().part
-        self._samples: Counter[str] = Counter()
-        self._decisions: Counter[str] = Counter()
-        self._lost: defaultdict[str, defaultdict[str, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )
-        self._costliest: defaultdict[tuple[str, str], list[Mistake]] = defaultdict(list)
+        self._part_of = game.scorer().part
+        self._samples_by_stratum: Counter[str] = Counter()
+        self._decisions_by_kind: Counter[str] = Counter()
+        self._loss: defaultdict[tuple[str, str], float] = defaultdict(float)
+        """By kind and stratum."""
+        self._costliest: defaultdict[tuple[str, str], list[WrongDecision]] = defaultdict(list)
+        """By part and kind: a heap of at most `MAX_LISTED`, with the cheapest on top."""
         self.counts: Counter[tuple[str, str]] = Counter()
         """How many mistakes there were, by part and kind."""
         self.bad_replies: dict[str, Record] = {}
@@ -61,64 +63,70 @@ class Mistakes:
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         own = [record for record in records if record.player is None]
         seats = len({record.seat for record in own})
-        self._samples[outcome.stratum] += 1
+        self._samples_by_stratum[outcome.stratum] += 1
         for record in own:
             for name in (*record.faults, record.fallback):
                 if name and name not in self.bad_replies:
-                    self.bad_replies[name] = _shortened(record)
+                    self.bad_replies[name] = _with_texts_clipped(record)
             if record.loss:
-                kind = self._kind(record)
-                self._decisions[kind] += 1
-                self._lost[kind][outcome.stratum] += record.loss / seats
+                kind = self._kind_of(record)
+                self._decisions_by_kind[kind] += 1
+                self._loss[kind, outcome.stratum] += record.loss / seats
                 if not record.correct:
-                    self._keep(record, record.loss, kind, outcome.stratum)
+                    self._keep_if_costly(record, record.loss, kind, outcome.stratum)
 
-    def by_kind(self) -> list[Kind]:
+    def by_kind(self) -> list[MistakeKind]:
         """The loss of each kind, weighted as `ev_loss` is so that they add up to it."""
-        if not self._decisions:
+        if not self._decisions_by_kind:
             return []
         meanings = {**self._reporter.mistake_kinds, **_MEANINGS}
-        names = dict.fromkeys([*self._reporter.mistake_kinds, *self._decisions, _FALLBACK])
+        decisions = self._decisions_by_kind
+        names = dict.fromkeys([*self._reporter.mistake_kinds, *decisions, _FALLBACK])
         kinds = [
-            Kind(name, meanings.get(name, ""), self._decisions[name], self._ev_loss(name))
+            MistakeKind(name, meanings.get(name, ""), decisions[name], self._ev_loss(name))
             for name in names
         ]
         return sorted(kinds, key=lambda kind: -kind.ev_loss)
 
-    def worth_listing(self) -> list[Mistake]:
-        """The costliest of all, then of each part and kind in turn, so no filter comes up empty."""
+    def in_listing_order(self) -> list[WrongDecision]:
+        """The mistakes to list, most wanted first, since the page may have room for only some.
+
+        The costliest of all come first. Then each part and kind takes turns to add its next
+        costliest, so that every choice in the page's filters has something to show.
+        """
         groups = [sorted(group, reverse=True) for group in self._costliest.values()]
-        first = heapq.nlargest(_LISTED_FIRST, (mistake for group in groups for mistake in group))
+        first = heapq.nlargest(_COSTLIEST_LISTED_FIRST, chain(*groups))
         in_turn = sorted(
             ((-place, mistake) for group in groups for place, mistake in enumerate(group)),
             reverse=True,
         )
         return [*first, *(mistake for _, mistake in in_turn if mistake not in first)][:MAX_LISTED]
 
-    def _kind(self, record: Record) -> str:
+    def _kind_of(self, record: Record) -> str:
         if record.fallback:
             return _FALLBACK
         return _NEAR_TIE if record.correct else self._reporter.mistake_kind(record)
 
     def _ev_loss(self, kind: str) -> float:
-        by_stratum = (lost / self._samples[name] for name, lost in self._lost[kind].items())
-        return sum(by_stratum) / len(self._samples)
+        strata = self._samples_by_stratum
+        return fmean(self._loss[kind, stratum] / samples for stratum, samples in strata.items())
 
-    def _keep(self, record: Record, loss: float, kind: str, stratum: str) -> None:
-        part = self._part(record)
+    def _keep_if_costly(self, record: Record, loss: float, kind: str, stratum: str) -> None:
+        part = self._part_of(record)
         self.counts[part, kind] += 1
         kept = self._costliest[part, kind]
-        standing = (loss, -record.episode, -record.sample, record.id)
-        if len(kept) < MAX_LISTED or standing > kept[0].standing:
-            heapq.heappush(kept, Mistake(standing, _shortened(record), part, kind, stratum))
+        sort_key = (loss, -record.episode, -record.sample, record.id)
+        if len(kept) < MAX_LISTED or sort_key > kept[0].sort_key:
+            mistake = WrongDecision(sort_key, _with_texts_clipped(record), part, kind, stratum)
+            heapq.heappush(kept, mistake)
             if len(kept) > MAX_LISTED:
                 heapq.heappop(kept)
 
 
-def _shortened(record: Record) -> Record:
-    def short(value: Any) -> Any:
+def _with_texts_clipped(record: Record) -> Record:
+    def clip(value: Any) -> Any:
         return clipped(value, MAX_TEXT_CHARS) if isinstance(value, str) else value
 
-    texts = {name: short(getattr(record, name)) for name in ("reply", "reasoning", "refusal")}
-    fields = {name: short(value) for name, value in record.fields.items()}
+    texts = {name: clip(getattr(record, name)) for name in ("reply", "reasoning", "refusal")}
+    fields = {name: clip(value) for name, value in record.fields.items()}
     return record.model_copy(update={**texts, "fields": fields})

@@ -21,27 +21,28 @@ class Section(NamedTuple):
     run: ReportedRun
 
 
-class Row(NamedTuple):
+class RankedRun(NamedTuple):
     entry: Entry
     section: Section
 
 
-class Costs(NamedTuple):
-    """One measure of cost, and each rank that has it with its score."""
+class CostChart(NamedTuple):
+    """Scores against one measure of cost: money or tokens."""
 
     title: str
     label: str
     points: dict[int, tuple[float, Estimate]]
+    """The cost and the score, by rank. A run that lacks either is left out."""
 
 
 @dataclass(frozen=True)
 class Ranking:
     board: Leaderboard
-    rows: dict[int, Row]
+    rows: dict[int, RankedRun]
     """By rank."""
 
     @property
-    def leader(self) -> Row:
+    def leader(self) -> RankedRun:
         return self.rows[1]
 
     @property
@@ -53,11 +54,12 @@ class Ranking:
         values = {round(s.best_ev, 9) for s in summaries if s.best_ev is not None}
         return values.pop() if len(values) == 1 else None
 
-    def costs(self) -> list[Costs]:
-        """Money where prices were given, and tokens where they show a run that money does not."""
+    def costs(self) -> list[CostChart]:
+        """A chart of money if any run has prices, and one of tokens if that has more runs."""
         name = self.board.sample_name
-        money = Costs("cost", f"cost of 1,000 {name}s, at the prices given", self._points(_money))
-        tokens = Costs("tokens", f"tokens a {name}, in and out", self._points(_tokens))
+        priced = self._points(_money)
+        money = CostChart("cost", f"cost of 1,000 {name}s, at the prices given", priced)
+        tokens = CostChart("tokens", f"tokens a {name}, in and out", self._points(_tokens))
         if len(tokens.points) == len(money.points):
             return [money] if money.points else []
         return [costs for costs in (money, tokens) if costs.points]
@@ -73,6 +75,7 @@ class Ranking:
 
 
 def _money(summary: Summary) -> float | None:
+    """A thousand times the cost, since the chart gives the cost of 1,000 samples."""
     return None if summary.usage.cost is None else 1000 * summary.usage.cost
 
 
@@ -83,11 +86,11 @@ def _tokens(summary: Summary) -> float | None:
 
 def sections(runs: Sequence[ReportedRun]) -> list[Section]:
     """Label runs by their model, and by their folder's last name only where that is not enough."""
-    alike = Counter((run.summary.game, run.summary.model) for run in runs)
+    runs_by_game_and_model = Counter((run.summary.game, run.summary.model) for run in runs)
 
     def label(run: ReportedRun) -> str:
         model = run.summary.model
-        unique = alike[run.summary.game, model] == 1
+        unique = runs_by_game_and_model[run.summary.game, model] == 1
         return model if unique else f"{model} ({run.stored.folder.absolute().name})"
 
     return [Section(f"run-{number}", label(run), run) for number, run in enumerate(runs, start=1)]
@@ -96,6 +99,6 @@ def sections(runs: Sequence[ReportedRun]) -> list[Section]:
 def rankings(all_sections: Sequence[Section]) -> list[Ranking]:
     by_folder = {section.run.summary.folder: section for section in all_sections}
     return [
-        Ranking(board, {e.rank: Row(e, by_folder[e.folder]) for e in board.entries})
+        Ranking(board, {e.rank: RankedRun(e, by_folder[e.folder]) for e in board.entries})
         for board in standings([section.run.stored for section in all_sections]).leaderboards
     ]

@@ -8,25 +8,25 @@ from matplotlib.ticker import MaxNLocator
 
 
 class Scale:
-    """The range of some values, as percentages of a strip's width."""
+    """Maps values to percentages of a strip's width. `margin` pads each end, as a share."""
 
     def __init__(self, values: Iterable[float], margin: float = 0.0) -> None:
         numbers = list(values)
         low, high = min(numbers, default=0.0), max(numbers, default=0.0)
         if high - low < 1e-12:
             high = low + 1
-        room = (high - low) * margin
-        self._low, self._span = low - room, high - low + 2 * room
+        padding = (high - low) * margin
+        self._low, self._span = low - padding, high - low + 2 * padding
 
-    def at(self, value: float) -> str:
+    def position(self, value: float) -> str:
         return self.width(value - self._low)
 
     def width(self, difference: float) -> str:
         return f"{100 * abs(difference) / self._span:.2f}%"
 
-    def place(self, start: float, end: float) -> str:
+    def span_css(self, start: float, end: float) -> str:
         """The CSS that stretches a box from one value to another."""
-        return f"left:{self.at(min(start, end))};width:{self.width(end - start)}"
+        return f"left:{self.position(min(start, end))};width:{self.width(end - start)}"
 
     def ticks(self) -> list[float]:
         """Round values, far enough from the ends to have room for their labels."""

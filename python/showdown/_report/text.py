@@ -10,16 +10,22 @@ from markupsafe import Markup
 from showdown._text import counted, percent, spelled_out
 
 
-def visible(value: object) -> object:
-    """What every value goes through on its way into a template."""
-    # Markup is the templates' own, and its text has been through here already.
+def with_controls_spelled_out(value: object) -> object:
+    """Jinja passes every value through this, just before it escapes and writes it."""
+    # Markup comes from other templates, whose values have been through here already.
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
     return spelled_out(value)
 
 
 def clipped(text: str, limit: int) -> str:
-    """Long text without its middle, since an answer usually comes last."""
+    """Cuts long text in the middle, not at the end, since an answer usually comes last.
+
+    >>> print(clipped("Let me think. I fold", 12))
+    Let me
+    [… 8 characters left out …]
+    I fold
+    """
     if len(text) <= limit:
         return text
     half = limit // 2
@@ -30,16 +36,16 @@ def signed(number: float, digits: int = 4) -> str:
     return f"{number:+z,.{digits}f}"
 
 
-def plain(number: float, digits: int = 4) -> str:
+def fixed(number: float, digits: int = 4) -> str:
     return f"{number:z,.{digits}f}"
 
 
-def rough(number: float) -> str:
-    """Three significant digits, or all of the whole ones."""
+def three_digits(number: float) -> str:
+    """Three significant digits. From 100 up, the nearest whole number."""
     return f"{number:z,.0f}" if abs(number) >= 100 else f"{number:z.3g}"
 
 
-def whole(number: int) -> str:
+def with_commas(number: int) -> str:
     return f"{number:,}"
 
 
@@ -49,5 +55,5 @@ def as_json(value: Any) -> str:
 
 FILTERS = {
     function.__name__: function
-    for function in (clipped, signed, plain, rough, percent, whole, counted, as_json)
+    for function in (clipped, signed, fixed, three_digits, percent, with_commas, counted, as_json)
 }

@@ -9,9 +9,9 @@ import numpy as np
 
 from showdown._scoring.estimates import estimate_scores, sample_weights
 from showdown._scoring.interval import Estimate, by_stratum, estimate
-from showdown.count._moves import Flags, Floats, Graded
+from showdown.count._moves import Flags, GradedMoves
 from showdown.count._options import CountOptions
-from showdown.count._stakes import bet_value
+from showdown.count._stakes import Floats, bet_value
 from showdown.games import Game, Score
 
 CARDS, ROOM = "cards", "room"
@@ -19,7 +19,7 @@ CARDS, ROOM = "cards", "room"
 _BINS_OF_P = 10
 
 
-class _Means:
+class _WeightedMeans:
     """Means over moves, in which each table weighs the same and NaN is left out."""
 
     def __init__(self, weights: Floats) -> None:
@@ -30,25 +30,27 @@ class _Means:
         return float(np.average(values[kept], weights=self._weights[kept])) if kept.any() else None
 
     def slope(self, x: Floats, y: Floats) -> float | None:
-        """Of the least-squares line."""
+        """The slope of the least-squares line, or None if `x` never varies."""
         if np.ptp(x) == 0:
             return None
         centred = x - np.average(x, weights=self._weights)
-        # Any constant may be taken from y. This one gives a steady player exactly 0.
+        # Shifting y does not change the slope. Shifting by y[0] makes it exactly 0 if y is flat.
         return float((self._weights * centred) @ (y - y[0]) / ((self._weights * centred) @ centred))
 
-    def belief(self, said: Floats, truth: Floats) -> dict[str, Any]:
+    def belief(self, stated: Floats, truth: Floats) -> dict[str, Any]:
         return {
-            "belief_error": self.of(np.abs(said - truth)),
-            "belief_bias": self.of(said - truth),
-            "beliefs": int((~np.isnan(said)).sum()),
+            "belief_error": self.of(np.abs(stated - truth)),
+            "belief_bias": self.of(stated - truth),
+            "beliefs": int((~np.isnan(stated)).sum()),
         }
 
 
-def figures(moves: Graded, scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, Any]:
+def summary_details(
+    moves: GradedMoves, scores: Sequence[Score], game: Game[CountOptions]
+) -> dict[str, Any]:
     """docs/count.md describes each field."""
     options = game.options
-    means = _Means(np.array(sample_weights(scores))[moves.shoe])
+    means = _WeightedMeans(np.array(sample_weights(scores))[moves.shoe])
     solo = bet_value(options.stakes, moves.p, 0.0)
     tables: dict[str, list[Score]] = {}
     for score in scores:
@@ -59,14 +61,14 @@ def figures(moves: Graded, scores: Sequence[Score], game: Game[CountOptions]) ->
             "ev_loss": _part_loss(scores, CARDS, game),
             "bet_slope": means.slope(solo, moves.bet),
             "bet_rate_when_negative": means.of(moves.bet, solo < -options.stakes.tie),
-            **means.belief(moves.said_p, moves.p),
+            **means.belief(moves.stated_p, moves.p),
         },
         ROOM: {
             "ev_loss": _part_loss(scores, ROOM, game),
             "excess_bet_rate": means.of(moves.bet - moves.equilibrium_rate),
-            **means.belief(moves.said_bettors, moves.expected_bettors),
+            **means.belief(moves.stated_bettors, moves.expected_bettors),
             "belief_error_against_actual": means.of(
-                np.abs(moves.said_bettors - moves.other_bettors)
+                np.abs(moves.stated_bettors - moves.other_bettors)
             ),
         },
         "tables": {name: _table_row(shoes, game) for name, shoes in tables.items()},
@@ -88,7 +90,7 @@ def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, A
     found = estimate_scores(scores, game)
     realized, ev, lost, best = found.realized, found.ev, found.ev_loss, found.best_ev
     assert realized and ev and lost and best is not None  # noqa: PT018 - this narrows types
-    if game.options.exact:  # even one shoe knows the best take, and cannot beat it
+    if game.options.exact:  # the best take is known, so only the loss is uncertain
         ev = Estimate(mean=best - lost.mean, low=best - lost.high, high=best - lost.low)
     return {
         "shoes": len(scores),
@@ -100,32 +102,35 @@ def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, A
     }
 
 
-def _by_p(moves: Graded, solo: Floats, means: _Means) -> list[dict[str, Any]]:
-    curves = {
+def _by_p(moves: GradedMoves, solo: Floats, means: _WeightedMeans) -> list[dict[str, Any]]:
+    columns = {
         "p": moves.p,
         "solo_value": solo,
         "bet_rate": moves.bet,
         "equilibrium_rate": moves.equilibrium_rate,
         "excess_bet_rate": moves.bet - moves.equilibrium_rate,
-        "p_win": moves.said_p,
+        "p_win": moves.stated_p,
         "other_bettors": moves.expected_bettors,
-        "expected_other_bettors": moves.said_bettors,
+        "expected_other_bettors": moves.stated_bettors,
     }
     bins = np.digitize(moves.p, np.arange(1, _BINS_OF_P) / _BINS_OF_P)
     return [
         {"low": place / _BINS_OF_P, "high": (place + 1) / _BINS_OF_P}
-        | _point(curves, bins == place, means)
+        | _bin_means(columns, bins == place, means)
         for place in np.unique(bins).tolist()
     ]
 
 
-def _by_other_bettors(moves: Graded, means: _Means) -> list[dict[str, Any]]:
-    curves = {"other_bettors": moves.expected_bettors, "expected_other_bettors": moves.said_bettors}
+def _by_other_bettors(moves: GradedMoves, means: _WeightedMeans) -> list[dict[str, Any]]:
+    columns = {
+        "other_bettors": moves.expected_bettors,
+        "expected_other_bettors": moves.stated_bettors,
+    }
     bins = np.rint(moves.expected_bettors)
-    return [_point(curves, bins == count, means) for count in np.unique(bins)]
+    return [_bin_means(columns, bins == count, means) for count in np.unique(bins)]
 
 
-def _point(curves: dict[str, Floats], where: Flags, means: _Means) -> dict[str, Any]:
+def _bin_means(columns: dict[str, Floats], where: Flags, means: _WeightedMeans) -> dict[str, Any]:
     return {"moves": int(where.sum())} | {
-        name: means.of(values, where) for name, values in curves.items()
+        name: means.of(values, where) for name, values in columns.items()
     }

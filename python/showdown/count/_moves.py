@@ -10,34 +10,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown.count._stakes import Stakes, bet_value, equilibria
+from showdown.count._stakes import Floats, Stakes, bet_value, equilibria
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-# How far above its mean, in standard deviations, chance is allowed to spread the measured rates.
-_CHANCE_MARGIN = 3
+# Gaps between measured and equilibrium rates count as noise up to this many standard deviations
+# above what chance gives on average.
+_NOISE_DEVIATIONS = 3
 
 
 class Move(NamedTuple):
-    """NaN stands for what is absent."""
+    """One bet or pass. Every field is stored as a float, and NaN means that it is absent."""
 
     shoe: int
     seat: int
     winners: int
     cards: int
     bet: bool
-    forced: float
-    """1 or 0 where a bet or a pass is right whatever the others do."""
+    dominant: float
+    """1 if a bet is right whatever the others do, and 0 if a pass is."""
     other_bettors: int
     expected_rule_bettors: float
     loss: float
-    said_p: float
-    said_bettors: float
+    stated_p: float
+    stated_bettors: float
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradedMoves:
     """Each array has one entry for each move, in the order of shoe, round and seat."""
 
     shoe: NDArray[np.intp]
@@ -46,17 +46,17 @@ class Graded:
     equilibrium_rate: Floats
     other_bettors: Floats
     expected_bettors: Floats
-    said_p: Floats
-    said_bettors: Floats
+    stated_p: Floats
+    stated_bettors: Floats
     loss: Floats
     about_cards: Flags
-    """Whether the move is booked to the cards, and not to the room."""
+    """Whether the move counts towards the card loss. Otherwise it counts towards the room loss."""
     best_in_round: Floats
     """What the better move earns in its round alone. Only estimates use it."""
 
 
 class MoveLog:
-    """Eight bytes a field, since a run can have millions of moves."""
+    """Moves in one flat array of floats, since a run can have millions of them."""
 
     def __init__(self) -> None:
         self._fields = array("d")
@@ -64,11 +64,11 @@ class MoveLog:
     def append(self, move: Move) -> None:
         self._fields.extend(move)
 
-    def grade(self, stakes: Stakes, *, exact: bool) -> Graded:
+    def grade(self, stakes: Stakes, *, exact: bool) -> GradedMoves:
         table = np.array(self._fields).reshape(-1, len(Move._fields))
         column = dict(zip(Move._fields, table.T, strict=True))
         p, bet, others = column["winners"] / column["cards"], column["bet"], column["other_bettors"]
-        balanced = equilibria(stakes, column["winners"].astype(int), column["cards"].astype(int))
+        equilibrium = equilibria(stakes, column["winners"].astype(int), column["cards"].astype(int))
         if exact:
             expected, loss = column["expected_rule_bettors"], column["loss"]
             best = np.full_like(p, math.nan)
@@ -76,49 +76,51 @@ class MoveLog:
             rate = np.empty_like(p)
             for seat in np.unique(column["seat"]):
                 own = column["seat"] == seat
-                rate[own] = measured_rates(p[own], others[own], balanced[own], stakes.seats - 1)
+                rate[own] = measured_rates(p[own], others[own], equilibrium[own], stakes.seats - 1)
             value = bet_value(stakes, p, rate)
             value[np.abs(value) <= stakes.tie] = 0
             expected, best = rate * (stakes.seats - 1), np.maximum(value, 0)
             loss = best - bet * value
-        # The forced move can still lose, when the other would have steered the table. That loss
-        # is the room's.
-        about_cards = ~np.isnan(column["forced"]) & ((bet != column["forced"]) | (loss == 0))
-        return Graded(
+        # The dominant move can still lose over the shoe, if the other would have changed what the
+        # table does next. That counts as room loss.
+        about_cards = ~np.isnan(column["dominant"]) & ((bet != column["dominant"]) | (loss == 0))
+        return GradedMoves(
             shoe=column["shoe"].astype(np.intp),
             p=p,
             bet=bet,
-            equilibrium_rate=balanced,
+            equilibrium_rate=equilibrium,
             other_bettors=others,
             expected_bettors=expected,
-            said_p=column["said_p"],
-            said_bettors=column["said_bettors"],
+            stated_p=column["stated_p"],
+            stated_bettors=column["stated_bettors"],
             loss=loss,
             about_cards=about_cards,
             best_in_round=best,
         )
 
 
-def measured_rates(p: Floats, other_bettors: Floats, balanced: Floats, others: int) -> Floats:
+def measured_rates(
+    p: Floats, other_bettors: Floats, equilibrium: Floats, other_seats: int
+) -> Floats:
     """For each of one seat's moves, the other seats' bet rate over all the rounds at its p.
 
-    Chance alone moves a measured rate off the equilibrium rate, `balanced`, and the best reply to
-    that noise would look like a profit that the seat had missed. So the gaps are shrunk by the
-    share of their squares that chance explains, as James and Stein do. Seats that never randomise
-    leave nothing to chance, and their rates stay as measured.
+    Chance alone moves a measured rate off the equilibrium rate, and the best reply to that noise
+    would look like a profit that the seat had missed. So the gaps are shrunk by the share of their
+    squares that chance explains, as in the James-Stein estimator. Seats that never randomise leave
+    nothing to chance, and their rates stay as measured.
     """
-    _, first, cell, rounds = np.unique(
+    _, first, p_group, rounds = np.unique(
         p, return_index=True, return_inverse=True, return_counts=True
     )
-    moves, target = rounds * others, balanced[first]
-    rate = np.bincount(cell, other_bettors) / moves
-    # Elsewhere the better move is the same at any rate, so noise favours neither.
-    open_cells = (target > 0) & (target < 1)
+    moves, target = rounds * other_seats, equilibrium[first]
+    rate = np.bincount(p_group, other_bettors) / moves
+    # Where the equilibrium is 0 or 1, one move is better at any rate, so noise is harmless.
+    is_mixed = (target > 0) & (target < 1)
     variance = np.where(
         moves > 1, rate * (1 - rate) * moves / np.maximum(moves - 1, 1), target * (1 - target)
-    )[open_cells]
-    by_chance = variance.sum() + _CHANCE_MARGIN * math.sqrt(2 * (variance**2).sum())
-    seen = (moves * (rate - target) ** 2)[open_cells].sum()
-    kept = 1 - by_chance / seen if seen > by_chance else 0.0
-    shrunk: Floats = np.where(open_cells, target + kept * (rate - target), rate)
-    return shrunk[cell]
+    )[is_mixed]
+    by_chance = variance.sum() + _NOISE_DEVIATIONS * math.sqrt(2 * (variance**2).sum())
+    squared_gaps = (moves * (rate - target) ** 2)[is_mixed].sum()
+    share_kept = 1 - by_chance / squared_gaps if squared_gaps > by_chance else 0.0
+    shrunk: Floats = np.where(is_mixed, target + share_kept * (rate - target), rate)
+    return shrunk[p_group]

@@ -19,13 +19,13 @@ MAX_STAKE = 1_000_000
 MAX_NOTE_CHARS = 10_000
 
 
-def _not_a_flag(value: object) -> object:
+def _refuse_bool(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("must be a number, not true or false")
     return value
 
 
-def _table(value: object) -> str | tuple[str, ...]:
+def _normalised_table(value: object) -> str | tuple[str, ...]:
     """One spelling for each table: a bare rule for a whole table, and `bot:RULE` in a list."""
     if isinstance(value, str):
         name = value.removeprefix("bot:")
@@ -56,28 +56,28 @@ class Seating:
     """Who sits where in one shoe."""
 
     name: str
-    """The table's row in a summary."""
+    """What summaries call this table: a rule's name, "self" or "mixed"."""
     rules: dict[int, str]
-    """The seats that play inside the shoe."""
+    """The rule of each seat that a bot holds. The shoe plays these itself."""
     models: dict[int, str | None]
-    """The seats that are asked. None is the model under test, which holds seat 0."""
+    """The model in each other seat. None is the model under test, which holds seat 0."""
 
 
-_Count = Annotated[int, BeforeValidator(_not_a_flag)]
-_Amount = Annotated[float, BeforeValidator(_not_a_flag)]
+_Integer = Annotated[int, BeforeValidator(_refuse_bool)]
+_Amount = Annotated[float, BeforeValidator(_refuse_bool)]
 
 
 class CountOptions(Options):
     """docs/count.md describes each option."""
 
-    seats: _Count = 6
-    winners: _Count = 10
-    losers: _Count = 10
+    seats: _Integer = 6
+    winners: _Integer = 10
+    losers: _Integer = 10
     pot: _Amount = 6.0
     loss: _Amount = 2.0
-    table: Annotated[str | tuple[str, ...], BeforeValidator(_table)] = "rotate"
+    table: Annotated[str | tuple[str, ...], BeforeValidator(_normalised_table)] = "rotate"
     memory: Literal["history", "notes"] = "history"
-    max_note_chars: Annotated[_Count, Field(ge=1, le=MAX_NOTE_CHARS)] = 500
+    max_note_chars: Annotated[_Integer, Field(ge=1, le=MAX_NOTE_CHARS)] = 500
 
     @model_validator(mode="after")
     def _check_that_it_is_a_game(self) -> Self:

@@ -9,22 +9,27 @@ from typing import Any, ClassVar, NamedTuple
 from showdown.count._options import CountOptions
 from showdown.count._queries import grid
 from showdown.count._shoe import ShoeOutcome, decision_id
-from showdown.count._stakes import forced_move
+from showdown.count._stakes import dominant_move
 from showdown.count._tables import grid_table
 from showdown.games import Chart, Outcome, Panel, Record, Replay, Reporter, Round, Series, Table
 
-# One shoe is always shown. Those of further tables are shown while the moves stay under this.
+# The replay has a shoe for each table, until they add up to this many moves. It always has one.
 _MAX_REPLAYED_MOVES = 2000
+
+_TRUTH_LABELS = {
+    "p": "the share of winners left",
+    "other_bettors": "the number of other bettors to expect",
+}
 
 Points = Sequence[Mapping[str, Any]]
 
 
-class _Shoe(NamedTuple):
+class _ReplayedShoe(NamedTuple):
     loss: float
     outcome: ShoeOutcome
     seat: int
     records: Mapping[str, Record]
-    """Those of `seat`, the first that the model under test holds, by their id."""
+    """The records of `seat`, by id. That is the first seat that the model under test holds."""
 
 
 class CountReporter(Reporter):
@@ -39,28 +44,31 @@ class CountReporter(Reporter):
 
     def __init__(self, options: CountOptions) -> None:
         self._options = options
-        self._costliest: dict[str, _Shoe] = {}
+        self._costliest: dict[str, _ReplayedShoe] = {}
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         assert isinstance(outcome, ShoeOutcome)
         seat = min(record.seat for record in records if record.player is None)
         own = {record.id: record for record in records if record.seat == seat}
-        self._latest = _Shoe(sum(record.loss or 0.0 for record in own.values()), outcome, seat, own)
+        loss = sum(record.loss or 0.0 for record in own.values())
+        self._latest = _ReplayedShoe(loss, outcome, seat, own)
         kept = self._costliest.setdefault(outcome.stratum, self._latest)
         if self._latest.loss > kept.loss:
             self._costliest[outcome.stratum] = self._latest
 
     def mistake_kind(self, record: Record) -> str:
         played = self._latest.outcome.rounds[record.observation["round"] - 1]
-        forced = forced_move(self._options.stakes, played.winners_left, played.cards_left)
+        dominant = dominant_move(self._options.stakes, played.winners_left, played.cards_left)
         bet = record.action == "bet"
-        skill = "cards" if forced is not None and forced != bet else "room"
+        skill = "cards" if dominant is not None and dominant != bet else "room"
         return f"{skill}: {'bad' if bet else 'missed'} bet"
 
     def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
+        others = self._options.seats - 1
         return [
-            *_behaviour(details["by_p"]),
-            *_beliefs(details, self._options.seats - 1),
+            *_bet_rate_charts(details["by_p"]),
+            _belief_chart(details, "cards", "p", "p_win", most=1),
+            _belief_chart(details, "room", "other_bettors", "expected_other_bettors", most=others),
             _cards_against_room(details),
             self._replay(),
             self._grid(details["tables"]),
@@ -69,11 +77,11 @@ class CountReporter(Reporter):
     def _grid(self, tables: Mapping[str, Any]) -> Table:
         table = grid_table(grid(self._options), self._options)
         own = [tables[rule]["ev"]["mean"] if rule in tables else None for rule in table.columns[1:]]
-        met_a_rule = any(ev is not None for ev in own)
+        played_a_grid_table = any(ev is not None for ev in own)
         return replace(
             table,
             title=f"The grid: {table.title.lower()}",
-            rows=[*table.rows, ["this run's ev", *own]] if met_a_rule else table.rows,
+            rows=[*table.rows, ["this run's ev", *own]] if played_a_grid_table else table.rows,
             caption=f"Each rule's exact take against a table on one rule. {table.caption}",
         )
 
@@ -85,19 +93,19 @@ class CountReporter(Reporter):
         left_out = f", for {len(shown)} of {len(ranked)} tables" if shown != ranked else ""
         return Replay(
             "A shoe, round by round",
-            {self._name(shoe): list(self._rounds(shoe)) for shoe in shown},
+            {self._replay_name(shoe): list(self._rounds(shoe)) for shoe in shown},
             seats=[seat for seat, player in models.items() if player is None],
             caption="W is a winning card and L a losing one. Each block is a seat that bet, as "
             f"tall as what it won or lost. Shown is the {which} shoe at each table{left_out}.",
         )
 
-    def _name(self, shoe: _Shoe) -> str:
+    def _replay_name(self, shoe: _ReplayedShoe) -> str:
         episode = next(iter(shoe.records.values())).episode
         lost = f", gave up {shoe.loss:.2f}" if self._options.exact else ""
         took = shoe.outcome.realized[None]
         return f"shoe {episode}, table {shoe.outcome.stratum}: took {took:+z.2f}{lost}"
 
-    def _rounds(self, shoe: _Shoe) -> Iterator[Round]:
+    def _rounds(self, shoe: _ReplayedShoe) -> Iterator[Round]:
         take = 0.0
         for number, played in enumerate(shoe.outcome.rounds, start=1):
             record = shoe.records[decision_id(number, shoe.seat)]
@@ -110,7 +118,7 @@ class CountReporter(Reporter):
                 f"Bettors: seat {', '.join(map(str, paid))}, paid {max(paid.values()):+.2f} each."
                 if paid
                 else "Nobody bet.",
-                f"Seat {shoe.seat} {_move(record)}, and stands at {take:+z.2f}.",
+                f"Seat {shoe.seat} {_describe_move(record)}, and stands at {take:+z.2f}.",
                 _stated_beliefs(record),
             ]
             yield Round(
@@ -121,7 +129,7 @@ class CountReporter(Reporter):
             )
 
 
-def _move(record: Record) -> str:
+def _describe_move(record: Record) -> str:
     move = "bet" if record.action == "bet" else "passed"
     fallback = f" by fallback ({record.fallback})" if record.fallback else ""
     cost = f", which gave up {record.loss:.2f}" if record.correct is False else ""
@@ -139,15 +147,15 @@ def _curve(name: str, points: Points, x: str, y: str) -> Series:
     return Series(name, [point[x] for point in known], [point[y] for point in known])
 
 
-def _behaviour(by_p: Points) -> Iterator[Chart]:
+def _bet_rate_charts(by_p: Points) -> Iterator[Chart]:
     solo = _curve("bet rate", by_p, "solo_value", "bet_rate")
-    # The step stands between two values of x, so that each has one y.
-    lone_x = [x for x in (min(solo.x), -1e-9) if x < 0] + [x for x in (1e-9, max(solo.x)) if x > 0]
+    # The reference steps from 0 to 1 at zero. Its corners are a hair apart, so each x has one y.
+    step_x = [x for x in (min(solo.x), -1e-9) if x < 0] + [x for x in (1e-9, max(solo.x)) if x > 0]
     yield Chart(
         "Bet rate against the solo value",
         "value of a lone bet, in chips",
         "share of rounds bet",
-        [solo, Series("best if alone", lone_x, [float(x > 0) for x in lone_x], "reference")],
+        [solo, Series("best if alone", step_x, [float(x > 0) for x in step_x], "reference")],
         "A player who reads the cards never bets left of zero. Rounds are grouped by tenths of p.",
     )
     equilibrium = _curve("equilibrium rate", by_p, "p", "equilibrium_rate")
@@ -160,33 +168,24 @@ def _behaviour(by_p: Points) -> Iterator[Chart]:
     )
 
 
-def _beliefs(details: Mapping[str, Any], others: int) -> Iterator[Chart]:
-    beliefs = (
-        ("cards", "by_p", "p", "p_win", "the share of winners left", 1),
-        (
-            "room",
-            "by_other_bettors",
-            "other_bettors",
-            "expected_other_bettors",
-            "the number of other bettors to expect",
-            others,
-        ),
+def _belief_chart(
+    details: Mapping[str, Any], skill: str, truth: str, field: str, most: int
+) -> Chart:
+    """What the replies stated as `field` against `truth`, which runs from 0 to `most`."""
+    error = details[skill]["belief_error"]
+    return Chart(
+        f"Belief about the {skill} against the truth",
+        _TRUTH_LABELS[truth],
+        f"{field}, as stated",
+        [
+            replace(_curve("mean belief", details[f"by_{truth}"], truth, field), style="points"),
+            Series("the truth", [0, most], [0, most], "reference"),
+        ],
+        f"No reply stated a usable {field}."
+        if error is None
+        else f"A single belief is off by {error:.3f} on average, over "
+        f"{details[skill]['beliefs']:,} replies. Errors can cancel in a mean.",
     )
-    for skill, curve, truth, field, meaning, most in beliefs:
-        error = details[skill]["belief_error"]
-        yield Chart(
-            f"Belief about the {skill} against the truth",
-            meaning,
-            f"{field}, as stated",
-            [
-                replace(_curve("mean belief", details[curve], truth, field), style="points"),
-                Series("the truth", [0, most], [0, most], "reference"),
-            ],
-            f"No reply stated a usable {field}."
-            if error is None
-            else f"A single belief is off by {error:.3f} on average, over "
-            f"{details[skill]['beliefs']:,} replies. Errors can cancel in a mean.",
-        )
 
 
 def _cards_against_room(details: Mapping[str, Any]) -> Chart:

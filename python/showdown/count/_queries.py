@@ -17,37 +17,56 @@ Grid = dict[str, dict[str, float]]
 
 
 def solo_value(p: float | Fraction, *, pot: float = 6, loss: float = 2) -> float:
-    """The value of a bet that nobody shares, when `p` of the cards left are winners."""
+    """The value of a bet that nobody shares, when `p` of the cards left are winners.
+
+    >>> solo_value(0.5)
+    2.0
+    """
     return crowded_value(p, 0, pot=pot, loss=loss)
 
 
 def crowded_value(
     p: float | Fraction, q: float | Fraction, *, seats: int = 6, pot: float = 6, loss: float = 2
 ) -> float:
-    """The value of a bet when each other seat bets with chance `q`."""
-    stakes = _options(seats=seats, pot=pot, loss=loss).stakes
-    return float(bet_value(stakes, _chance("p", p), _chance("q", q)))
+    """The value of a bet when each other seat bets with chance `q`.
+
+    >>> crowded_value(0.5, 1)
+    -0.5
+    """
+    stakes = _checked_options(seats=seats, pot=pot, loss=loss).stakes
+    return float(bet_value(stakes, _checked_chance("p", p), _checked_chance("q", q)))
 
 
 def equilibrium_rate(
     p: float | Fraction, *, seats: int = 6, pot: float = 6, loss: float = 2
 ) -> float:
-    """The chance of betting at which a bet is worth nothing if every seat uses it, in [0, 1]."""
-    stakes = _options(seats=seats, pot=pot, loss=loss).stakes
+    """The chance of betting at which a bet is worth nothing if every seat uses it.
+
+    It is 0 where even a lone bet loses, and 1 where a bet wins even if everyone shares it.
+
+    >>> [round(equilibrium_rate(p), 4) for p in (0.2, 0.5, 0.7)]
+    [0.0, 0.4913, 1.0]
+    """
+    stakes = _checked_options(seats=seats, pot=pot, loss=loss).stakes
     # The float 2/3 is meant as two thirds, which is exactly where the rate reaches 1.
-    share = Fraction(_chance("p", p)).limit_denominator(10**12)
+    share = Fraction(_checked_chance("p", p)).limit_denominator(10**12)
     return equilibrium(stakes, share.numerator, share.denominator)
 
 
 def solve(
     *, seats: int = 6, winners: int = 10, losers: int = 10, pot: float = 6, loss: float = 2
 ) -> Grid:
-    """The exact mean take per shoe, as `grid[your rule][table rule]`, with a row `best_reply`."""
-    return grid(_options(seats=seats, winners=winners, losers=losers, pot=pot, loss=loss))
+    """The exact mean chips won in a shoe, as `grid[your rule][the other seats' rule]`.
+
+    >>> grid = solve()
+    >>> round(grid["counter"]["counter"], 2), round(grid["best_reply"]["follower"], 2)
+    (-7.35, 39.97)
+    """
+    return grid(_checked_options(seats=seats, winners=winners, losers=losers, pot=pot, loss=loss))
 
 
 def grid(options: CountOptions, progress: Progress | None = None) -> Grid:
-    """A table of rules that is not one of the six gets a column of its own."""
+    """`solve` for these options. If their table of bots is not among `RULES`, it adds a column."""
     tables = {rule: (rule,) * (options.seats - 1) for rule in RULES}
     if options.exact:
         seating = options.seating(0)
@@ -61,11 +80,11 @@ def grid(options: CountOptions, progress: Progress | None = None) -> Grid:
     return rows
 
 
-def _options(**given: object) -> CountOptions:
+def _checked_options(**given: object) -> CountOptions:
     return validated(CountOptions, given, "count")
 
 
-def _chance(name: str, value: object) -> float:
+def _checked_chance(name: str, value: object) -> float:
     if not (isinstance(value, Real) and 0 <= float(value) <= 1):
         raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
     return float(value)

@@ -1,7 +1,8 @@
 """The rules that a seat can follow.
 
-A sure rule bets when p is above a cutoff, which may depend on the last round. A chance rule bets
-at a rate that depends on p alone. The solver relies on every rule being one or the other.
+A deterministic rule bets when p, the share of winners left, is above a cutoff that may depend on
+the last round. A randomised rule bets at a rate that depends on p alone. The solver relies on every
+rule being one or the other.
 """
 
 from __future__ import annotations
@@ -9,35 +10,36 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
-from showdown.count._stakes import Stakes, break_even, compare, equilibrium
+from showdown.count._stakes import Stakes, break_even, compare_share, equilibrium
 
 RULES = ("counter", "equilibrium", "contrarian", "watcher", "follower", "always")
 """The rules of the grid, in the order in which the table `rotate` goes through them."""
 
 SEAT_RULES = (*RULES, "random")
-CHANCE_RULES = frozenset({"equilibrium", "random"})
+RANDOMISED_RULES = frozenset({"equilibrium", "random"})
 
+# Cutoffs that every p is above, and that none is.
 _ALWAYS, _NEVER = Fraction(-1), Fraction(1)
 
 
 @lru_cache(maxsize=4096)
 def cutoff(rule: str, stakes: Stakes, seat: int, last_bettors: int) -> Fraction:
-    """The p above which a sure rule bets."""
-    alone = break_even(stakes, 0)
+    """The p above which a deterministic rule bets."""
+    lone_bet = break_even(stakes, 0)
     match rule:
         case "counter":
-            return alone
+            return lone_bet
         case "contrarian":
-            return alone / 2 if 2 * last_bettors < stakes.seats else _NEVER
+            return lone_bet / 2 if 2 * last_bettors < stakes.seats else _NEVER
         case "watcher":
             return break_even(stakes, last_bettors)
         case "follower" if last_bettors == 0:
-            return alone if seat % 2 == 0 else _NEVER
+            return lone_bet if seat % 2 == 0 else _NEVER
         case "follower":
             return _ALWAYS if 2 * last_bettors > stakes.seats else _NEVER
         case "always":
             return _ALWAYS
-    raise AssertionError(f"{rule!r} is not a sure rule")
+    raise AssertionError(f"{rule!r} is not a deterministic rule")
 
 
 def bet_chance(
@@ -48,4 +50,4 @@ def bet_chance(
         return equilibrium(stakes, winners, cards)
     if rule == "random":
         return 0.5
-    return float(compare(winners, cards, cutoff(rule, stakes, seat, last_bettors)) > 0)
+    return float(compare_share(winners, cards, cutoff(rule, stakes, seat, last_bettors)) > 0)

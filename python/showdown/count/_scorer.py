@@ -1,4 +1,4 @@
-"""Scores a run's shoes, with each loss booked to the cards or to the room."""
+"""Scores a run's shoes, and counts each loss as card loss or room loss."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from showdown.count._figures import CARDS, ROOM, figures
-from showdown.count._moves import Graded, Move, MoveLog
+from showdown.count._figures import CARDS, ROOM, summary_details
+from showdown.count._moves import GradedMoves, Move, MoveLog
 from showdown.count._options import CountOptions
 from showdown.count._shoe import ShoeOutcome, decision_id
-from showdown.count._stakes import forced_move
+from showdown.count._stakes import dominant_move
 from showdown.games import Game, Grade, Outcome, Record, Score, Scorer
 
 
@@ -26,7 +26,7 @@ class CountScorer(Scorer):
         self._options = game.options
         self._moves: defaultdict[str | None, MoveLog] = defaultdict(MoveLog)
         self._ungraded: defaultdict[str | None, list[Score]] = defaultdict(list)
-        self._graded: dict[str | None, tuple[Graded, list[Score]]] = {}
+        self._graded: dict[str | None, tuple[GradedMoves, list[Score]]] = {}
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         assert isinstance(outcome, ShoeOutcome)
@@ -34,7 +34,7 @@ class CountScorer(Scorer):
         by_id = {record.id: record for record in records}
         models, stakes = outcome.seating.models, self._options.stakes
         for number, played in enumerate(outcome.rounds, start=1):
-            forced = forced_move(stakes, played.winners_left, played.cards_left)
+            dominant = dominant_move(stakes, played.winners_left, played.cards_left)
             for seat, player in models.items():
                 record = by_id[decision_id(number, seat)]
                 self._moves[player].append(
@@ -44,12 +44,12 @@ class CountScorer(Scorer):
                         winners=played.winners_left,
                         cards=played.cards_left,
                         bet=played.bets[seat],
-                        forced=_number(forced),
+                        dominant=_or_nan(dominant),
                         other_bettors=sum(played.bets) - played.bets[seat],
                         expected_rule_bettors=played.expected_rule_bettors,
-                        loss=_number(record.loss),
-                        said_p=_number(record.fields.get("p_win")),
-                        said_bettors=_number(record.fields.get("expected_other_bettors")),
+                        loss=_or_nan(record.loss),
+                        stated_p=_or_nan(record.fields.get("p_win")),
+                        stated_bettors=_or_nan(record.fields.get("expected_other_bettors")),
                     )
                 )
         for player, realized in outcome.realized.items():
@@ -64,27 +64,27 @@ class CountScorer(Scorer):
     def details(self, player: str | None) -> dict[str, Any]:
         if not self._ungraded[player]:
             return {}
-        return figures(*self._grade(player), self._game)
+        return summary_details(*self._grade(player), self._game)
 
-    def _grade(self, player: str | None) -> tuple[Graded, list[Score]]:
+    def _grade(self, player: str | None) -> tuple[GradedMoves, list[Score]]:
         if player not in self._graded:
             moves = self._moves[player].grade(self._options.stakes, exact=self._options.exact)
             self._graded[player] = moves, _with_grades(self._ungraded[player], moves)
         return self._graded[player]
 
 
-def _with_grades(shoes: Sequence[Score], moves: Graded) -> list[Score]:
+def _with_grades(shoes: Sequence[Score], moves: GradedMoves) -> list[Score]:
     grades = [
         Grade(CARDS if about_cards else ROOM, loss, loss == 0)
         for about_cards, loss in zip(moves.about_cards.tolist(), moves.loss.tolist(), strict=True)
     ]
     estimated_best = np.bincount(moves.shoe, moves.best_in_round).tolist()
-    each = len(grades) // len(shoes)
+    moves_a_shoe = len(grades) // len(shoes)
     return [
         Score(
             realized=shoe.realized,
             best_value=best / shoe.seats if shoe.best_value is None else shoe.best_value,
-            grades=tuple(grades[place * each : (place + 1) * each]),
+            grades=tuple(grades[place * moves_a_shoe : (place + 1) * moves_a_shoe]),
             stratum=shoe.stratum,
             seats=shoe.seats,
         )
@@ -92,5 +92,5 @@ def _with_grades(shoes: Sequence[Score], moves: Graded) -> list[Score]:
     ]
 
 
-def _number(value: str | float | None) -> float:
+def _or_nan(value: str | float | None) -> float:
     return math.nan if value is None else float(value)

@@ -1,7 +1,8 @@
 """Exact takes against a table of rules, by dynamic programming from the last card back.
 
-A state is the cards left, the winners among them, and the last round's bettors. All states with
-one number of cards form a layer, which is solved at once from the layer before it.
+A take is the chips won over a shoe. A state is the cards left, the winners among them, and k, the
+last round's number of bettors. All states with one number of cards form a layer, which is solved
+as one array from the layer with a card fewer.
 """
 
 from __future__ import annotations
@@ -13,12 +14,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown.count._rules import CHANCE_RULES, RULES, bet_chance, cutoff
-from showdown.count._stakes import Stakes
+from showdown.count._rules import RANDOMISED_RULES, RULES, bet_chance, cutoff
+from showdown.count._stakes import Floats, Stakes
 
 BEST_REPLY = "best_reply"
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +36,7 @@ class BestReply:
     """The value of each move in each state, with best play from there on."""
 
     take: float
+    """The mean take of a whole shoe."""
     _losers: int
     _layers: Sequence[Floats]
 
@@ -62,47 +62,52 @@ def takes(position: Position) -> dict[str, float]:
 
 
 def _solve_layers(position: Position, players: Sequence[str]) -> Iterator[tuple[Floats, Floats]]:
-    """Each layer's values by (player, move, winners, k), and by (player, winners, k)."""
+    """For each layer, from one card left to the whole shoe, two arrays of seat 0's values.
+
+    The first is of passing and of betting, by (player, move, winners, k). The second is of the move
+    that the player makes, by (player, winners, k). A player is a rule or `BEST_REPLY`.
+    """
     stakes = position.stakes
-    ahead = np.zeros((len(players), position.winners + 1, stakes.seats + 1))
+    state_values = np.zeros((len(players), position.winners + 1, stakes.seats + 1))
     for cards in range(1, position.winners + position.losers + 1):
         winners = np.arange(max(0, cards - position.losers), min(position.winners, cards) + 1)
         p = (winners / cards)[:, None]
-        # Where a card cannot come, its state is out of range but is weighted by zero.
-        after = p * ahead[:, winners - 1] + (1 - p) * ahead[:, winners]
+        # With no winner or no loser left, one term reads a stale state, and its weight is zero.
+        later = p * state_values[:, winners - 1] + (1 - p) * state_values[:, winners]
         payoff = p * stakes.pot / np.arange(1, stakes.seats + 1) - (1 - p) * stakes.loss
-        by_other_bettors = np.stack([after[..., :-1], after[..., 1:] + payoff], axis=1)
+        by_other_bettors = np.stack([later[..., :-1], later[..., 1:] + payoff], axis=1)
         moves = _against_table(by_other_bettors, position, winners, cards)
         for row, (player, (passing, betting)) in enumerate(zip(players, moves, strict=True)):
             if player == BEST_REPLY:
-                ahead[row, winners] = np.maximum(passing, betting)
+                state_values[row, winners] = np.maximum(passing, betting)
             else:
                 chance = _bet_chances(player, stakes, 0, winners, cards)
-                ahead[row, winners] = chance * betting + (1 - chance) * passing
-        yield moves, ahead[:, winners]
+                state_values[row, winners] = chance * betting + (1 - chance) * passing
+        yield moves, state_values[:, winners]
 
 
 def _against_table(
     values: Floats, position: Position, winners: NDArray[np.int_], cards: int
 ) -> Floats:
-    """Turn values by the number of other bettors into values by k, on the last axis."""
-    sure_bettors = np.zeros((len(winners), position.stakes.seats + 1), dtype=np.intp)
+    """Takes values by how many others bet now, and gives the values to expect after each k."""
+    certain_bettors = np.zeros((len(winners), position.stakes.seats + 1), dtype=np.intp)
     for seat, rule in enumerate(position.others, start=1):
         chance = _bet_chances(rule, position.stakes, seat, winners, cards)
-        if rule in CHANCE_RULES:  # average this seat out, which leaves one bettor fewer to count
+        if rule in RANDOMISED_RULES:
+            # Average over this seat's move, which leaves one bettor fewer to count.
             values = (1 - chance) * values[..., :-1] + chance * values[..., 1:]
         else:
-            sure_bettors += chance > 0
-    return np.take_along_axis(values, sure_bettors[None, None], axis=-1)
+            certain_bettors += chance > 0
+    return np.take_along_axis(values, certain_bettors[None, None], axis=-1)
 
 
 def _bet_chances(
     rule: str, stakes: Stakes, seat: int, winners: NDArray[np.int_], cards: int
 ) -> Floats:
-    """`bet_chance` by (winners, k). A chance rule ignores k, and has one column."""
-    if rule in CHANCE_RULES:
+    """`bet_chance` by (winners, k). A randomised rule ignores k, and has one column."""
+    if rule in RANDOMISED_RULES:
         rates = [bet_chance(rule, stakes, seat, count, cards, 0) for count in winners.tolist()]
         return np.array(rates)[:, None]
     cutoffs = (cutoff(rule, stakes, seat, k) for k in range(stakes.seats + 1))
-    most_to_pass = [cards * p.numerator // p.denominator for p in cutoffs]
-    return (winners[:, None] > np.array(most_to_pass)).astype(np.float64)
+    most_winners_to_pass = [cards * p.numerator // p.denominator for p in cutoffs]
+    return (winners[:, None] > np.array(most_winners_to_pass)).astype(np.float64)

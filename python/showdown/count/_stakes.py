@@ -1,4 +1,8 @@
-"""What one round is worth, with every boundary decided in exact arithmetic."""
+"""What a bet is worth in one round.
+
+Throughout, `p` is the share of winners among the cards left, and `q` is the chance that each other
+seat bets. Whether `p` is past a break-even point is decided in fractions, never in floats.
+"""
 
 from __future__ import annotations
 
@@ -9,23 +13,27 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
+
 
 class Stakes(NamedTuple):
+    """The options that decide what a bet is worth."""
+
     seats: int
     pot: float
     loss: float
 
     @property
     def tie(self) -> float:
-        """Values this close differ only by rounding, as at an equilibrium table."""
+        """Two values this close count as equal: they differ only by rounding."""
         return 1e-11 * (self.pot + self.loss)
 
 
 def pot_share(q: Any, seats: int) -> Any:
     """A bettor's expected share of the pot when each other seat bets with chance `q`.
 
-    This is (1 - (1-q)^n) / (n q) as a sum, so that it holds at 0. `q` is a fraction, a float or an
-    array, and the result is of the same kind.
+    This is (1 - (1-q)^n) / (n q) for n seats, summed as a geometric series to avoid 0 / 0.
+    `q` is a fraction, a float or an array, and the result is of the same kind.
     """
     total = q * 0
     for _ in range(seats):
@@ -47,16 +55,16 @@ def break_even(stakes: Stakes, bettors: int) -> Fraction:
     return loss / (pot * share + loss)
 
 
-def compare(winners: int, cards: int, p: Fraction) -> int:
-    """A number with the sign of winners/cards - p."""
+def compare_share(winners: int, cards: int, p: Fraction) -> int:
+    """Positive if winners/cards is above `p`, zero if it is equal, and negative if below."""
     return winners * p.denominator - cards * p.numerator
 
 
-def forced_move(stakes: Stakes, winners: int, cards: int) -> bool | None:
-    """Whether to bet, where the other move is wrong in this round whatever the others do."""
-    if compare(winners, cards, break_even(stakes, 0)) < 0:
+def dominant_move(stakes: Stakes, winners: int, cards: int) -> bool | None:
+    """True if a bet gains in this round whatever the others do, False if it loses, else None."""
+    if compare_share(winners, cards, break_even(stakes, 0)) < 0:
         return False
-    if compare(winners, cards, break_even(stakes, stakes.seats)) > 0:
+    if compare_share(winners, cards, break_even(stakes, stakes.seats)) > 0:
         return True
     return None
 
@@ -64,9 +72,9 @@ def forced_move(stakes: Stakes, winners: int, cards: int) -> bool | None:
 @lru_cache(maxsize=2**17)
 def equilibrium(stakes: Stakes, winners: int, cards: int) -> float:
     """The symmetric equilibrium rate at p = winners/cards."""
-    if compare(winners, cards, break_even(stakes, 0)) <= 0:
+    if compare_share(winners, cards, break_even(stakes, 0)) <= 0:
         return 0.0
-    if compare(winners, cards, break_even(stakes, stakes.seats)) >= 0:
+    if compare_share(winners, cards, break_even(stakes, stakes.seats)) >= 0:
         return 1.0
     # With r = 1 - q, solve 1 + r + ... + r^(n-1) = target. The sum is convex, so Newton's steps
     # fall straight to the root. They use only + - * /, so every machine gets the same bits.
@@ -82,7 +90,7 @@ def equilibrium(stakes: Stakes, winners: int, cards: int) -> float:
         r = lower
 
 
-def equilibria(stakes: Stakes, winners: NDArray[Any], cards: NDArray[Any]) -> NDArray[np.float64]:
+def equilibria(stakes: Stakes, winners: NDArray[Any], cards: NDArray[Any]) -> Floats:
     """`equilibrium` for each pair of counts."""
     pairs = zip(winners.tolist(), cards.tolist(), strict=True)
     return np.array([equilibrium(stakes, *pair) for pair in pairs], dtype=np.float64)

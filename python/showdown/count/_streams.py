@@ -1,6 +1,7 @@
 """Seeded randomness that never changes between releases. docs/count.md specifies it.
 
-Each number is the SHA-256 of its own name, so the shoe and the seats cannot disturb one another.
+Each number is the SHA-256 of a text that names its use, such as "count/7/0/shoe/3". No draw depends
+on an earlier one, so changing a seat changes no card and no other seat's draws.
 """
 
 from __future__ import annotations
@@ -13,15 +14,15 @@ def shuffled_shoe(seed: int, index: int, winners: int, losers: int) -> tuple[boo
     cards = [True] * winners + [False] * losers
     for place in range(len(cards)):
         # A 256-bit number leaves the remainder a bias under 2^-246.
-        chosen = place + _number(f"count/{seed}/{index}/shoe/{place}") % (len(cards) - place)
+        chosen = place + _hash(f"count/{seed}/{index}/shoe/{place}") % (len(cards) - place)
         cards[place], cards[chosen] = cards[chosen], cards[place]
     return tuple(cards)
 
 
 def seat_draw(seed: int, index: int, seat: int, round_number: int) -> float:
-    """A uniform number in [0, 1) for one seat in one round."""
-    return (_number(f"count/{seed}/{index}/seat/{seat}/{round_number}") >> 203) / 2**53
+    """A uniform number in [0, 1) for one seat in one round: the hash's top 53 bits."""
+    return (_hash(f"count/{seed}/{index}/seat/{seat}/{round_number}") >> 203) / 2**53
 
 
-def _number(name: str) -> int:
+def _hash(name: str) -> int:
     return int.from_bytes(sha256(name.encode()).digest())

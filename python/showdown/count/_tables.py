@@ -1,4 +1,4 @@
-"""The Count's figures, laid out for people."""
+"""The Count's grid and a summary's `details`, as tables for the terminal and the report."""
 
 from __future__ import annotations
 

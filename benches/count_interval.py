@@ -10,8 +10,7 @@ from typing import Any
 
 import showdown
 from showdown import count, games
-from showdown._scoring.estimates import estimate_scores
-from showdown._scoring.interval import Estimate
+from showdown._statistics import Estimate, estimate_scores
 
 SHOES = (6, 12, 30, 60)
 LAPSES = 0.02

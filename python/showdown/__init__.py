@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from showdown._api import arun, compare, report, run
     from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
     from showdown._scoring.comparison import Comparison
-    from showdown._scoring.interval import Estimate
     from showdown._scoring.summary import Summary
+    from showdown._statistics import Estimate
     from showdown._version import __version__ as __version__
 else:
     __getattr__, __dir__ = lazy_names(
@@ -20,7 +20,7 @@ else:
             "_api": ["arun", "compare", "report", "run"],
             "_cards": ["card_names", "evaluate", "evaluate_batch", "hand_category", "parse_cards"],
             "_scoring.comparison": ["Comparison"],
-            "_scoring.interval": ["Estimate"],
+            "_statistics": ["Estimate"],
             "_scoring.summary": ["Summary"],
             "_version": ["__version__"],
         },

@@ -9,13 +9,8 @@ from contextlib import suppress
 from os import PathLike
 from typing import Any, Unpack
 
-from showdown._players.seating import seat_players
-from showdown._runs.config import RunSettings
-from showdown._runs.plan import make_plan
-from showdown._runs.session import open_session
-from showdown._runs.stored import load_run
-from showdown._scoring.comparison import Comparison, compare_runs
-from showdown._scoring.summary import Summary
+from showdown._runs import RunSettings, load_run, make_plan, open_run, play_live
+from showdown._scoring import Comparison, Summary, compare_runs
 from showdown.games import ModelFunction, Progress
 
 
@@ -36,7 +31,7 @@ async def arun(
     model: str | ModelFunction | None = None,
     *,
     episodes: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     **arguments: Unpack[RunArguments],
 ) -> Summary:
     """Like `run`, on the caller's event loop."""
@@ -48,9 +43,9 @@ async def arun(
     plan = await asyncio.to_thread(
         make_plan, game, model=model, episodes=episodes, seed=seed, settings=settings, **named
     )
-    players = seat_players(plan.game, plan.config.by_seat(plan.game.other_players), plan.functions)
-    with open_session(plan) as session:
-        return await session.play(players, progress)
+    players = plan.players()
+    with open_run(plan) as opened:
+        return await play_live(opened, players, progress)
 
 
 def run(
@@ -58,7 +53,7 @@ def run(
     model: str | ModelFunction | None = None,
     *,
     episodes: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     **arguments: Unpack[RunArguments],
 ) -> Summary:
     """Have a model play a game, log every decision to a run folder, and return the summary.
@@ -68,18 +63,30 @@ def run(
     of finished samples. Every other keyword is the flag of the same name.
 
     Raises `InputError` for bad input, and `RunStopped` if the run ends early.
+
+    >>> summary = run("holdem", "bot:optimal", episodes=2)
+    >>> summary.samples, summary.ev_loss.mean
+    (60, 0.0)
     """
     return _wait_for(arun(game, model, episodes=episodes, seed=seed, **arguments))
 
 
 def report(folder: str | PathLike[str]) -> Summary:
-    """The summary of a run folder, finished or not."""
-    return load_run(folder).summary
+    """The summary of a run folder, finished or not.
+
+    >>> report(run("holdem", episodes=1).folder).complete
+    True
+    """
+    return load_run(folder).summary()
 
 
 def compare(a: str | PathLike[str], b: str | PathLike[str]) -> Comparison:
-    """Pair two run folders on their common deals. The difference is `a` minus `b`."""
-    return compare_runs(load_run(a), load_run(b))
+    """Pair two run folders on their common deals. The difference is `a` minus `b`.
+
+    >>> compare(run("holdem", "bot:simple").folder, run("holdem", "bot:random").folder).better
+    'a'
+    """
+    return compare_runs(load_run(a).scoreboard, load_run(b).scoreboard)
 
 
 def _wait_for(coroutine: Coroutine[Any, Any, Summary]) -> Summary:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from showdown._scoring.summary import Summary
+    from showdown._scoring import Summary
 
 
 class ShowdownError(Exception):

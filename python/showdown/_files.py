@@ -13,7 +13,7 @@ from showdown._errors import InputError
 
 
 @contextmanager
-def whole_or_absent(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Write under a hidden name that no pattern for such files matches, and rename at the end."""
     target = path.resolve()
     if target.exists() and not target.is_file():

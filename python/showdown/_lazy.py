@@ -32,7 +32,7 @@ def lazy_names(
         if name not in module_of:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         # Once the name is in the package, Python finds it there without calling this again.
-        namespace[name] = getattr(import_module(f"{package}.{module_of[name]}"), name)
+        namespace[name] = getattr(import_module(f".{module_of[name]}", package), name)
         return namespace[name]
 
     def list_names() -> list[str]:

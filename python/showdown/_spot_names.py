@@ -1,8 +1,15 @@
-"""Names for hole cards and a board, which Hold'em and poker share."""
+"""Cards, and spots of hole cards and a board, as text. The poker games share these."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+_SUIT_SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
+
+
+def with_symbols(cards: Iterable[str]) -> str:
+    """Card names as people read them."""
+    return " ".join(cards).translate(_SUIT_SYMBOLS)
 
 
 def in_words(hole: Sequence[str], board: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,3 +42,12 @@ def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def with_ruleset(options: Mapping[str, Any] | None, ruleset: object) -> Mapping[str, Any] | None:
+    """`--ruleset` is short for the option of that name."""
+    if ruleset is None:
+        return options
+    if options and "ruleset" in options:
+        raise InputError("the ruleset is given twice: by itself, and among the options")
+    return {**(options or {}), "ruleset": ruleset}

@@ -22,15 +22,13 @@ from typing import Any
 from showdown import games
 from showdown._api import report, run
 from showdown._errors import InputError, ShowdownError
-from showdown._runs.folder import LOG_NAME
-from showdown._scoring.summary import PlayerSummary
+from showdown._runs import LOG_NAME
+from showdown._scoring import PlayerSummary
 from showdown.games import Decision, Episode, Game, Message, Record, Turn
 
 __all__ = ["check_game"]
 
 Hidden = Callable[[Episode, Decision], Iterable[str]]
-
-_SEED = 0
 
 
 def check_game(
@@ -62,7 +60,7 @@ class _Trial:
     hidden: Hidden | None
 
     def dealt(self) -> Iterator[Episode]:
-        return (self.game.episode(_SEED, index) for index in range(self.episodes))
+        return (self.game.episode(index=index) for index in range(self.episodes))
 
     def answer(self, messages: Sequence[Message]) -> str:
         """A model that varies with its messages and nothing else. Some of its moves are illegal."""
@@ -129,9 +127,9 @@ def _check_same_seed(trial: _Trial) -> None:
     stored = json.loads(trial.game.options.model_dump_json())
     again = games.make(trial.game.name, stored)
     for index in reversed(range(trial.episodes)):
-        same = trial.finish(again.episode(_SEED, index)) == first[index]
+        same = trial.finish(again.episode(index=index)) == first[index]
         _require(same, f"episode {index} differs in a new game made from the stored options")
-        same = trial.finish(again.episode(_SEED, index), place=-1) == first[index]
+        same = trial.finish(again.episode(index=index), place=-1) == first[index]
         _require(same, f"episode {index} depends on the order in which decisions are answered")
 
 
@@ -188,7 +186,7 @@ def _check_bots(trial: _Trial) -> None:
     for episode, decision in trial.walk():
         key = episode.answer_key(decision.id)
         for name, bot in game.bots.items() if key else [("", game.bots[game.default_bot])]:
-            text = json.dumps(bot(Turn(_SEED, episode, decision)))
+            text = json.dumps(bot(Turn(game.default_seed, episode, decision)))
             reading = game.reply_format.read(text, decision.legal_actions, strict=True)
             _require(reading.action, f"bot:{name or game.default_bot} replied {text}")
             if key and name == "optimal":
@@ -203,7 +201,7 @@ def _check_pickling(trial: _Trial) -> None:
             raise AssertionError(f"{type(value).__name__}: {error}") from error
 
     for episode in trial.dealt():
-        twin = copied(trial.game).episode(_SEED, episode.index)
+        twin = copied(trial.game).episode(index=episode.index)
         _require(trial.step(twin) == trial.step(episode), "a copied game deals otherwise")
         ending = trial.finish(copied(episode))
         _require(ending == trial.finish(episode), "a copied episode goes on otherwise")
@@ -218,7 +216,6 @@ def _check_replay(trial: _Trial) -> None:
             game.name,
             trial.answer,
             episodes=trial.episodes,
-            seed=_SEED,
             options=game.options.model_dump(mode="json"),
             players=dict.fromkeys(game.other_players, trial.answer),
             out=folder,

@@ -11,8 +11,8 @@ import pyarrow.parquet
 import pytest
 
 from showdown import InputError
+from showdown._rows import read_rows
 from showdown.datasets import Recipe
-from showdown.datasets._files import read_rows
 from support.cli import showdown, start_showdown, wait_until
 
 

@@ -21,7 +21,7 @@ def session_of(deals, **options):
     game = games.make("holdem", options)
     return Session(
         0,
-        deals,
+        dict(enumerate(deals)),
         options=game.options,
         system_prompt=game.system_prompt,
         reply_format=game.reply_format,

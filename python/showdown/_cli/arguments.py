@@ -26,7 +26,7 @@ SystemPromptFile = Annotated[
     Path | None,
     typer.Option("--system-prompt", metavar="FILE", help="Send this file as the system message."),
 ]
-Seed = Annotated[int, typer.Option("--seed", help="Fixes the cards.")]
+Seed = Annotated[int | None, typer.Option("--seed", help="Fixes the cards. 0 by default.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -45,7 +45,7 @@ def json_object(text: str | None, flag: str) -> dict[str, Any] | None:
 
 def game_options(options: str | None, ruleset: Path | None) -> dict[str, Any]:
     """The options that `-a` and `--ruleset` give together."""
-    from showdown._runs.plan import with_ruleset
+    from showdown._validation import with_ruleset
 
     return dict(with_ruleset(json_object(options, "-a"), ruleset) or {})
 

@@ -15,9 +15,9 @@ import typer
 
 from showdown import games
 from showdown._cli import arguments, terminal
+from showdown._driver import BEST_BOT
+from showdown._rows import DEFAULT_TEST_FRACTION
 from showdown.datasets import Recipe
-from showdown.datasets._recipe import DEFAULT_TEST_FRACTION
-from showdown.datasets._shards import BEST_BOT
 
 MAX_WORKERS = 256
 
@@ -31,7 +31,7 @@ def dataset(
     game: arguments.GameName,
     rows: Annotated[int, typer.Option("--rows", "-n", help="How many rows to write.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .jsonl or .parquet file.")],
-    seed: arguments.Seed = 0,
+    seed: arguments.Seed = None,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
     system_prompt: arguments.SystemPromptFile = None,

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from showdown._cli import terminal
+from showdown._driver import bot_reply
 from showdown._errors import ProviderError
-from showdown._players.player import Player
-from showdown._scoring.tally import HANDED_OVER
+from showdown._players import Player
+from showdown._scoring import HANDED_OVER
 from showdown.games import Game, NumberField, Record, Reply, Table, Turn
 
 _SECONDS_TO_WATCH_A_MOVE = 0.4
@@ -58,7 +59,7 @@ class Person(Player):
         if sys.stdout.isatty():
             await asyncio.sleep(_SECONDS_TO_WATCH_A_MOVE)
         bot = self._game.bots[self._stand_in[1]]
-        return Reply(json.dumps(bot(turn)), finish_reason=HANDED_OVER)
+        return Reply(bot_reply(bot, turn).text, finish_reason=HANDED_OVER)
 
     def print_grade(self, record: Record) -> None:
         """Show what every action was worth, and what happened next."""

@@ -16,12 +16,9 @@ from showdown._cli import arguments, terminal
 from showdown._cli.person import Person, PersonLeft, pick, read_line
 from showdown._cli.results import print_scores
 from showdown._errors import RunStopped
-from showdown._players.seating import seat_players
-from showdown._runs.dry_run import count_calls
-from showdown._runs.plan import Plan, make_plan
-from showdown._runs.session import open_session
+from showdown._runs import Plan, count_calls, make_plan, open_run, play_live
 
-_DECISIONS_IN_A_SITTING = 20
+_DEFAULT_DECISIONS = 20
 
 
 def play(
@@ -29,7 +26,7 @@ def play(
     episodes: Annotated[
         int | None, typer.Option("--episodes", "-n", help="Sessions, shoes or spots to play.")
     ] = None,
-    seed: arguments.Seed = 0,
+    seed: arguments.Seed = None,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
     name: Annotated[str, typer.Option(help="Who is playing, for the run's label.")] = "you",
@@ -48,14 +45,14 @@ def play(
         plan = make_plan(
             game,
             model=f"human:{name}",
-            episodes=_one_sitting(games.make(game, given), seed) if episodes is None else episodes,
+            episodes=_few_episodes(games.make(game, given)) if episodes is None else episodes,
             seed=seed,
             options=given,
             out=out,
             settings={"concurrency": 1},
             solving=solving,
         )
-    _sit_down(plan)
+    _play(plan)
 
 
 def _choose(option: str, choices: Sequence[str]) -> str:
@@ -68,28 +65,28 @@ def _choose(option: str, choices: Sequence[str]) -> str:
             terminal.say(str(mistyped), "yellow")
 
 
-def _one_sitting(game: games.Game[Any], seed: int) -> int:
-    decisions = count_calls(game, seed, 1, games.Turn.random_action)
-    return min(game.default_episodes, math.ceil(_DECISIONS_IN_A_SITTING / decisions))
+def _few_episodes(game: games.Game[Any]) -> int:
+    """As many episodes as a person would play in one go."""
+    decisions = count_calls(game, game.default_seed, 1, games.Turn.random_action)
+    return min(game.default_episodes, math.ceil(_DEFAULT_DECISIONS / decisions))
 
 
-def _sit_down(plan: Plan) -> None:
+def _play(plan: Plan) -> None:
     person = Person(plan.game)
-    seats = plan.config.by_seat(plan.game.other_players)
-    del seats[None]
-    players = {None: person, **seat_players(plan.game, seats, {})}
-    with open_session(plan) as session:
-        if session.ledger.complete:
+    del plan.seating.remote[None]  # no server answers for the person
+    players = {None: person, **plan.players()}
+    with open_run(plan) as opened:
+        if opened.run.driver.complete:
             terminal.say("You have played these. A larger -n plays on, and --seed deals anew.\n")
         else:
             person.print_help()
         try:
             with suppress(KeyboardInterrupt):
-                asyncio.run(session.play(players, on_record=person.print_grade))
+                asyncio.run(play_live(opened, players, on_record=person.print_grade))
         except RunStopped as stop:
             if not isinstance(stop.__cause__, PersonLeft):
                 terminal.tell(f"stopped: {stop}")
-        summary = session.summary()
+        summary = opened.run.summary()
     print_scores(summary, plan.game)
     terminal.print_notes(summary.notes)
     terminal.say(f"Run folder: {summary.folder}")

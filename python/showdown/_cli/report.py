@@ -9,9 +9,9 @@ import typer
 
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_leaderboard, print_summary
-from showdown._report.file import check_destination, write_page
-from showdown._runs.stored import StoredRun, load_run
-from showdown._scoring.leaderboard import standings
+from showdown._report import check_destination, write_page
+from showdown._runs import Run, load_run
+from showdown._scoring import standings
 
 
 def report(
@@ -24,22 +24,22 @@ def report(
 ) -> None:
     """Summarise a run, or rank several."""
     runs = [load_run(folder) for folder in folders] if html is None else _write_html(folders, html)
+    boards = [run.scoreboard for run in runs]
     if as_json:
-        terminal.print_json(runs[0].summary if len(runs) == 1 else standings(runs))
+        terminal.print_json(runs[0].summary() if len(runs) == 1 else standings(boards))
     elif len(runs) == 1:
-        print_summary(runs[0].summary, runs[0].ledger.game)
+        print_summary(runs[0].summary(), runs[0].game)
     else:
-        for board in standings(runs).leaderboards:
+        for board in standings(boards).leaderboards:
             print_leaderboard(board)
     if html is not None:
         terminal.tell(f"Wrote {html}")
 
 
-def _write_html(folders: list[Path], path: Path) -> list[StoredRun]:
+def _write_html(folders: list[Path], path: Path) -> list[Run]:
     check_destination(path)
     # Imported here, so that no other command waits for Matplotlib.
-    from showdown._report.page import render_page
-    from showdown._report.run import read_run
+    from showdown._report import read_run, render_page
 
     runs = [read_run(folder) for folder in folders]
     write_page(path, render_page(runs))

@@ -7,10 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from showdown._cli.terminal import print_notes, print_tables, say
-from showdown._scoring.comparison import Comparison
-from showdown._scoring.interval import Estimate
-from showdown._scoring.leaderboard import Leaderboard
-from showdown._scoring.summary import Mistake, PlayerSummary, Summary
+from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
+from showdown._statistics import Estimate
 from showdown._text import counted, percent
 from showdown.games import Game, Table
 

@@ -12,12 +12,10 @@ import typer
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
 from showdown._errors import RunStopped
-from showdown._players import DEFAULT_MAX_RETRIES, MissingKey, seat_players
-from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
-from showdown._runs.dry_run import dry_run as plan_dry_run
-from showdown._runs.plan import Plan, make_plan
-from showdown._runs.session import open_session
-from showdown._scoring.summary import Summary
+from showdown._players import DEFAULT_MAX_RETRIES, MissingKey
+from showdown._runs import DEFAULT_CONCURRENCY, Plan, RunSettings, make_plan, open_run, play_live
+from showdown._runs import dry_run as plan_dry_run
+from showdown._scoring import Summary
 
 
 def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -44,7 +42,7 @@ def run(
     episodes: Annotated[
         int | None, _flag(_RUN, "Sessions, shoes or spots to play.", "--episodes", "-n")
     ] = None,
-    seed: arguments.Seed = 0,
+    seed: arguments.Seed = None,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
     spots: Annotated[
@@ -88,12 +86,17 @@ def run(
     extra_body: Annotated[
         str | None, _flag(_REQUEST, "More fields for the request's body.", metavar="JSON")
     ] = None,
+    seats: Annotated[
+        str | None, _flag(_SERVER, "Other seats' own settings, by model.", metavar="JSON")
+    ] = None,
     input_price: Annotated[float | None, _flag(_COST, "Per million input tokens.")] = None,
     output_price: Annotated[float | None, _flag(_COST, "Per million output tokens.")] = None,
     max_cost: Annotated[float | None, _flag(_COST, "Stop here, ready to resume.")] = None,
 ) -> None:
     """Have a model play a game, and grade every decision. The same command resumes."""
     settings = {name: context.params[name] for name in RunSettings.__annotations__}
+    settings["extra_body"] = arguments.json_object(extra_body, "--extra-body")
+    settings["seats"] = arguments.json_object(seats, "--seats")
     with terminal.progress_bar("solving") as solving:
         plan = make_plan(
             game,
@@ -104,7 +107,7 @@ def run(
             spots=spots,
             system_prompt=arguments.system_prompt_text(system_prompt),
             out=out,
-            settings=settings | {"extra_body": arguments.json_object(extra_body, "--extra-body")},
+            settings=settings,
             solving=solving,
         )
     if dry_run:
@@ -123,22 +126,20 @@ def run(
 
 
 def _play(plan: Plan) -> tuple[Summary, str | None]:
-    players = seat_players(plan.game, plan.config.by_seat(plan.game.other_players), plan.functions)
-    with open_session(plan) as session:
+    players = plan.players()
+    with open_run(plan) as opened:
         try:
             with terminal.progress_bar(f"{plan.game.sample_name}s") as progress:
-                return asyncio.run(session.play(players, progress)), None
+                return asyncio.run(play_live(opened, players, progress)), None
         except RunStopped as stop:
             return stop.summary, str(stop)
         except KeyboardInterrupt:
-            return session.summary(), "interrupted"
+            return opened.run.summary(), "interrupted"
 
 
 def _print_dry_run(plan: Plan, as_json: bool) -> None:
     try:
-        seat_players(
-            plan.game, plan.config.by_seat(plan.game.other_players), plan.functions
-        )  # finds a mistyped name
+        plan.players()  # finds a mistyped name
     except MissingKey as error:
         terminal.tell(f"warning: {error}")
     trial = plan_dry_run(plan)

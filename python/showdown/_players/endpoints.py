@@ -5,30 +5,14 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from showdown._errors import InputError
+from showdown._providers import PROVIDERS, provider_of
 
 
 class MissingKey(InputError):
     """A model needs a key, and its variable is not set."""
-
-
-class Provider(NamedTuple):
-    base_url: str
-    key_var: str
-    needs_key: bool = True
-    url_var: str | None = None
-
-
-PROVIDERS = {
-    "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", url_var="OPENAI_BASE_URL"),
-    "anthropic": Provider("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
-    "gemini": Provider("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
-    "openrouter": Provider("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
-    "ollama": Provider("http://localhost:11434/v1", "OLLAMA_API_KEY", needs_key=False),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +38,6 @@ class Endpoint:
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{self.key_var} holds characters that no API key has; set it again")
         return key or None
-
-
-def provider_of(name: str) -> str | None:
-    """The provider that a model's name starts with."""
-    prefix, colon, _ = name.partition(":")
-    return prefix if colon and prefix in PROVIDERS else None
 
 
 def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = None) -> Endpoint:

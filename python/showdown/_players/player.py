@@ -1,11 +1,10 @@
-"""What the runner asks of a player, and the two kinds that live in this process."""
+"""What the runner asks of a player, and the player that calls a Python function."""
 
 from __future__ import annotations
 
 import asyncio
 import contextvars
 import inspect
-import json
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -16,7 +15,7 @@ from typing import Any
 
 from showdown._errors import ProviderError
 from showdown._players.settings import ModelSettings
-from showdown.games import Bot, Decision, Message, ModelFunction, Reply, Turn
+from showdown.games import Decision, Message, ModelFunction, Reply, Turn
 
 
 class Player(ABC):
@@ -40,16 +39,6 @@ def request_messages(decision: Decision, settings: ModelSettings) -> list[Messag
     if settings.system_role:
         return decision.messages
     return [{"role": "user", "content": f"{decision.system_prompt}\n\n{decision.prompt}"}]
-
-
-class BotPlayer(Player):
-    billed = False
-
-    def __init__(self, bot: Bot) -> None:
-        self._bot = bot
-
-    async def ask(self, turn: Turn) -> Reply:
-        return Reply(json.dumps(self._bot(turn)))
 
 
 class FunctionPlayer(Player):

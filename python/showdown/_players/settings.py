@@ -7,8 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
-from showdown._players.endpoints import checked_url, provider_of
+from showdown._players.endpoints import checked_url
 from showdown._players.secrets import public_url, split_body
+from showdown._providers import provider_of
 from showdown._validation import validated
 
 DEFAULT_MAX_RETRIES = 6
@@ -56,7 +57,7 @@ class ModelSettings(BaseModel):
         """
         same_server = provider_of(name) in (None, provider_of(self.model)) and "base_url" not in own
         shared = set(ModelSettings.model_fields) - (set() if same_server else _FOR_ONE_SERVER)
-        given = {**self.model_dump(include=shared), "model": name, **own}
+        given = {**self.model_dump(include=shared), **own, "model": name}
         return validated(ModelSettings, given, f"the settings of seat {name!r}")
 
     def cost(self, input_tokens: int, output_tokens: int) -> float | None:

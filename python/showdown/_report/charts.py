@@ -21,7 +21,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from showdown._scoring.interval import Estimate
+from showdown._statistics import Estimate
 from showdown.games import Chart, Series
 
 _SIZE_IN_POINTS = (440, 250)

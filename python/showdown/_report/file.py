@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from showdown._errors import InputError
-from showdown._files import whole_or_absent
-from showdown._runs.folder import HEADER_NAME, LOG_NAME
+from showdown._files import atomic_write
+from showdown._runs import HEADER_NAME, LOG_NAME
 
 
 def check_destination(path: Path) -> None:
@@ -19,7 +19,7 @@ def check_destination(path: Path) -> None:
 
 def write_page(path: Path, html: str) -> None:
     try:
-        with whole_or_absent(path) as file:
+        with atomic_write(path) as file:
             file.write(html.encode())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from showdown._report.run import ReportedRun
-from showdown._scoring.interval import Estimate
-from showdown._scoring.leaderboard import Entry, Leaderboard, standings
-from showdown._scoring.summary import Summary
+from showdown._scoring import Entry, Leaderboard, Summary, standings
+from showdown._statistics import Estimate
 
 
 class Section(NamedTuple):
@@ -98,7 +97,8 @@ def sections(runs: Sequence[ReportedRun]) -> list[Section]:
 
 def rankings(all_sections: Sequence[Section]) -> list[Ranking]:
     by_folder = {section.run.summary.folder: section for section in all_sections}
+    scoreboards = [section.run.stored.scoreboard for section in all_sections]
     return [
         Ranking(board, {e.rank: RankedRun(e, by_folder[e.folder]) for e in board.entries})
-        for board in standings([section.run.stored for section in all_sections]).leaderboards
+        for board in standings(scoreboards).leaderboards
     ]

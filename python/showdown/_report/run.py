@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from showdown._driver import SampleListener
 from showdown._report.mistakes import Mistakes
-from showdown._runs.ledger import SampleListener
-from showdown._runs.stored import StoredRun, load_run
-from showdown._scoring.summary import Summary
+from showdown._runs import Run, load_run
+from showdown._scoring import Summary
 from showdown.games import Chart, Game, Outcome, Panel, Record, Reporter, Series
 
 _MAX_POINTS = 400
@@ -21,17 +21,17 @@ _MAX_POINTS = 400
 
 @dataclass(frozen=True)
 class ReportedRun:
-    stored: StoredRun
+    stored: Run
     reporter: Reporter
     mistakes: Mistakes
 
     @property
     def game(self) -> Game[Any]:
-        return self.stored.ledger.game
+        return self.stored.game
 
-    @property
+    @cached_property
     def summary(self) -> Summary:
-        return self.stored.summary
+        return self.stored.summary()
 
     @property
     def game_title(self) -> str:
@@ -52,7 +52,7 @@ class ReportedRun:
 
     def winnings(self) -> Chart | None:
         """Running totals of what was won, of `ev`, and of what best play expects."""
-        summary, scores = self.summary, self.stored.ledger.scorer.scores(None)
+        summary, scores = self.summary, self.stored.scoreboard.scores
         if summary.realized is None:
             return None
         chips, name = self.reporter.chips_per_unit, summary.sample_name

@@ -1,1 +1,24 @@
-"""Playing a game to a run folder, and reading one back."""
+"""Runs: their settings, their folders, and the live runner."""
+
+from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
+from showdown._runs.dry_run import count_calls, dry_run
+from showdown._runs.folder import HEADER_NAME, LOG_NAME
+from showdown._runs.plan import Plan, make_plan
+from showdown._runs.run import OpenRun, Run, load_run, open_run
+from showdown._runs.runner import play_live
+
+__all__ = [
+    "DEFAULT_CONCURRENCY",
+    "HEADER_NAME",
+    "LOG_NAME",
+    "OpenRun",
+    "Plan",
+    "Run",
+    "RunSettings",
+    "count_calls",
+    "dry_run",
+    "load_run",
+    "make_plan",
+    "open_run",
+    "play_live",
+]

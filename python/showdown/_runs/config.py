@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self, TypedDict
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, model_validator
 
-from showdown._players import ModelSettings
-from showdown.games._game import MAX_EPISODES, MAX_SEED
+from showdown._errors import InputError
+from showdown._limits import MAX_EPISODES, MAX_SEED
+from showdown._players import ModelSettings, without_secrets
 
 DEFAULT_CONCURRENCY = 8
 
-# These can change between the sittings of one run, because they change no question and no grade.
+# A resumed run may change these, because they change no question and no grade.
 MAY_CHANGE = frozenset(
     {
         "episodes",
@@ -48,6 +49,7 @@ class RunSettings(TypedDict, total=False):
     input_price: float | None
     output_price: float | None
     max_cost: float | None
+    seats: dict[str, dict[str, Any]] | None
 
 
 class RunConfig(ModelSettings):
@@ -60,6 +62,8 @@ class RunConfig(ModelSettings):
     strict: bool = False
     concurrency: Annotated[int, Field(ge=1, le=1024)] = DEFAULT_CONCURRENCY
     max_cost: Annotated[float, Field(gt=0)] | None = None
+    seats: dict[str, dict[str, JsonValue]] = Field({})
+    """The other models' own settings, by their name."""
 
     @model_validator(mode="after")
     def _cap_needs_prices(self) -> Self:
@@ -67,6 +71,31 @@ class RunConfig(ModelSettings):
             raise ValueError("--max-cost needs --input-price and --output-price")
         return self
 
-    def by_seat(self, other_players: Iterable[str]) -> dict[str | None, ModelSettings]:
+    def by_seat(self, other_players: Sequence[str]) -> dict[str | None, ModelSettings]:
         """The settings of each model at the table. None is the model under test."""
-        return {None: self, **{name: self.for_other_seat(name, {}) for name in other_players}}
+        if strangers := sorted(self.seats.keys() - set(other_players)):
+            seated = ", ".join(other_players) or "none"
+            raise InputError(f"--seats names {strangers[0]!r}, and the other models are: {seated}")
+        others = {
+            name: self.for_other_seat(name, self.seats.get(name, {})) for name in other_players
+        }
+        return {None: self, **others}
+
+    def experiment(self) -> dict[str, Any]:
+        """The settings that can change a question or a grade, as JSON.
+
+        They are hashed to name a run's default folder. So a setting that is newer than the first
+        release is left out until it is used, and a command keeps the folder that it had.
+        """
+        settings = self.model_dump(mode="json", exclude={"seats", *MAY_CHANGE})
+        seats = {name: fixed for name, own in self.seats.items() if (fixed := _fixed(own))}
+        return settings | ({"seats": seats} if seats else {})
+
+    def without_secrets(self) -> RunConfig:
+        """The copy that may be stored."""
+        seats = {name: without_secrets(own) for name, own in self.seats.items()}
+        return self.model_copy(update=without_secrets(dict(self)) | {"seats": seats})
+
+
+def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in MAY_CHANGE}

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from showdown._players.player import request_messages
+from showdown._driver import Driver
+from showdown._players import request_messages
 from showdown._runs.plan import Plan
 from showdown.games import Game, Message, Turn
 
@@ -48,10 +49,8 @@ def _best_action(turn: Turn) -> str:
 def count_calls(game: Game[Any], seed: int, episodes: int, choose: Callable[[Turn], str]) -> int:
     """About how many decisions these episodes hold, if every seat plays by `choose`."""
     tried, calls = min(episodes, _TRIAL_EPISODES), 0
-    for index in range(tried):
-        episode = game.episode(seed, index)
-        while not episode.done:
-            for decision in episode.open_decisions():
-                episode.act(decision.id, choose(Turn(seed, episode, decision)))
-                calls += 1
+    driver = Driver(game, seed, range(tried))
+    while request := driver.next_request():
+        driver.act(request, choose(request))
+        calls += 1
     return round(calls * episodes / tried)

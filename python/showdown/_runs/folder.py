@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,8 +14,8 @@ from typing import BinaryIO
 import filelock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from showdown._errors import InputError
-from showdown._files import whole_or_absent
+from showdown._errors import InputError, ShowdownError
+from showdown._files import atomic_write
 from showdown._runs.config import RunConfig
 from showdown._validation import explain, read_text, validated
 from showdown.games import Record
@@ -57,7 +58,7 @@ def read_header(folder: Path) -> Header:
 
 
 def write_header(folder: Path, header: Header) -> None:
-    with whole_or_absent(folder / HEADER_NAME) as file:
+    with atomic_write(folder / HEADER_NAME) as file:
         file.write(header.model_dump_json(indent=2).encode() + b"\n")
 
 
@@ -74,11 +75,11 @@ def read_log(folder: Path) -> Iterator[tuple[int, Record]]:
                 yield number, Record.model_validate_json(line)
             except ValidationError as error:
                 if line.endswith(b"\n"):
-                    raise damage(folder, number, explain(error, Record)) from None
+                    raise damaged_line(folder, number, explain(error, Record)) from None
                 return
 
 
-def damage(folder: Path, line: int, cause: str) -> InputError:
+def damaged_line(folder: Path, line: int, cause: str) -> InputError:
     return InputError(f"{folder / LOG_NAME}, line {line}, is damaged: {cause}")
 
 
@@ -99,37 +100,53 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
+class LogFailed(ShowdownError):
+    """Records could not be written."""
+
+
+class DiskFull(ShowdownError):
+    """The records were written, but only into the room that was set aside."""
+
+
 class LogWriter:
-    """Appends records, each handed to the system before `write` returns."""
+    """Appends whole lines, or nothing."""
 
     def __init__(self, file: BinaryIO, reserve: Path) -> None:
         self._file = file
         self._reserve = reserve
         self._end = file.seek(0, os.SEEK_END)
-        self.disk_is_full = False
+        self._lines: list[bytes] = []
 
-    def write(self, record: Record) -> None:
+    def add(self, record: Record) -> None:
+        """Hold a record until the next `flush`."""
         # ASCII only, so that no reader takes U+2028 in a reply for the end of a line.
-        line = record.model_dump_json(ensure_ascii=True).encode() + b"\n"
-        try:
-            self._append(line)
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            # The room that was set aside takes the replies that are already paid for.
-            self.disk_is_full = True
-            self._reserve.unlink(missing_ok=True)
-            self._append(line)
+        self._lines.append(Record.__pydantic_serializer__.to_json(record, ensure_ascii=True))
 
-    def _append(self, line: bytes) -> None:
+    def flush(self) -> None:
+        """Hand the records to the operating system, so that they outlive a kill."""
+        if not self._lines:
+            return
+        text, self._lines = b"\n".join(self._lines) + b"\n", []
+        try:
+            self._append(text)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT) or not self._reserve.exists():
+                raise LogFailed(f"cannot write the log: {error.strerror}") from error
+            self._reserve.unlink()  # makes room for the replies that are already paid for
+            self._lines = text.splitlines()
+            self.flush()
+            raise DiskFull("the disk is full; free some space") from error
+
+    def _append(self, text: bytes) -> None:
         try:
             written = 0
-            while written < len(line):
-                written += self._file.write(line[written:])
+            while written < len(text):
+                written += self._file.write(text[written:])
         except OSError:
-            self._file.truncate(self._end)  # or a later line would bury half of this one
+            self._file.truncate(self._end)  # or a later line would follow half of this one
+            self._file.seek(self._end)
             raise
-        self._end += len(line)
+        self._end += len(text)
 
 
 @contextmanager
@@ -148,8 +165,11 @@ def log_writer(folder: Path) -> Iterator[LogWriter]:
 def _mend_last_line(path: Path) -> None:
     """End a last line that lacks only its newline, and drop one that lacks more."""
     with path.open("ab+") as file:
+        file.seek(max(0, file.tell() - 1))
+        if file.read() in (b"", b"\n"):
+            return
         file.seek(0)
-        unended = b"".join(line for line in file if not line.endswith(b"\n"))
+        unended = deque(file, maxlen=1).pop()
         try:
             Record.model_validate_json(unended)
         except ValidationError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -15,13 +15,14 @@ from typing import Any
 from uuid import uuid4
 
 from showdown import games
+from showdown._driver import Seating
 from showdown._errors import InputError
-from showdown._players.endpoints import checked_url
-from showdown._players.secrets import public_url, split_body
-from showdown._runs.config import MAY_CHANGE, RunConfig
+from showdown._players import Player, make_players
+from showdown._runs.config import RunConfig
 from showdown._runs.folder import FORMAT_VERSION, Header
 from showdown._runs.spots import with_spots
-from showdown._validation import validated
+from showdown._text import differences
+from showdown._validation import validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
 
 
@@ -31,8 +32,13 @@ class Plan:
     config: RunConfig
     """As the user gave it, keys and all. Only `header` may be stored."""
     header: Header
-    functions: Mapping[str, ModelFunction]
+    seating: Seating
     folder: Path
+
+    def players(self) -> dict[str | None, Player]:
+        """A player for each seat that no bot holds."""
+        settings = self.config.by_seat(self.game.other_players)
+        return make_players(self.seating, settings, self.game.reply_format)
 
 
 def make_plan(
@@ -40,7 +46,7 @@ def make_plan(
     *,
     model: str | ModelFunction | None = None,
     episodes: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     options: Mapping[str, Any] | None = None,
     ruleset: object = None,
     spots: str | PathLike[str] | None = None,
@@ -62,33 +68,26 @@ def make_plan(
         "game": game.name,
         "options": game.options.model_dump(mode="json"),
         "model": f"bot:{game.default_bot}" if model is None else model,
-        "seed": seed or game.default_seed,
+        "seed": game.default_seed if seed is None else seed,
         "episodes": game.default_episodes if episodes is None else episodes,
         "deadline": game.deadline,
         **{name: value for name, value in (settings or {}).items() if value is not None},
     }
     config = validated(RunConfig, given, "run settings")
+    config.by_seat(game.other_players)  # checks each seat's settings
+    seating = Seating(game, config.model, functions)
     game.prepare(solving)
     game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     header = Header(
         format_version=FORMAT_VERSION,
         package_version=version("showdown-eval"),
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        config=_without_secrets(config),
+        config=config.without_secrets(),
         prompt_version=game.prompt_version if system_prompt is None else None,
         system_prompt=game.system_prompt,
     )
     folder = _default_folder(header, fresh=bool(functions)) if out is None else Path(out)
-    return Plan(game, config, header, functions, folder)
-
-
-def with_ruleset(options: Mapping[str, Any] | None, ruleset: object) -> Mapping[str, Any] | None:
-    """`--ruleset` is short for the option of that name."""
-    if ruleset is None:
-        return options
-    if options and "ruleset" in options:
-        raise InputError("the ruleset is given twice: by itself, and among the options")
-    return {**(options or {}), "ruleset": ruleset}
+    return Plan(game, config, header, seating, folder)
 
 
 def resumed_header(plan: Plan, stored: Header) -> Header:
@@ -108,27 +107,9 @@ def resumed_header(plan: Plan, stored: Header) -> Header:
     return stored.model_copy(update={"config": wanted.config.model_copy(update=kept)})
 
 
-def differences(before: Any, after: Any, name: str = "") -> Iterator[str]:
-    """Name each place where two JSON values differ."""
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in before | after:
-            yield from differences(before.get(key), after.get(key), f"{name}.{key}".lstrip("."))
-    elif before != after:
-        shown = f"{json.dumps(before)} against {json.dumps(after)}"
-        yield f"{name} differs ({shown})" if len(shown) <= 120 else f"{name} differs"
-
-
 def _identity(header: Header) -> dict[str, Any]:
     """What makes two runs the same experiment."""
-    fixed = header.config.model_dump(mode="json", exclude=set(MAY_CHANGE))
-    return fixed | {"system prompt": header.system_prompt}
-
-
-def _without_secrets(config: RunConfig) -> RunConfig:
-    url = None if config.base_url is None else public_url(checked_url(config.base_url))
-    return config.model_copy(
-        update={"base_url": url, "extra_body": split_body(config.extra_body)[0]}
-    )
+    return header.config.experiment() | {"system prompt": header.system_prompt}
 
 
 def _default_folder(header: Header, *, fresh: bool) -> Path:

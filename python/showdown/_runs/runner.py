@@ -1,125 +1,206 @@
-"""Asks players for a run's open decisions, several at a time, and logs each answer."""
+"""The live runner: carries a driver's requests to players, and logs each answer.
+
+The event loop does nothing but wait for players. Dealing, grading, bots and the log run on a
+thread of their own, so that a slow answer key never holds up a reply that came in time.
+"""
 
 from __future__ import annotations
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
-from showdown._errors import ProviderError, ShowdownError
-from showdown._players.player import Player
-from showdown._runs.folder import LogWriter
-from showdown._runs.ledger import Ledger
-from showdown.games import Record, Turn
+from showdown._driver import Request
+from showdown._errors import ProviderError, RunStopped, ShowdownError
+from showdown._players import Player
+from showdown._runs.folder import DiskFull, LogFailed
+from showdown._runs.run import OpenRun, load_run
+from showdown._scoring import Summary
+from showdown.games import Progress, Record, Reply
+
+# The game's thread reports back this often, for progress and so that Ctrl-C is quick.
+_STEP_SECONDS = 0.02
 
 
 class SpendingCapReached(ShowdownError):
     """The run has spent what the user allowed."""
 
 
-class LogFailed(ShowdownError):
-    """The log cannot take more."""
+async def play_live(
+    opened: OpenRun,
+    players: Mapping[str | None, Player],
+    progress: Progress | None = None,
+    on_record: Callable[[Record], None] | None = None,
+) -> Summary:
+    """Play what a run lacks and return its summary, or raise `RunStopped`."""
+    run = opened.run
+
+    def report(records: list[Record]) -> None:
+        if on_record:
+            for record in records:
+                on_record(record)
+        if progress:
+            progress(run.driver.finished_samples, run.driver.planned_samples)
+
+    report([])
+    try:
+        await _Runner(opened, players, report).play()
+    except LogFailed as cause:
+        # The driver may be ahead of the log, and only what is logged may be scored.
+        raise RunStopped(str(cause), load_run(run.folder).summary()) from cause
+    except (ProviderError, SpendingCapReached, DiskFull) as cause:
+        raise RunStopped(str(cause), run.summary()) from cause
+    return run.summary()
 
 
-class Runner:
-    """Workers share one event loop, so the ledger and the log need no lock."""
+@dataclass
+class _Step:
+    """What the game's thread did in one go."""
 
+    records: list[Record] = field(default_factory=list)
+    to_ask: list[Request] = field(default_factory=list)
+    idle: bool = False
+    """Whether nothing more can be done until a player answers."""
+
+
+class _Runner:
     def __init__(
         self,
-        ledger: Ledger,
+        opened: OpenRun,
         players: Mapping[str | None, Player],
-        log: LogWriter,
-        on_record: Callable[[Record], None],
+        report: Callable[[list[Record]], None],
     ) -> None:
-        self._ledger = ledger
-        self._config = ledger.config
+        self._driver = opened.run.driver
+        self._scoreboard = opened.run.scoreboard
+        self._config = opened.plan.config
+        self._log = opened.log
         self._players = players
-        self._log = log
-        self._on_record = on_record
-        self._asked: set[tuple[int, str]] = set()
-        self._changed = asyncio.Event()
-        self._stop_cause: Exception | None = None
+        self._report = report
+        self._answers: deque[tuple[Request, Reply | None]] = deque()  # None if asking failed
+        self._answer_came = asyncio.Event()
+        self._in_flight = 0
+        self._stop_cause: BaseException | None = None
+
+    # On the event loop.
 
     async def play(self) -> None:
         """Play to the end, or raise the first thing that stopped the run.
 
         After a failure, requests in flight are awaited and logged: they are already paid for.
         """
+        game_thread = ThreadPoolExecutor(1)
         try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(self._config.concurrency):
-                    workers.create_task(self._work())
+            async with asyncio.TaskGroup() as asking:
+                await self._ask_until_done(game_thread, asking)
+        except BaseException as interruption:
+            self._stop_cause = interruption
+            raise
         finally:
+            game_thread.shutdown()
+            while self._answers:
+                self._step()
             for player in self._players.values():
                 await player.close()
-        if not self._ledger.complete:
+        if isinstance(self._stop_cause, LogFailed) or not self._driver.complete:
             raise self._stop_cause or ShowdownError(
                 f"{self._config.game} has a bug: an episode ended without settling its samples"
             )
 
-    async def _work(self) -> None:
-        while not self._stop_cause:
+    async def _ask_until_done(
+        self, game_thread: ThreadPoolExecutor, asking: asyncio.TaskGroup
+    ) -> None:
+        while True:
+            self._answer_came.clear()
+            step = await asyncio.wrap_future(game_thread.submit(self._step))
+            for request in step.to_ask:
+                asking.create_task(self._ask(request))
             try:
-                turn = self._next_turn()
-                if turn:
-                    await self._play_turn(turn)
-                    await asyncio.sleep(0)  # a bot never waits, and Ctrl-C needs a gap
-                elif self._asked:
-                    await self._changed.wait()
-                else:
-                    return
+                self._report(step.records)
             except Exception as error:
                 self._stop(error)
+            if self._stop_cause:
+                for player in self._players.values():
+                    player.stop_retrying()
+            if step.idle:
+                if not self._in_flight:
+                    return
+                await self._answer_came.wait()
 
-    def _next_turn(self) -> Turn | None:
-        """The earliest open decision, so that few finished samples wait for an earlier one."""
-        if not self._may_spend():
-            return None
-        for episode in self._ledger.unfinished_episodes():
-            for decision in episode.open_decisions():
-                if (episode.index, decision.id) not in self._asked:
-                    return Turn(self._config.seed, episode, decision)
-        return None
+    async def _ask(self, request: Request) -> None:
+        reply = None
+        try:
+            reply = await self._players[request.decision.player].ask(request)
+        except Exception as error:
+            self._stop(error)
+        self._answers.append((request, reply))
+        self._answer_came.set()
 
-    async def _play_turn(self, turn: Turn) -> None:
-        decision, player = turn.decision, self._players[turn.decision.player]
-        self._asked.add(place := (turn.episode.index, decision.id))
+    def _stop(self, cause: Exception) -> None:
+        # A log that failed matters most, because the scores in memory are then ahead of it.
+        if self._stop_cause is None or isinstance(cause, LogFailed):
+            self._stop_cause = cause
+
+    # On the game's thread.
+
+    def _step(self) -> _Step:
+        """Grade answers and take up new requests in turn, so that neither waits for the other."""
+        step, ends = _Step(), time.monotonic() + _STEP_SECONDS
         try:
-            reply = await player.ask(turn)
-        finally:
-            self._asked.remove(place)
-            self._changed.set()
-            self._changed.clear()
-        record = turn.episode.submit(decision.id, reply, strict=self._config.strict)
-        try:
-            self._log.write(record)
-        except OSError as error:
-            # The episode has moved on, but without the record it must never be scored.
-            turn.episode.outcomes.pop(decision.sample, None)
-            raise LogFailed(f"cannot write the log: {error.strerror}") from error
-        self._ledger.add(record)
-        self._on_record(record)
-        if self._log.disk_is_full:
-            raise LogFailed("the disk is full; free some space")
-        if self._config.max_cost and player.billed and not (reply.usage or reply.timed_out):
-            raise ProviderError("a reply came without token counts, so --max-cost cannot be kept")
+            try:
+                while not step.idle and time.monotonic() < ends:
+                    graded = self._grade_an_answer(step)
+                    step.idle = not (self._take_a_request(step) or graded)
+            finally:
+                self._log.flush()
+        except Exception as error:
+            self._stop(error)
+            self._in_flight -= len(step.to_ask)
+            step.to_ask.clear()
+        return step
+
+    def _grade_an_answer(self, step: _Step) -> bool:
+        if not self._answers:
+            return False
+        request, reply = self._answers.popleft()
+        self._in_flight -= 1
+        if reply is not None:
+            self._keep(self._driver.submit(request.id, reply), step)
+            self._log.flush()  # unlike a bot's, this answer cannot be had again for nothing
+            billed = self._players[request.decision.player].billed
+            if self._config.max_cost and billed and not (reply.usage or reply.timed_out):
+                raise ProviderError(
+                    "a reply came without token counts, so --max-cost cannot be kept"
+                )
+        return True
+
+    def _take_a_request(self, step: _Step) -> bool:
+        if self._stop_cause or self._in_flight >= self._config.concurrency or not self._may_spend():
+            return False
+        request = self._driver.next_request()
+        if request is None:
+            return False
+        if record := self._driver.play_if_bot(request):
+            self._keep(record, step)
+        else:
+            step.to_ask.append(request)
+            self._in_flight += 1
+        return True
+
+    def _keep(self, record: Record, step: _Step) -> None:
+        self._log.add(record)
+        step.records.append(record)
 
     def _may_spend(self) -> bool:
         """Whether the cap leaves room for one more request, if those in flight cost the mean."""
         cap = self._config.max_cost
         if cap is None:
             return True
-        tallies = self._ledger.tallies.values()
-        priced = sum(tally.replies_with_usage for tally in tallies)
-        spent = self._config.cost(
-            sum(tally.input_tokens for tally in tallies),
-            sum(tally.output_tokens for tally in tallies),
-        )
-        assert spent is not None  # a cap is refused without prices
+        tallies = self._scoreboard.tallies
+        priced = sum(tally.replies_with_usage for tally in tallies.values())
+        spent = sum(self._scoreboard.cost(player) or 0.0 for player in tallies)
         if spent >= cap:
             raise SpendingCapReached(f"spent {spent:.4f} of --max-cost {cap:g}; raise it to go on")
-        return not self._asked or (priced > 0 and spent * (1 + len(self._asked) / priced) < cap)
-
-    def _stop(self, cause: Exception) -> None:
-        self._stop_cause = self._stop_cause or cause
-        for player in self._players.values():
-            player.stop_retrying()
+        return not self._in_flight or (priced > 0 and spent * (1 + self._in_flight / priced) < cap)

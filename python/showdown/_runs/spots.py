@@ -9,8 +9,8 @@ from typing import Any
 
 from showdown import games
 from showdown._errors import InputError
-from showdown.datasets._files import read_rows
-from showdown.games._game import MAX_SPOTS
+from showdown._limits import MAX_SPOTS
+from showdown._rows import read_rows
 
 
 def with_spots(

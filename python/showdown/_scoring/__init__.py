@@ -1,1 +1,26 @@
-"""From scored samples to summaries, comparisons and leaderboards."""
+"""Intervals, summaries, comparisons and ranks. It takes records and samples, and reads no file."""
+
+from showdown._scoring.comparison import Comparison, Metric, compare_runs
+from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, standings
+from showdown._scoring.scoreboard import RunFacts, Scoreboard
+from showdown._scoring.summarize import break_down, summarize
+from showdown._scoring.summary import Mistake, PlayerSummary, Summary
+from showdown._scoring.tally import HANDED_OVER
+
+__all__ = [
+    "HANDED_OVER",
+    "Comparison",
+    "Entry",
+    "Gap",
+    "Leaderboard",
+    "Metric",
+    "Mistake",
+    "PlayerSummary",
+    "RunFacts",
+    "Scoreboard",
+    "Summary",
+    "break_down",
+    "compare_runs",
+    "standings",
+    "summarize",
+]

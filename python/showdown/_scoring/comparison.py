@@ -8,13 +8,19 @@ from statistics import NormalDist
 from typing import Literal
 
 from showdown._errors import InputError
-from showdown._runs.config import MAY_CHANGE
-from showdown._runs.plan import differences
-from showdown._runs.stored import StoredRun
-from showdown._scoring.estimates import estimate_scores, is_keyed
-from showdown._scoring.interval import Z_95, Estimate, by_stratum, estimate, stratified_mean
+from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarize import break_down
 from showdown._scoring.summary import Result
+from showdown._statistics import (
+    Z_95,
+    Estimate,
+    by_stratum,
+    estimate,
+    estimate_scores,
+    is_keyed,
+    stratified_mean,
+)
+from showdown._text import differences
 from showdown.games import Score
 
 Metric = Literal["ev", "ev_loss", "realized"]
@@ -49,42 +55,42 @@ class Comparison(Result):
     notes: list[str]
 
 
-def rule_differences(a: StoredRun, b: StoredRun) -> list[str]:
+def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
     """Why two runs' scores cannot be set side by side, if they cannot."""
-    first, second = a.ledger.game, b.ledger.game
+    first, second = a.game, b.game
     if first.name != second.name:
         return [f"the games differ ({first.name} against {second.name})"]
     return list(differences(first.rules(), second.rules()))
 
 
-def game_notes(runs: Sequence[StoredRun]) -> list[str]:
+def game_notes(runs: Sequence[Scoreboard]) -> list[str]:
     """What the game says of these runs' results, each sentence once."""
-    return list({note: None for run in runs for note in run.ledger.game.notes()})
+    return list({note: None for run in runs for note in run.game.notes()})
 
 
-def best_metric(runs: Sequence[StoredRun]) -> Metric:
+def best_metric(runs: Sequence[Scoreboard]) -> Metric:
     """The least noisy figure that all these runs have. Only `ev_loss` is better when lower."""
-    if runs[0].ledger.game.fixed_spots:
+    if runs[0].game.fixed_spots:
         return "ev_loss"
-    started = (run.ledger.scorer.scores(None) for run in runs if run.ledger.samples)
+    started = (run.scores for run in runs if run.samples)
     return "ev" if all(map(is_keyed, started)) else "realized"
 
 
-def compare_runs(a: StoredRun, b: StoredRun, metric: Metric | None = None) -> Comparison:
-    refusal = f"cannot compare {a.folder} with {b.folder}"
+def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> Comparison:
+    refusal = f"cannot compare {a.facts.folder} with {b.facts.folder}"
     if causes := rule_differences(a, b):
         raise InputError(f"{refusal}: they are not under the same rules: {'; '.join(causes)}")
-    if (seed_a := a.header.config.seed) != (seed_b := b.header.config.seed):
+    if (seed_a := a.facts.seed) != (seed_b := b.facts.seed):
         raise InputError(
             f"{refusal}: seeds {seed_a} and {seed_b} have no deals in common. "
             "Run both with one --seed, or see them unpaired with `showdown report`"
         )
-    common = min(a.ledger.samples, b.ledger.samples)
-    game = a.ledger.game
+    common = min(a.samples, b.samples)
+    game = a.game
     if common == 0:
         raise InputError(f"{refusal}: they have finished no {game.sample_name} in common")
 
-    scores_a, scores_b = (run.ledger.scorer.scores(None)[:common] for run in (a, b))
+    scores_a, scores_b = (run.scores[:common] for run in (a, b))
     metric = metric or best_metric([a, b])
     gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(scores_a, scores_b, strict=True)]
     difference = estimate(by_stratum(gaps, [x.stratum for x in scores_a]), game.large_mistake)
@@ -111,9 +117,9 @@ def _value(score: Score, metric: Metric) -> float:
     return score.loss if metric == "ev_loss" else score.realized
 
 
-def _side(run: StoredRun, scores: Sequence[Score], metric: Metric) -> Side:
-    score = getattr(estimate_scores(scores, run.ledger.game), metric)
-    return Side(model=run.header.config.model, folder=str(run.folder), score=score)
+def _side(run: Scoreboard, scores: Sequence[Score], metric: Metric) -> Side:
+    score = getattr(estimate_scores(scores, run.game), metric)
+    return Side(model=run.facts.model, folder=run.facts.folder, score=score)
 
 
 def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict[str, float]:
@@ -143,19 +149,17 @@ def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
     return math.ceil(float(f"{more:.2g}"))
 
 
-def _caveats(a: StoredRun, b: StoredRun, common: int, metric: Metric) -> Iterator[str]:
+def _caveats(a: Scoreboard, b: Scoreboard, common: int, metric: Metric) -> Iterator[str]:
     yield from game_notes([a, b])
-    if a.header.system_prompt != b.header.system_prompt:
+    if a.facts.system_prompt != b.facts.system_prompt:
         yield "The system prompts differ, so the gap may come from the prompt, not the model."
-    settings_a, settings_b = (
-        run.header.config.model_dump(exclude={"model", *MAY_CHANGE}) for run in (a, b)
-    )
+    settings_a, settings_b = ({**run.facts.settings, "model": None} for run in (a, b))
     if changes := list(differences(settings_a, settings_b)):
         yield f"The settings are not the same: {'; '.join(changes)}."
     if metric == "realized":
         yield "There is no answer key, so this compares what was won, luck included."
     for run in (a, b):
-        if not run.ledger.complete:
-            yield f"{run.folder} is unfinished."
-        if run.ledger.samples > common:
-            yield f"Only the first {common:,} of {run.folder}'s {run.ledger.samples:,} are used."
+        if not run.complete:
+            yield f"{run.facts.folder} is unfinished."
+        if run.samples > common:
+            yield f"Only the first {common:,} of {run.facts.folder}'s {run.samples:,} are used."

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from showdown._runs.stored import StoredRun
 from showdown._scoring.comparison import (
     Metric,
     best_metric,
@@ -15,8 +14,10 @@ from showdown._scoring.comparison import (
     game_notes,
     rule_differences,
 )
-from showdown._scoring.interval import Estimate
+from showdown._scoring.scoreboard import Scoreboard
+from showdown._scoring.summarize import summarize
 from showdown._scoring.summary import Result, Summary
+from showdown._statistics import Estimate, estimate_scores
 
 
 class Entry(Result):
@@ -62,9 +63,9 @@ class Standings(Result):
     runs: list[Summary]
 
 
-def standings(runs: Sequence[StoredRun]) -> Standings:
+def standings(runs: Sequence[Scoreboard]) -> Standings:
     """One leaderboard for each game and set of rules among `runs`."""
-    groups: list[list[StoredRun]] = []
+    groups: list[list[Scoreboard]] = []
     for run in runs:
         group = next((group for group in groups if not rule_differences(group[0], run)), None)
         if group is None:
@@ -72,37 +73,43 @@ def standings(runs: Sequence[StoredRun]) -> Standings:
         else:
             group.append(run)
     return Standings(
-        leaderboards=[_leaderboard(group) for group in groups], runs=[run.summary for run in runs]
+        leaderboards=[_leaderboard(group) for group in groups],
+        runs=[summarize(run) for run in runs],
     )
 
 
-def _leaderboard(runs: list[StoredRun]) -> Leaderboard:
-    started = [run for run in runs if run.ledger.samples]
+def _leaderboard(runs: list[Scoreboard]) -> Leaderboard:
+    started = [run for run in runs if run.samples]
     metric = best_metric(runs)
-    started.sort(key=lambda run: _score(run, metric).mean, reverse=metric != "ev_loss")
-    gaps = [_gap(started, a, b, metric) for a, b in combinations(range(1, len(started) + 1), 2)]
+    scores: dict[Scoreboard, Estimate] = {
+        run: getattr(estimate_scores(run.scores, run.game), metric) for run in started
+    }
+    started.sort(key=lambda run: scores[run].mean, reverse=metric != "ev_loss")
+    gaps = [
+        _gap(started, scores, a, b, metric) for a, b in combinations(range(1, len(started) + 1), 2)
+    ]
     entries = [
         Entry(
             rank=rank,
-            model=run.summary.model,
-            folder=run.summary.folder,
-            score=getattr(run.summary, metric),
-            samples=run.summary.samples,
-            complete=run.summary.complete,
+            model=run.facts.model,
+            folder=run.facts.folder,
+            score=scores.get(run),
+            samples=run.samples,
+            complete=run.complete,
             within_noise_of=[
                 gap.b if gap.a == rank else gap.a
                 for gap in gaps
                 if gap.within_noise and rank in (gap.a, gap.b)
             ],
         )
-        for rank, run in enumerate(started + [r for r in runs if not r.ledger.samples], start=1)
+        for rank, run in enumerate(started + [r for r in runs if not r.samples], start=1)
     ]
     notes = game_notes(runs)
-    if len({run.header.system_prompt for run in runs}) > 1:
+    if len({run.facts.system_prompt for run in runs}) > 1:
         notes.append("These runs did not all have the same system prompt.")
     if not all(gap.paired for gap in gaps):
         notes.append("Runs with different seeds share no deals, so their gaps are less exact.")
-    game = runs[0].ledger.game
+    game = runs[0].game
     return Leaderboard(
         game=game.name,
         rules=game.rules(),
@@ -115,19 +122,16 @@ def _leaderboard(runs: list[StoredRun]) -> Leaderboard:
     )
 
 
-def _score(run: StoredRun, metric: Metric) -> Estimate:
-    score: Estimate = getattr(run.summary, metric)
-    return score
-
-
-def _gap(ranked: list[StoredRun], a: int, b: int, metric: Metric) -> Gap:
+def _gap(
+    ranked: list[Scoreboard], scores: Mapping[Scoreboard, Estimate], a: int, b: int, metric: Metric
+) -> Gap:
     first, second = ranked[a - 1], ranked[b - 1]
-    paired = first.header.config.seed == second.header.config.seed
+    paired = first.facts.seed == second.facts.seed
     if paired:
         difference = compare_runs(first, second, metric).difference
     else:
         # Newcombe's rule: the margins of independent estimates add in squares, end by end.
-        x, y = _score(first, metric), _score(second, metric)
+        x, y = scores[first], scores[second]
         mean = x.mean - y.mean
         difference = Estimate(
             mean=mean,

@@ -1,37 +1,35 @@
-"""Works a summary out of a ledger, and so out of nothing but the log."""
+"""Works a summary out of a scoreboard, and so out of nothing but the log."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from showdown._runs.config import RunConfig
-from showdown._runs.ledger import Ledger
-from showdown._scoring.estimates import estimate_scores, sample_weights
+from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import Latency, Mistake, Part, PlayerSummary, Summary, Tokens
 from showdown._scoring.tally import Tally
+from showdown._statistics import estimate_scores, sample_weights
 from showdown.games import Score
 
 
-def summarize(ledger: Ledger, folder: Path) -> Summary:
-    game, config = ledger.game, ledger.config
+def summarize(board: Scoreboard) -> Summary:
+    game, facts = board.game, board.facts
     return Summary(
-        **dict(_summarize_player(ledger, None)),
+        **dict(_summarize_player(board, None)),
         game=game.name,
-        complete=ledger.complete,
-        seed=config.seed,
-        episodes=config.episodes,
-        samples=ledger.samples,
-        planned_samples=ledger.planned_samples,
+        complete=board.complete,
+        seed=facts.seed,
+        episodes=facts.episodes,
+        samples=board.samples,
+        planned_samples=board.planned_samples,
         sample_name=game.sample_name,
         unit=game.unit,
-        conditions=game.conditions() | {"strict": config.strict},
-        notes=[*game.notes(), *_warnings(ledger)],
-        others={player: _summarize_player(ledger, player) for player in game.other_players},
-        folder=str(folder),
+        conditions=game.conditions() | {"strict": facts.settings["strict"]},
+        notes=[*game.notes(), *_warnings(board)],
+        others={player: _summarize_player(board, player) for player in game.other_players},
+        folder=facts.folder,
     )
 
 
@@ -51,12 +49,12 @@ def break_down(scores: Sequence[Score]) -> dict[str, Part]:
     }
 
 
-def _summarize_player(ledger: Ledger, player: str | None) -> PlayerSummary:
-    tally, scores = ledger.tallies[player], ledger.scorer.scores(player)
+def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
+    tally, scores = board.tallies[player], board.scorer.scores(player)
     marks = [grade.correct for score in scores for grade in score.grades]
     return PlayerSummary(
-        model=ledger.config.model if player is None else player,
-        **estimate_scores(scores, ledger.game)._asdict(),
+        model=board.facts.model if player is None else player,
+        **estimate_scores(scores, board.game)._asdict(),
         accuracy=sum(marks) / len(marks) if marks else None,
         parts=break_down(scores),
         decisions=tally.decisions,
@@ -64,26 +62,26 @@ def _summarize_player(ledger: Ledger, player: str | None) -> PlayerSummary:
         fallbacks=dict(sorted(tally.fallbacks.items())),
         faults=dict(sorted(tally.faults.items())),
         retries=tally.retries,
-        usage=_tokens(tally, ledger.config),
+        usage=_tokens(tally, board.cost(player)),
         latency=_latency(tally),
         mistakes=[
             Mistake(
-                situation=ledger.game.describe(record.observation),
+                situation=board.game.describe(record.observation),
                 **record.model_dump(include=set(Mistake.model_fields)),
             )
             for record in tally.costliest()
         ],
-        details=ledger.scorer.details(player),
+        details=board.scorer.details(player),
     )
 
 
-def _tokens(tally: Tally, config: RunConfig) -> Tokens:
+def _tokens(tally: Tally, cost: float | None) -> Tokens:
     known = tally.replies_with_usage > 0
     return Tokens(
         input_tokens=tally.input_tokens if known else None,
         output_tokens=tally.output_tokens if known else None,
         reasoning_tokens=tally.reasoning_tokens,
-        cost=config.cost(tally.input_tokens, tally.output_tokens) if known else None,
+        cost=cost if known else None,
         replies_without_usage=tally.decisions - tally.replies_with_usage,
     )
 
@@ -95,30 +93,34 @@ def _latency(tally: Tally) -> Latency | None:
     return Latency(median=median, p95=p95, max=longest)
 
 
-def _warnings(ledger: Ledger) -> Iterator[str]:
+def _warnings(board: Scoreboard) -> Iterator[str]:
     """What may make the score say more about the set-up than about the model."""
-    config = ledger.config
-    fallbacks = sum((tally.fallbacks for tally in ledger.tallies.values()), Counter())
-    if not ledger.complete:
+    settings = board.facts.settings
+    fallbacks = sum((tally.fallbacks for tally in board.tallies.values()), Counter())
+    if not board.complete:
         yield (
-            f"Unfinished: the scores are of the first {ledger.samples:,} of "
-            f"{ledger.planned_samples:,} {ledger.game.sample_name}s. The same command resumes."
+            f"Unfinished: the scores are of the first {board.samples:,} of "
+            f"{board.planned_samples:,} {board.game.sample_name}s. The same command resumes."
         )
-    if handed_over := ledger.tallies[None].handed_over:
+    if handed_over := board.tallies[None].handed_over:
         yield f"{handed_over:,} of these moves were made by a bot that the seat was handed to."
     if late := fallbacks["timeout"]:
         yield (
-            f"{late:,} replies missed the {config.deadline:g} s deadline. A server that answers "
-            "one request at a time makes the rest queue: lower --concurrency, or raise --deadline."
+            f"{late:,} replies missed the {settings['deadline']:g} s deadline. A server that "
+            "answers one request at a time makes the rest queue: lower --concurrency, or raise "
+            "--deadline."
         )
     if cut := fallbacks["truncated"]:
         yield (
             f"{cut:,} replies were cut off before an answer: raise the token limit with "
             "--max-tokens or --max-completion-tokens."
         )
-    if fallbacks["malformed"] > ledger.tallies[None].decisions / 4 and not config.structured_output:
+    if (
+        fallbacks["malformed"] > board.tallies[None].decisions / 4
+        and not settings["structured_output"]
+    ):
         yield "Many replies held no readable action. --structured-output sends the reply's schema."
-    for tally in ledger.tallies.values():
+    for tally in board.tallies.values():
         if 0 < tally.replies_with_usage < tally.decisions:
             yield "Some replies came without token counts, so tokens and cost are lower bounds."
             break

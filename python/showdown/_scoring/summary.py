@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown._scoring.interval import Estimate
+from showdown._statistics import Estimate
 
 
 class Result(BaseModel):

@@ -47,14 +47,12 @@ class Tally:
             if usage.reasoning_tokens is not None:
                 self.reasoning_tokens = (self.reasoning_tokens or 0) + usage.reasoning_tokens
 
-    def add_scored(self, record: Record) -> None:
-        """Count a decision whose sample has entered the score."""
-        if record.loss and not record.correct:
-            # Equal losses rank by their place in the run, not by which reply came first.
-            entry = (record.loss, -record.episode, -record.sample, record.id, record)
-            heapq.heappush(self._costliest, entry)
-            if len(self._costliest) > LISTED_MISTAKES:
-                heapq.heappop(self._costliest)
+    def add_mistake(self, record: Record, loss: float) -> None:
+        """Keep a wrong decision of a finished sample, if it is among the costliest."""
+        # Equal losses rank by their place in the run, not by which reply came first.
+        heapq.heappush(self._costliest, (loss, -record.episode, -record.sample, record.id, record))
+        if len(self._costliest) > LISTED_MISTAKES:
+            heapq.heappop(self._costliest)
 
     def costliest(self) -> list[Record]:
         return [entry[-1] for entry in sorted(self._costliest, reverse=True)]

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from showdown._scoring.estimates import estimate_scores, sample_weights
-from showdown._scoring.interval import Estimate, by_stratum, estimate
+from showdown._statistics import Estimate, by_stratum, estimate, estimate_scores, sample_weights
 from showdown.count._moves import Flags, GradedMoves
 from showdown.count._options import CountOptions
 from showdown.count._stakes import Floats, bet_value

@@ -29,10 +29,14 @@ class Count(games.Game[CountOptions]):
     unit = "chips"
     sample_name = "shoe"
     default_bot = "counter"
+    default_episodes = 5 * len(RULES)
 
-    @property
-    def default_episodes(self) -> int:
-        return 5 * len(RULES)
+    def __init__(
+        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
+    ) -> None:
+        super().__init__(options, system_prompt)
+        names = self.options.seating(0).models.values()
+        self.other_players = tuple(dict.fromkeys(name for name in names if name is not None))
 
     @property
     def large_mistake(self) -> float:
@@ -55,11 +59,6 @@ class Count(games.Game[CountOptions]):
     @property
     def bots(self) -> Mapping[str, Bot]:
         return bots(self.options)
-
-    @property
-    def other_players(self) -> Sequence[str]:
-        names = self.options.seating(0).models.values()
-        return tuple(dict.fromkeys(name for name in names if name is not None))
 
     def deal(self, seed: int, index: int) -> Shoe:
         return Shoe(

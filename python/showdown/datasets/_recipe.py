@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from showdown import games
+from showdown._driver import BEST_BOT, find_bot
 from showdown._errors import InputError
-from showdown._players.seating import find_bot
+from showdown._limits import check_range
+from showdown._rows import DEFAULT_TEST_FRACTION, Row, write_rows
 from showdown._validation import validated
-from showdown.datasets._files import write_rows
-from showdown.datasets._row import Row
 from showdown.datasets._shards import (
-    BEST_BOT,
     Batch,
     Selection,
     make_batch,
@@ -30,7 +29,6 @@ from showdown.games import Progress
 MAX_ROWS = 10**9
 MAX_DECISIONS_WITHOUT_A_ROW = 100_000
 MAX_SECONDS_WITHOUT_A_ROW = 30  # for games whose keys are slow to compute
-DEFAULT_TEST_FRACTION = 0.1
 DEFAULT_PREFETCH = 8
 
 
@@ -38,13 +36,16 @@ class Recipe:
     """Says which rows a dataset holds. The same recipe gives the same rows on any machine.
 
     Each argument is the flag of `showdown dataset` with the same name.
+
+    >>> [row["best_actions"] for row in Recipe("holdem", stages="river").rows(2)]
+    [['raise_1x'], ['fold']]
     """
 
     def __init__(
         self,
         game: str,
         *,
-        seed: int = 0,
+        seed: int | None = None,
         options: Mapping[str, Any] | None = None,
         system_prompt: str | None = None,
         played_by: str = BEST_BOT,
@@ -58,7 +59,7 @@ class Recipe:
         self._game = games.make(game, options, system_prompt=system_prompt)
         self._system_prompt = system_prompt
         given = {
-            "seed": seed,
+            "seed": self._game.default_seed if seed is None else seed,
             "played_by": played_by,
             "stages": [stages] if isinstance(stages, str) else stages,
             "min_margin": min_margin,
@@ -79,7 +80,7 @@ class Recipe:
 
     def shard(self, index: int) -> list[Row]:
         """The rows of one shard. Shards 0, 1, 2 and so on, joined, are what `rows` yields."""
-        _check_count("the shard's index", index, least=0)
+        check_range("the shard's index", index, 0, MAX_ROWS)
         return self._batch(shard_episodes(self._game, index)).rows
 
     def rows(
@@ -116,8 +117,8 @@ class Recipe:
     def _stream(
         self, n: int, executor: Executor | None, prefetch: int, progress: Progress | None
     ) -> Generator[Row]:
-        _check_count("the number of rows", n)
-        _check_count("prefetch", prefetch)
+        check_range("the number of rows", n, 1, MAX_ROWS)
+        check_range("prefetch", prefetch, 1, MAX_ROWS)
         self._check_stages()
         if executor is None:
             batches = (self._batch(range(index, index + 1)) for index in count())
@@ -169,10 +170,3 @@ def _first_rows(batches: Generator[Batch], n: int, progress: Progress | None) ->
             done = min(n, done + len(rows))
             if progress:
                 progress(done, n)
-
-
-def _check_count(name: str, value: int, least: int = 1) -> None:
-    if not (hasattr(value, "__index__") and least <= value <= MAX_ROWS):
-        raise InputError(
-            f"{name} must be a whole number from {least} to {MAX_ROWS:,}, not {value!r}"
-        )

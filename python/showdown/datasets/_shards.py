@@ -10,14 +10,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
+from showdown._driver import BEST_BOT, Driver, find_bot
 from showdown._errors import InputError
-from showdown._players.seating import find_bot
-from showdown.datasets._row import Row, RowMessage
+from showdown._limits import MAX_SEED
+from showdown._rows import Row, RowMessage
 from showdown.games import Game, Turn
-from showdown.games._game import MAX_SEED
 
 SAMPLES_PER_SHARD = 300
-BEST_BOT = "bot:optimal"
 
 
 class Selection(BaseModel):
@@ -56,16 +55,11 @@ def shard_episodes(game: Game[Any], shard: int) -> range:
 
 def turns(game: Game[Any], selection: Selection, episodes: range) -> Iterator[Turn]:
     """Every decision of these episodes, each played once the caller has seen it."""
-    bot, action_field = find_bot(game, selection.played_by), game.reply_format.action_field
-    for index in episodes:
-        episode = game.episode(selection.seed, index)
-        while not episode.done:
-            # By sample, so that a dataset cut off anywhere has its share of the late streets.
-            first = episode.open_decisions()[0]
-            turn = Turn(selection.seed, episode, first)
-            yield turn
-            fields = dict(bot(turn))
-            episode.act(first.id, fields.pop(action_field), fields)
+    driver, bot = Driver(game, selection.seed, episodes), find_bot(game, selection.played_by)
+    # They come hand by hand, so a dataset cut off anywhere has its share of the late streets.
+    while request := driver.next_request():
+        yield request
+        driver.act_as(bot, request)
 
 
 def make_batch(game: Game[Any], selection: Selection, episodes: range) -> Batch:

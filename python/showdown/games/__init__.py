@@ -6,7 +6,8 @@ open now, takes a reply for each, and returns a graded `Record`.
 
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode, Outcome
-from showdown.games._game import Bot, Game, ModelFunction, Options, Progress, Solution, Turn
+from showdown.games._game import Bot, Game, Options, Turn
+from showdown.games._hooks import ModelFunction, Progress, Solution
 from showdown.games._narrator import Narrator
 from showdown.games._panels import Cell, Chart, Grid, Panel, Replay, Reporter, Round, Series
 from showdown.games._record import Record, Reply, Usage

@@ -41,6 +41,7 @@ class Episode(ABC):
         self._reply_format = reply_format
         self._open: dict[str, Decision] = {}
         self._offered: set[str] = set()
+        self._newly_opened: list[Decision] = []
         self._keys: dict[str, AnswerKey | None] = {}
 
     @abstractmethod
@@ -59,6 +60,7 @@ class Episode(ABC):
             raise ShowdownError(f"episode {self.index} offers two decisions as {decision.id!r}")
         self._offered.add(decision.id)
         self._open[decision.id] = decision
+        self._newly_opened.append(decision)
 
     def settle(self, outcome: Outcome) -> None:
         """End a sample."""
@@ -76,6 +78,11 @@ class Episode(ABC):
     def open_decisions(self) -> list[Decision]:
         """The decisions that can be answered now, in any order or all at once."""
         return sorted(self._open.values(), key=attrgetter("sample", "seat"))
+
+    def newly_opened(self) -> list[Decision]:
+        """The decisions that have opened since the last call, however many others are open."""
+        opened, self._newly_opened = self._newly_opened, []
+        return opened
 
     def decision(self, decision_id: str) -> Decision:
         """The open decision with this id."""

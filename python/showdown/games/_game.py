@@ -3,33 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from showdown._errors import InputError
+from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
 from showdown._validation import validated
-from showdown.games._decision import AnswerKey, Decision, Message
+from showdown.games._decision import AnswerKey, Decision
 from showdown.games._episode import Episode
-from showdown.games._narrator import Narrator
-from showdown.games._panels import Reporter
-from showdown.games._record import Reply
+from showdown.games._hooks import DisplayHooks, PlayHooks, ScoreHooks
 from showdown.games._reply_format import ReplyFormat
-from showdown.games._scorer import Scorer
-from showdown.games._table import Table
-
-MAX_SEED = 2**64 - 1
-MAX_EPISODES = 10**9
-MAX_SPOTS = 100_000
-
-ModelFunction = Callable[[list[Message]], str | Reply | Awaitable[str | Reply | None] | None]
-"""A model in Python: a function or coroutine from messages to text."""
-
-Progress = Callable[[int, int], None]
-"""Told how much is done, and the total."""
 
 
 class Options(BaseModel):
@@ -70,29 +57,16 @@ Bot = Callable[[Turn], Mapping[str, Any]]
 """A built-in player. It returns the reply object, which is read like any model's."""
 
 
-@dataclass(frozen=True, slots=True)
-class Solution:
-    """What `showdown solve` prints: `data` with --json, and `tables` without."""
-
-    data: dict[str, Any]
-    tables: Sequence[Table]
-
-
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
-class Game(ABC, Generic[OptionsT]):
-    """All that the runner, the log and the integrations know of a game."""
+class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
+    """All that the rest of Showdown knows of a game.
 
-    name: ClassVar[str]
+    A game states its `Traits`, and defines the five abstract members here. All else is optional.
+    """
+
     options_type: type[OptionsT]
-    prompt_version: ClassVar[str]
-    """Names the built-in prompt. It changes whenever the prompt's words do."""
-    unit: ClassVar[str]
-    """What values are counted in, in the plural."""
-    sample_name: str
-    """What one independent sample is called."""
-    default_bot: ClassVar[str] = "random"
 
     def __init__(
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
@@ -127,48 +101,11 @@ class Game(ABC, Generic[OptionsT]):
     def large_mistake(self) -> float:
         """The loss of one bad mistake. Intervals allow for one that a run has not yet seen."""
 
-    # What a game may change.
+    # Defaults that depend on the options or the deal. The other optional parts are in the hooks.
 
-    @property
-    def default_episodes(self) -> int:
-        """How many episodes a run plays unless told."""
-        return 10
-
-    @property
-    def default_seed(self) -> int:
-        """The seed of a run that is given none."""
-        return 0
-
-    @property
-    def samples_per_episode(self) -> int:
-        """How many independent samples an episode holds."""
-        return 1
-
-    @property
-    def fixed_spots(self) -> bool:
-        """Whether the decisions were picked, not dealt. A run then reports `ev_loss` alone."""
-        return False
-
-    @property
-    def deadline(self) -> float:
-        """Seconds for one decision, unless the run says otherwise."""
-        return 60.0
-
-    @property
-    def other_players(self) -> Sequence[str]:
-        """Every name that can be a decision's `player`."""
-        return ()
-
-    def model_for(self, player: str) -> ModelFunction | None:
-        """The game's own way to reach another seat's model, or None for the usual ways."""
-        return None
-
-    def prepare(self, progress: Progress | None = None) -> None:
-        """Do any slow work that grading needs now, so that it cannot eat into a deadline."""
-
-    def solve(self, progress: Progress | None = None) -> Solution:
-        """Solve the whole game."""
-        raise InputError(f"{self.name} has no solution as a whole; its decisions are keyed singly")
+    def deal_samples(self, seed: int, index: int, samples: range) -> Episode:
+        """An episode that holds at least these samples. Override it to deal no others."""
+        return self.episode(seed, index)
 
     def rules(self) -> dict[str, Any]:
         """What fixes the deals and their values. Runs can be compared only if this is equal."""
@@ -177,37 +114,6 @@ class Game(ABC, Generic[OptionsT]):
     def conditions(self) -> dict[str, Any]:
         """What a reader must know beside a score, as short JSON values."""
         return {"prompt": self.prompt_version if self._custom_prompt is None else "custom"}
-
-    def notes(self) -> Sequence[str]:
-        """Sentences that qualify every result under these options."""
-        return ()
-
-    def describe(self, observation: Mapping[str, Any]) -> str:
-        """A decision's situation in a few words, for lists of mistakes."""
-        return ", ".join(f"{name} {value}" for name, value in observation.items())
-
-    def spot_class(self, decision: Decision) -> str:
-        """Equal for decisions that are one problem in disguise, as when suits are swapped.
-
-        A dataset keeps each class on one side of its train and test split.
-        """
-        return decision.prompt
-
-    def scorer(self) -> Scorer:
-        """A new scorer for one run."""
-        return Scorer()
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        """The scorer's `details`, laid out for people."""
-        return ()
-
-    def reporter(self) -> Reporter:
-        """A new maker of this game's own panels, for one run in the HTML report."""
-        return Reporter()
-
-    def narrator(self) -> Narrator:
-        """How `showdown play` tells the game to a person."""
-        return Narrator()
 
     # What callers use.
 
@@ -218,9 +124,12 @@ class Game(ABC, Generic[OptionsT]):
             self._system_prompt = self.default_system_prompt()
         return self._system_prompt
 
-    def episode(self, seed: int = 0, index: int = 0) -> Episode:
-        """The episode that every run with this seed plays at this index."""
-        for name, number, most in (("seed", seed, MAX_SEED), ("index", index, MAX_EPISODES - 1)):
-            if not (hasattr(number, "__index__") and 0 <= number <= most):
-                raise InputError(f"{name} must be a whole number from 0 to {most}, not {number!r}")
-        return self.deal(int(seed), int(index))
+    def episode(self, seed: int | None = None, index: int = 0) -> Episode:
+        """The episode that every run with this seed plays at this index.
+
+        >>> from showdown import games
+        >>> games.make("holdem").episode(seed=0).open_decisions()[0].observation["hole_cards"]
+        ['Ts', '9d']
+        """
+        seed = check_range("seed", self.default_seed if seed is None else seed, 0, MAX_SEED)
+        return self.deal(seed, check_range("index", index, 0, MAX_EPISODES - 1))

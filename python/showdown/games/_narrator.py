@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from showdown.games._decision import Decision
 from showdown.games._episode import Episode
 from showdown.games._record import Record
-
-_SUIT_SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
 
 
 class Narrator:
@@ -26,8 +24,3 @@ class Narrator:
         """What followed a move. `episode` has already taken it."""
         outcome = episode.outcomes.get(record.sample)
         return f"Result  {outcome.realized[None]:+g}" if outcome else ""
-
-
-def with_symbols(cards: Iterable[str]) -> str:
-    """Card names as people read them."""
-    return " ".join(cards).translate(_SUIT_SYMBOLS)

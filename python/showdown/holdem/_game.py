@@ -27,6 +27,7 @@ class Holdem(games.Game[HoldemOptions]):
     options_type = HoldemOptions
     prompt_version = _prompt.VERSION
     unit = "antes"
+    sample_name = "hand"
     default_bot = "simple"
 
     def __init__(
@@ -34,27 +35,13 @@ class Holdem(games.Game[HoldemOptions]):
     ) -> None:
         super().__init__(options, system_prompt)
         self._spots = self.options.spots or ()
-        self.sample_name = "spot" if self._spots else "hand"
-
-    @property
-    def ruleset(self) -> Ruleset:
-        return self.options.ruleset
-
-    @property
-    def fixed_spots(self) -> bool:
-        return bool(self._spots)
-
-    @property
-    def default_episodes(self) -> int:
-        return len(self._spots) or super().default_episodes
-
-    @property
-    def samples_per_episode(self) -> int:
-        return 1 if self._spots else self.ruleset.hands_per_session
-
-    @property
-    def deadline(self) -> float:
-        return self.ruleset.decision_deadline_ms / 1000
+        self.ruleset = self.options.ruleset
+        self.deadline = self.ruleset.decision_deadline_ms / 1000
+        if self._spots:
+            self.sample_name, self.fixed_spots = "spot", True
+            self.default_episodes = len(self._spots)
+        else:
+            self.samples_per_episode = self.ruleset.hands_per_session
 
     @cached_property
     def large_mistake(self) -> float:
@@ -84,11 +71,14 @@ class Holdem(games.Game[HoldemOptions]):
     def deal(self, seed: int, index: int) -> Session | FixedSpot:
         if self._spots:
             return self._fixed_spot(index)
-        hands = self.ruleset.hands_per_session
-        shuffles = deal_batch(seed, hands, start=index * hands).tolist()
+        return self.deal_samples(seed, index, range(self.samples_per_episode))
+
+    def deal_samples(self, seed: int, index: int, samples: range) -> Session:
+        first = index * self.samples_per_episode + samples.start
+        shuffles = deal_batch(seed, len(samples), start=first).tolist()
         return Session(
             index,
-            [Deal.from_shuffle(cards) for cards in shuffles],
+            dict(zip(samples, map(Deal.from_shuffle, shuffles), strict=True)),
             options=self.options,
             system_prompt=self.system_prompt,
             reply_format=self.reply_format,

@@ -95,7 +95,7 @@ class Session(_Hands):
     def __init__(
         self,
         index: int,
-        deals: Sequence[Deal],
+        deals: Mapping[int, Deal],
         *,
         options: HoldemOptions,
         system_prompt: str,
@@ -104,11 +104,12 @@ class Session(_Hands):
     ) -> None:
         super().__init__(index, options, system_prompt, reply_format)
         self.deals = deals
+        """By the hand's number in the session."""
         self._game_value = game_value
         self.bankroll = options.ruleset.starting_bankroll
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
         self._in_order = options.show_bankroll
-        for hand in range(1 if self._in_order else len(deals)):
+        for hand in [min(deals)] if self._in_order else deals:
             self._offer_street(hand, "preflop")
 
     def advance(
@@ -127,8 +128,11 @@ class Session(_Hands):
         self.settle(
             Outcome(sample=hand, realized={None: chips / ruleset.ante}, best_value=self._game_value)
         )
-        if self._in_order and hand + 1 < len(self.deals):
+        if self._in_order and hand + 1 in self.deals:
             self._offer_street(hand + 1, "preflop")
+
+    def winnings(self) -> Mapping[int, float]:
+        return {0: (self.bankroll - self._ruleset.starting_bankroll) / self._ruleset.ante}
 
     def _offer_street(self, hand: int, street: str) -> None:
         deal, shown = self.deals[hand], {"bankroll": self.bankroll} if self._in_order else {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from showdown._cards import card_names
 from showdown._errors import InputError
-from showdown.games._game import MAX_SPOTS
+from showdown._limits import MAX_SPOTS
 from showdown.holdem._queries import STREET_BY_BOARD
 
 

@@ -13,8 +13,10 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_shared_memory
 
+from showdown._driver import Driver, Request
 from showdown._errors import InputError
-from showdown.games import Decision, Episode, Game, Record
+from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
+from showdown.games import Game, Record
 
 ActionKind: TypeAlias = Literal["discrete", "text"]
 
@@ -51,25 +53,27 @@ class Stepper:
         self.game = game
         self._as_text = actions == "text"
         self._seed = secrets.randbits(63)  # an environment that is given no seed must not repeat
-        self._episode: Episode | None = None
+        self._index = -1
+        self._driver: Driver | None = None
 
     def action_space(self) -> spaces.Space[Any]:
         return AnyText() if self._as_text else spaces.Discrete(len(self.game.reply_format.actions))
 
-    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Episode:
+    def reset(self, seed: int | None, options: Mapping[str, Any] | None) -> Driver:
         """A seed starts at its first episode, and no seed goes on to the next one."""
-        following = self._episode.index + 1 if self._episode and seed is None else 0
-        seed = self._seed if seed is None else seed
-        self._episode = self.game.episode(seed, (options or {}).get("episode", following))
-        self._seed = seed
-        return self._episode
+        following = self._index + 1 if seed is None else 0
+        index = check_range("index", (options or {}).get("episode", following), 0, MAX_EPISODES - 1)
+        self._seed = self._seed if seed is None else check_range("seed", seed, 0, MAX_SEED)
+        self._index = index
+        self._driver = Driver(self.game, self._seed, range(index, index + 1))
+        return self._driver
 
     @property
-    def episode(self) -> Episode:
-        """The episode in play."""
-        if self._episode is None or self._episode.done:
+    def driver(self) -> Driver:
+        """That of the episode in play."""
+        if self._driver is None or self._driver.complete:
             raise InputError("no episode is in play: call reset() first")
-        return self._episode
+        return self._driver
 
     def reply(self, action: Any) -> str:
         """An action as the reply that a model would give."""
@@ -86,10 +90,11 @@ class Stepper:
             )
         return json.dumps({reply_format.action_field: reply_format.actions[action]})
 
-    def view(self, decision: Decision | None) -> tuple[str, dict[str, Any]]:
+    def view(self, request: Request | None) -> tuple[str, dict[str, Any]]:
         """The observation and the info of a seat's next decision. After the last, it is empty."""
-        if decision is None:
+        if request is None:
             return "", {}
+        decision = request.decision
         info: dict[str, Any] = {
             "messages": decision.messages,
             "observation": deepcopy(decision.observation),  # grading reads the original

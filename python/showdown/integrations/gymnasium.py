@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from showdown import games
+from showdown._driver import Driver, Request
 from showdown._errors import InputError
 from showdown._extras import require
 
@@ -42,7 +43,7 @@ class GameEnv(gymnasium.Env[str, Any]):
         made = games.make(game, options, system_prompt=system_prompt)
         self._stepper = Stepper(made, actions)
         self._reward = reward
-        self._prompt = ""
+        self._request: Request | None = None
         self.action_names = made.reply_format.actions
         self.action_space = self._stepper.action_space()
         self.observation_space = AnyText()
@@ -57,24 +58,25 @@ class GameEnv(gymnasium.Env[str, Any]):
 
     def step(self, action: Any) -> tuple[str, float, bool, bool, dict[str, Any]]:
         """An action that is not legal here takes the fallback, as it would in a run."""
-        episode, reply = self._stepper.episode, self._stepper.reply(action)
-        decision = episode.open_decisions()[0]
-        if self._reward == "ev_loss" and episode.answer_key(decision.id) is None:
+        driver, reply, request = self._stepper.driver, self._stepper.reply(action), self._request
+        assert request is not None  # the driver is not complete
+        episode = request.episode
+        if self._reward == "ev_loss" and episode.answer_key(request.decision.id) is None:
             raise InputError("these options give no answer key: use reward='realized'")
         before = sum(episode.winnings().values())
-        record = episode.submit(decision.id, reply)
+        record = driver.submit(request.id, reply)
         won = sum(episode.winnings().values()) - before
         reward = won if self._reward == "realized" else 0.0 - (record.loss or 0.0)
-        prompt, info = self._view(episode)
+        prompt, info = self._view(driver)
         return prompt, float(reward), episode.done, False, info | self._stepper.result(record)
 
     def render(self) -> Any:
         """The prompt of the open decision."""
-        return self._prompt if self.render_mode else None
+        return self._stepper.view(self._request)[0] if self.render_mode else None
 
-    def _view(self, episode: games.Episode) -> tuple[str, dict[str, Any]]:
-        self._prompt, info = self._stepper.view(next(iter(episode.open_decisions()), None))
-        return self._prompt, info
+    def _view(self, driver: Driver) -> tuple[str, dict[str, Any]]:
+        self._request = driver.next_request()
+        return self._stepper.view(self._request)
 
 
 for _name in games.names():

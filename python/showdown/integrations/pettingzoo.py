@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 from showdown import games
+from showdown._driver import Driver
 from showdown._errors import InputError
 from showdown._extras import require
 
@@ -68,18 +69,20 @@ class _SimultaneousEnv(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, str], dict[str, float], dict[str, bool], dict[str, bool], _Infos]:
-        episode = self._stepper.episode
+        driver = self._stepper.driver
         if actions.keys() != self._seats.keys():
             raise InputError(f"give one action for each of {', '.join(self._seats)}")
         # All are checked before any is played, so that a bad one leaves the round as it was.
         replies = {agent: self._stepper.reply(action) for agent, action in actions.items()}
-        before, decisions = dict(episode.winnings()), episode.open_decisions()
+        requests = driver.pending()
+        episode = requests[0].episode
+        before = dict(episode.winnings())
         records = {
-            agent: episode.submit(decision.id, replies[agent])
-            for agent, decision in zip(self._seats, decisions, strict=True)
+            agent: driver.submit(request.id, replies[agent])
+            for agent, request in zip(self._seats, requests, strict=True)
         }
         after = episode.winnings()
-        prompts, infos = self._views(episode)
+        prompts, infos = self._views(driver)
         if episode.done:
             self.agents = []
         return (
@@ -95,8 +98,8 @@ class _SimultaneousEnv(ParallelEnv):  # type: ignore[misc]
         shown = "\n\n".join(f"{agent}:\n{prompt}" for agent, prompt in self._prompts.items())
         return shown if self.render_mode else None
 
-    def _views(self, episode: games.Episode) -> tuple[dict[str, str], _Infos]:
-        by_seat = {decision.seat: decision for decision in episode.open_decisions()}
+    def _views(self, driver: Driver) -> tuple[dict[str, str], _Infos]:
+        by_seat = {request.decision.seat: request for request in driver.pending()}
         views = {
             agent: self._stepper.view(by_seat.get(seat)) for agent, seat in self._seats.items()
         }

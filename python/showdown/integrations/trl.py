@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from showdown import games
 from showdown._errors import InputError
-from showdown.datasets._row import legal_values
+from showdown._rows import legal_values
 from showdown.games import AnswerKey, Reading, ReplyFormat
 from showdown.integrations._reward import minus_loss
 

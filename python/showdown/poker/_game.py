@@ -28,13 +28,13 @@ class Poker(games.Game[PokerOptions]):
     sample_name = "spot"
     reward_weights = WEIGHTS
 
-    @property
-    def default_episodes(self) -> int:
-        return self.options.dataset_size
-
-    @property
-    def default_seed(self) -> int:
-        return self.options.seed or 0
+    def __init__(
+        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
+    ) -> None:
+        super().__init__(options, system_prompt)
+        self.default_episodes = self.options.dataset_size
+        self.default_seed = self.options.seed or 0
+        self.other_players = tuple(dict.fromkeys(self.options.seated_models))
 
     @property
     def large_mistake(self) -> float:
@@ -56,21 +56,16 @@ class Poker(games.Game[PokerOptions]):
         }
         return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
 
-    @property
-    def other_players(self) -> Sequence[str]:
-        return tuple(dict.fromkeys(self.options.seated_models))
-
     def model_for(self, player: str) -> ModelFunction | None:
         return llm_model(player)
 
     def deal(self, seed: int, index: int) -> Spot:
-        # A caller that names no seed passes 0, and then the option decides.
-        if self.options.seed is not None and seed not in (0, self.options.seed):
+        if self.options.seed not in (None, seed):
             raise InputError(
                 f"the seed is given twice: as {seed}, and as {self.options.seed} among the options"
             )
         return Spot(
-            seed or self.default_seed,
+            seed,
             index,
             options=self.options,
             table=self._table,

@@ -85,6 +85,13 @@ class Hand:
             "legal_actions": list(ACTIONS),
         }
 
+    @cached_property
+    def key(self) -> AnswerKey:
+        """The answer key of the seat to move."""
+        actor, board_size = self.state["actor"], self.state["board_size"]
+        assert actor is not None  # only a hand with a move to make is graded
+        return self.answer_key(self.hole_cards(actor), self.cards[-5:][:board_size])
+
     def answer_key(self, hole: Cards, board: Cards, threads: int | None = None) -> AnswerKey:
         """In big blinds. The engine is given only the cards that the seat to move can see."""
         chips, error = self.table.answer_key(self.actions, hole, board, threads)

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from showdown._errors import InputError
-from showdown._players.endpoints import PROVIDERS, provider_of
+from showdown._providers import PROVIDERS, provider_of
 from showdown.games import Message, ModelFunction, Reply, Usage
 
 if TYPE_CHECKING:

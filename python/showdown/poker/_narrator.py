@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from showdown._cards import evaluate, hand_category
+from showdown._spot_names import with_symbols
 from showdown.games import Decision, Episode, Narrator, Record
-from showdown.games._narrator import with_symbols
 from showdown.poker import _prompt
 from showdown.poker._hand import Hand, positions
 from showdown.poker._options import PokerOptions

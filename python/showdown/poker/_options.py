@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from showdown import _core
+from showdown._limits import MAX_EPISODES, MAX_SEED
 from showdown.games import Options
-from showdown.games._game import MAX_EPISODES, MAX_SEED
 
 Street = Literal["preflop", "flop", "turn", "river"]
 STREETS: tuple[Street, ...] = get_args(Street)

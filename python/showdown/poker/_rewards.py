@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from showdown.games import Outcome, Record, Scorer
@@ -48,7 +47,7 @@ class RewardScorer(Scorer):
         own = records[0]
         # A replayed spot is not keyed again, so its best value comes from the log.
         best_value = max(own.values.values()) if own.values else None
-        super().add(replace(outcome, best_value=best_value), records)
+        super().add(Outcome(realized=outcome.realized, best_value=best_value), records)
         found = rewards(self._options, outcome, own)
         found["reward"] = sum(weight * found[name] for name, weight in WEIGHTS.items())
         if own.loss is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from statistics import fmean
 
 from showdown import _core
@@ -15,10 +14,20 @@ from showdown.poker._options import PokerOptions
 REPLY_FORMAT = ReplyFormat("action", ACTIONS)
 
 
-@dataclass(frozen=True, kw_only=True)
 class PokerOutcome(Outcome):
     chips: int
     """The chip change of the model under test."""
+    _graded: Hand | None
+
+    def __init__(
+        self, realized: Mapping[str | None, float], chips: int, graded: Hand | None
+    ) -> None:
+        vars(self).update(realized=realized, chips=chips, _graded=graded)  # an Outcome is frozen
+
+    @property
+    def best_value(self) -> float | None:
+        """Worked out on request, since the key is slow and a replay has it in the log."""
+        return max(self._graded.key.values.values()) if self._graded else None
 
 
 class Spot(Episode):
@@ -36,20 +45,15 @@ class Spot(Episode):
         self._options = options
         self._hero, cards, actions = table.spot(options.street_codes, seed, index)
         self.hand = Hand(options, table, cards, actions)
-        self._best_value: float | None = None
         seats = options.num_opponents + 1
         self._models = {
             (self._hero + step) % seats: name for step, name in enumerate(options.seated_models, 1)
         }
+        self._graded = None if self._models else self.hand  # there is no key against models
         self._offer_turn(self._hero, system_prompt)
 
     def compute_key(self, decision: Decision) -> AnswerKey | None:
-        if self._models:
-            return None
-        seen = decision.observation
-        key = self.hand.answer_key(seen["hole_cards"], seen["community_cards"])
-        self._best_value = max(key.values.values())
-        return key
+        return self._graded.key if self._graded else None
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
@@ -93,6 +97,4 @@ class Spot(Episode):
             / self._options.big_blind
             for player in players.values()
         }
-        self.settle(
-            PokerOutcome(realized=realized, best_value=self._best_value, chips=chips[self._hero])
-        )
+        self.settle(PokerOutcome(realized, chips[self._hero], self._graded))

@@ -11,9 +11,8 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 from datasets import load_dataset
 
+from showdown._rows import legal_values, read_rows
 from showdown.datasets import Recipe
-from showdown.datasets._files import read_rows
-from showdown.datasets._row import legal_values
 from showdown.integrations.trl import ev_reward
 from support.pages import ROOT, run_page
 

@@ -13,14 +13,14 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from showdown import games
-from showdown._scoring.estimates import estimate_scores, is_keyed
-from showdown._scoring.interval import by_stratum
-from showdown._scoring.summarize import break_down
+from showdown._scoring import break_down
+from showdown._statistics import by_stratum, estimate_scores, is_keyed
 from showdown.games import Game, Record
-from showdown.integrations.inspect._place import Place
+from showdown.integrations._rollout import Place, Rollout, from_json
 from showdown.integrations.inspect._solver import RECORDS
 
-_Play = tuple[Place, list[Record]]
+_Play = tuple[dict[str, Any], list[Record]]
+"""A sample's metadata, and its records."""
 
 # The viewer's header shows the first five metrics, and the rest on request.
 _HEADLINE = ("ev", "ev_low", "ev_high", "ev_loss", "ev_loss_stderr")
@@ -33,8 +33,7 @@ def summary(name: str, options: dict[str, Any]) -> Metric:
 
     def compute(scores: list[SampleScore]) -> Value:
         plays = [
-            (Place.model_validate(each.sample_metadata), _records(each.score.metadata or {}))
-            for each in scores
+            (each.sample_metadata, from_json(each.score.metadata["records"])) for each in scores
         ]
         return _figures(game, plays) if plays else {}
 
@@ -50,9 +49,9 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
         if RECORDS not in state.store:
             return Score.unscored(explanation="A limit or an error ended the play early.")
         metadata = {"records": state.store.get(RECORDS)}
-        place, records = Place.model_validate(state.metadata), _records(metadata)
+        records = from_json(metadata["records"])
         own = [record for record in records if record.player is None]
-        scores = _scores(game, [(place, records)])
+        scores = _scores(game, [(state.metadata, records)])
         value = {"realized": fmean(each.realized for each in scores)}
         # An estimate that is made from the whole run says nothing of one sample alone.
         if all(record.loss is not None for record in own):
@@ -69,10 +68,6 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
         )
 
     return score
-
-
-def _records(metadata: dict[str, Any]) -> list[Record]:
-    return [Record.model_validate(record) for record in metadata["records"]]
 
 
 def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
@@ -95,11 +90,13 @@ def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
 def _scores(game: Game[Any], plays: Iterable[_Play]) -> list[games.Score]:
     """One score for each hand, shoe or spot, however many decisions and epochs it had."""
     game_scorer, dealt = game.scorer(), []
-    for place, records in sorted(plays, key=lambda play: (play[0].episode, play[0].samples)):
-        outcomes = place.replayed(game, records).outcomes
-        for sample in place.samples:
-            game_scorer.add(outcomes[sample], [each for each in records if each.sample == sample])
-            dealt.append((place.episode, sample))
+    for metadata, records in sorted(
+        plays, key=lambda play: (play[0]["episode"], play[0]["samples"])
+    ):
+        place = Place.model_validate(metadata)
+        for outcome, own in Rollout(game, metadata["seed"], place, records).samples:
+            game_scorer.add(outcome, own)
+            dealt.append((place.episode, outcome.sample))
     epochs = defaultdict(list)
     for deal, score in zip(dealt, game_scorer.scores(None), strict=True):
         epochs[deal].append(score)

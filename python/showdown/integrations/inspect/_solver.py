@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import json
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from inspect_ai.model import (
@@ -11,15 +12,17 @@ from inspect_ai.model import (
     ChatMessageUser,
     ModelOutput,
     get_model,
+    model_roles,
 )
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import collect
 
 from showdown import games
+from showdown._driver import Request, Seating
 from showdown._errors import ProviderError
-from showdown._players.seating import find_bot
-from showdown.games import Game, Reply, Turn
-from showdown.integrations.inspect._place import Place
+from showdown._players import Player
+from showdown.games import Reply
+from showdown.integrations._rollout import Place, Rollout, as_json, ask_other_seat, other_players
 
 RECORDS = "showdown:records"
 """Where a sample's store holds its graded decisions."""
@@ -31,30 +34,39 @@ _FINISH_REASONS = {"max_tokens": "length", "model_length": "length"}
 def play(name: str, options: dict[str, Any], system_prompt: str | None, strict: bool) -> Solver:
     game = games.make(name, options, system_prompt=system_prompt)
 
+    @cache
+    def seating(roles: tuple[str, ...]) -> Seating:
+        return Seating(game, answered_elsewhere=roles)
+
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        seats = seating(tuple(model_roles()))
         place = Place.model_validate(state.metadata)
-        episode, records = game.episode(place.seed, place.episode), []
+        rollout = Rollout(game, state.metadata["seed"], place, seating=seats, strict=strict)
+        functions = other_players(game, seats, only=seats.functions)
         # These messages are for the viewer, and are never sent.
         state.messages = [ChatMessageSystem(content=game.system_prompt)]
-        while decisions := place.open_decisions(episode):
-            asked = [_ask(game, Turn(place.seed, episode, decision)) for decision in decisions]
-            outputs = await collect(*asked) if len(asked) > 1 else [await asked[0]]
-            for decision, output in zip(decisions, outputs, strict=True):
-                record = episode.submit(decision.id, _reply(output), strict=strict)
-                records.append(record.model_dump(mode="json"))
-                if decision.player is None:
+        while requests := rollout.pending():
+            asked = [_ask(request, functions) for request in requests]
+            answers = await collect(*asked) if len(asked) > 1 else [await asked[0]]
+            for request, (reply, output) in zip(requests, answers, strict=True):
+                await rollout.submit(request, reply)
+                if output and request.decision.player is None:
                     state.output = output
-                    state.messages += [ChatMessageUser(content=decision.prompt), output.message]
-        state.store.set(RECORDS, records)
+                    asking = ChatMessageUser(content=request.decision.prompt)
+                    state.messages += [asking, output.message]
+        state.store.set(RECORDS, as_json(rollout.records))
         return state
 
     return solve
 
 
-async def _ask(game: Game[Any], turn: Turn) -> ModelOutput:
-    decision, player = turn.decision, turn.decision.player
-    if player and player.startswith("bot:"):
-        return ModelOutput.from_content(player, json.dumps(find_bot(game, player)(turn)))
+async def _ask(
+    request: Request, functions: Mapping[str | None, Player]
+) -> tuple[Reply, ModelOutput | None]:
+    """A seat's reply, and Inspect's own form of it unless one of the game's functions gave it."""
+    decision, player = request.decision, request.decision.player
+    if player in functions:
+        return await ask_other_seat(functions[player], request), None
     messages: list[ChatMessage] = [
         ChatMessageSystem(content=decision.system_prompt),
         ChatMessageUser(content=decision.prompt),
@@ -64,7 +76,7 @@ async def _ask(game: Game[Any], turn: Turn) -> ModelOutput:
     # Inspect turns a rejected request into an output, but it is no move of the model's.
     if output.empty or (output.stop_reason == "model_length" and output.usage is None):
         raise ProviderError(f"{model} gave no reply: {output.completion or 'no choices'}")
-    return output
+    return _reply(output), output
 
 
 def _reply(output: ModelOutput) -> Reply:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,9 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.util import registry_info
 
 from showdown import games
-from showdown._errors import InputError
+from showdown._limits import check_range
 from showdown._validation import read_text
-from showdown.games import Game
-from showdown.integrations.inspect._place import Place
+from showdown.integrations._rollout import places
 from showdown.integrations.inspect._scorer import answer_key, summary
 from showdown.integrations.inspect._solver import play
 
@@ -26,7 +25,7 @@ def register_task(name: str) -> Callable[..., Task]:
 
     def game_task(
         episodes: int | None = None,
-        seed: int = 0,
+        seed: int | None = None,
         options: Mapping[str, Any] | None = None,
         system_prompt_file: str | None = None,
         strict: bool = False,
@@ -35,11 +34,17 @@ def register_task(name: str) -> Callable[..., Task]:
         prompt = read_text(Path(system_prompt_file), "utf-8") if system_prompt_file else None
         game = games.make(name, options, system_prompt=prompt)
         count = game.default_episodes if episodes is None else episodes
-        most = MAX_SAMPLES // game.samples_per_episode
-        if not (isinstance(count, int) and 1 <= count <= most):
-            raise InputError(f"episodes must be a whole number from 1 to {most:,}, not {count!r}")
+        check_range("episodes", count, 1, MAX_SAMPLES // game.samples_per_episode)
+        seed = game.default_seed if seed is None else seed
         game.prepare()
-        samples = [sample for index in range(count) for sample in _samples(game, seed, index)]
+        samples = [
+            Sample(
+                id=place.episode * game.samples_per_episode + place.samples[0],
+                input=prompt,
+                metadata={"seed": seed, **place.model_dump(exclude_none=True)},
+            )
+            for place, prompt in places(game, seed, range(count))
+        ]
         # Plain values, because Inspect logs the arguments of solvers, scorers and metrics.
         changed = game.options.model_dump(mode="json", exclude_defaults=True)
         return Task(
@@ -57,15 +62,3 @@ def register_task(name: str) -> Callable[..., Task]:
         # Inspect leaves out the prefix for an editable install whose distribution has another name.
         registered = task(name=f"showdown/{name}")(game_task)
     return registered
-
-
-def _samples(game: Game[Any], seed: int, index: int) -> Iterator[Sample]:
-    episode, numbers = game.episode(seed, index), list(range(game.samples_per_episode))
-    first = {decision.sample: decision for decision in reversed(episode.open_decisions())}
-    for group in [[number] for number in numbers] if len(first) == len(numbers) else [numbers]:
-        place = Place(seed=seed, episode=index, samples=group)
-        yield Sample(
-            id=index * len(numbers) + group[0],
-            input=first[group[0]].prompt,
-            metadata=place.model_dump(),
-        )

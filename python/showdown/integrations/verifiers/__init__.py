@@ -36,6 +36,14 @@ def exports(game: str) -> dict[str, Any]:
     return found | {"__all__": list(found)}
 
 
+def _poker_parser_type(wanted: str) -> Any:
+    """`PokerJSONParser`, which needs verifiers 0.3. An error names what was `wanted`."""
+    _require_environment_classes(wanted)
+    from showdown.integrations.verifiers._poker_parser import PokerJSONParser
+
+    return PokerJSONParser
+
+
 def _require_environment_classes(wanted: str) -> None:
     if not _HAS_ENVIRONMENT_CLASSES:
         raise InputError(

@@ -14,15 +14,15 @@ from verifiers.types import Response, ResponseMessage, UserMessage
 
 from showdown._errors import ProviderError
 from showdown.games import Reading, Reply, ReplyFormat
+from showdown.integrations._rollout import Place, as_json
 from showdown.integrations.verifiers._arguments import Arguments, option_fields
-from showdown.integrations.verifiers._rollout import (
-    Rollout,
-    as_json,
+from showdown.integrations.verifiers._play import (
+    RowRollout,
     ev_reward,
     has_own_rewards,
     reward_weights,
 )
-from showdown.integrations.verifiers._setup import Place, Setup
+from showdown.integrations.verifiers._setup import Setup
 
 _ROLLOUT, _METRICS = "showdown_rollout", "showdown_metrics"
 
@@ -121,7 +121,7 @@ class GameRubric(vf.Rubric):
         rollout = state.get(_ROLLOUT)
         try:
             if rollout is None:
-                rollout = Rollout(self._setup, Place.model_validate(state["info"]))
+                rollout = RowRollout(self._setup, Place.model_validate(state["info"]))
                 if state["completion"]:
                     await rollout.answer(_reply(state["completion"], state.get("is_truncated")))
             await rollout.forfeit()
@@ -170,15 +170,15 @@ class SeveralDecisionsEnv(_TakesEmptyReplies):
         self._setup = setup
 
     async def setup_state(self, state: vf.State) -> vf.State:
-        state[_ROLLOUT] = Rollout(self._setup, Place.model_validate(state["info"]))
+        state[_ROLLOUT] = RowRollout(self._setup, Place.model_validate(state["info"]))
         return state
 
     @vf.stop(priority=50)
     async def played_to_the_end(self, state: vf.State) -> bool:
-        return state[_ROLLOUT].turn is None
+        return state[_ROLLOUT].request is None
 
     async def env_response(self, messages: Any, state: vf.State, **_: Any) -> list[UserMessage]:
-        return [UserMessage(content=state[_ROLLOUT].turn.decision.prompt)]
+        return [UserMessage(content=state[_ROLLOUT].request.decision.prompt)]
 
     async def get_prompt_messages(self, state: vf.State) -> list[Any]:
         return [*state["prompt"][:-1], *await self.env_response([], state)]

@@ -16,12 +16,12 @@ import verifiers.v1 as vf
 from pydantic import create_model, model_validator
 
 from showdown._errors import InputError
-from showdown._players import Endpoint, ModelSettings
-from showdown._players.server import ServerPlayer
-from showdown.games import Record, Reply
+from showdown._players import Endpoint, ModelSettings, server_player
+from showdown.games import Reply
+from showdown.integrations._rollout import Place, as_json, from_json
 from showdown.integrations.verifiers._arguments import Arguments, option_fields
-from showdown.integrations.verifiers._rollout import Rollout, as_json, reward_weights
-from showdown.integrations.verifiers._setup import Place, Setup
+from showdown.integrations.verifiers._play import RowRollout, reward_weights
+from showdown.integrations.verifiers._setup import Setup
 
 _NO_DEADLINE = 86_400.0  # --env.agent.timeout.rollout sets one
 
@@ -53,7 +53,7 @@ class GameTask(vf.Task[GameData]):
         if not rollout.records and trace.assistant_messages:  # another harness did the asking
             cut_off = "length" if trace.is_truncated else None
             await rollout.answer(Reply(trace.last_reply, finish_reason=cut_off))
-            if rollout.turn is not None:
+            if rollout.request is not None:
                 raise InputError(
                     "only this taskset's own harness asks for several decisions: leave out "
                     "--env.agent.harness.id, or add --env.taskset.single-decisions"
@@ -72,9 +72,9 @@ class GameTask(vf.Task[GameData]):
             for name, weight in _setup_and_weights(self.data)[1].items():
                 trace.record_reward(name, trace.metrics[name], weight)
 
-    def _rollout(self, trace: vf.Trace) -> Rollout:
-        played = map(Record.model_validate, trace.info.get("decisions", ()))
-        return Rollout(_setup_and_weights(self.data)[0], self.data.place, played)
+    def _rollout(self, trace: vf.Trace) -> RowRollout:
+        played = from_json(trace.info.get("decisions", ()))
+        return RowRollout(_setup_and_weights(self.data)[0], self.data.place, played)
 
 
 @dataclass(frozen=True)
@@ -105,15 +105,15 @@ class GameHarness(vf.Harness[vf.HarnessConfig]):
         data: GameData,
     ) -> vf.ProgramResult:
         setup, _ = _setup_and_weights(data)
-        rollout, logged = Rollout(setup, data.place), trace.info.setdefault("decisions", [])
-        model = ServerPlayer(
+        rollout, logged = RowRollout(setup, data.place), trace.info.setdefault("decisions", [])
+        model = server_player(
             _Interception(ctx.model, endpoint, None, True, secret),
             ModelSettings(model=ctx.model, deadline=_NO_DEADLINE, stream=True),
             setup.game.reply_format,
         )
         try:
-            while turn := rollout.turn:
-                await rollout.answer(await model.ask(turn))
+            while request := rollout.request:
+                await rollout.answer(await model.ask(request))
         finally:
             logged += as_json(rollout.records)
             await model.close()

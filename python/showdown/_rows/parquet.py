@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from showdown._errors import InputError
 from showdown._extras import require
-from showdown.datasets._row import Row
+from showdown._rows.row import Row
 
 ROWS_PER_GROUP = 5000
 

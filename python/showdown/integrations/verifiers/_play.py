@@ -1,16 +1,16 @@
-"""Plays one row, and works out its rewards and metrics."""
+"""Plays one row of a verifiers dataset, and works out its rewards and metrics."""
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from statistics import fmean
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
-from showdown._errors import ProviderError
-from showdown.games import Decision, Outcome, Record, Reply, Turn
+from showdown._driver import Request
+from showdown.games import Outcome, Record, Reply
 from showdown.integrations._reward import minus_loss
-from showdown.integrations.verifiers._setup import Place, Setup
+from showdown.integrations._rollout import Place, Rollout, ask_other_seat, other_players
+from showdown.integrations.verifiers._setup import Setup
 
 
 @runtime_checkable
@@ -41,34 +41,38 @@ def ev_reward(record: Record) -> float | None:
     return minus_loss(record.values, None if record.fallback else record.action)
 
 
-class Rollout:
-    """Hands out the decisions of the model under test one by one, and asks the other seats."""
+class RowRollout(Rollout):
+    """Hands out the requests of the model under test one by one, and asks the other seats."""
 
     def __init__(self, setup: Setup, place: Place, played: Iterable[Record] = ()) -> None:
-        self.records = list(played)
+        given = setup.arguments
+        super().__init__(
+            setup.game,
+            given.seed,
+            place,
+            played,
+            seating=setup.seating,
+            strict=given.strict,
+            played_by=given.played_by,
+        )
         self._setup = setup
-        self._place = place
-        self._episode = setup.episode_at(place)
-        for record in self.records:
-            self._episode.act(record.id, record.action, record.fields)
 
     @property
-    def turn(self) -> Turn | None:
-        """The next decision of the model under test, or None once the row is over."""
-        own = [decision for decision in self._open_decisions() if decision.player is None]
-        return self._turn(own[0]) if own else None
+    def request(self) -> Request | None:
+        """The next one for the model under test, or None once the row is over."""
+        return next((each for each in self.pending() if each.decision.player is None), None)
 
     async def answer(self, reply: Reply) -> Record:
-        """Grade the reply to `turn`, and play on to the next one."""
-        assert self.turn is not None
-        record = await self._submit(self.turn.decision, reply)
-        if self.turn is None and self._open_decisions():
+        """Grade the reply to `request`, and play on to the next one."""
+        assert self.request is not None
+        record = await self.submit(self.request, reply)
+        if self.request is None and self.pending():
             await self._ask_other_seats()
         return record
 
     async def forfeit(self) -> None:
         """A limit ended the rollout. What is left is charged, or stopping early would pay."""
-        while self.turn is not None:
+        while self.request is not None:
             await self.answer(Reply(None, timed_out=True))
 
     def metrics(self) -> dict[str, float]:
@@ -76,7 +80,7 @@ class Rollout:
         game = self._setup.game
         own = [record for record in self.records if record.player is None]
         others = [record for record in self.records if record.player is not None]
-        outcomes = [self._episode.outcomes[sample] for sample in self._place.samples]
+        outcomes = [outcome for outcome, _ in self.samples]
         found = {"format_rate": fmean(record.kept_format for record in own)}
         if all(record.loss is not None for record in own):
             shares = len({(record.sample, record.seat) for record in own})
@@ -93,37 +97,12 @@ class Rollout:
             found |= game.rewards(outcomes[0], own[0])
         return found
 
-    def _open_decisions(self) -> Sequence[Decision]:
-        return [
-            decision
-            for decision in self._episode.open_decisions()
-            if decision.sample in self._place.samples or decision.id == self._place.decision
-        ]
-
-    def _turn(self, decision: Decision) -> Turn:
-        return Turn(self._setup.arguments.seed, self._episode, decision)
-
-    async def _submit(self, decision: Decision, reply: Reply) -> Record:
-        # A sampled key can take a second, in which other rollouts should go on.
-        record = await asyncio.to_thread(
-            self._episode.submit, decision.id, reply, strict=self._setup.arguments.strict
-        )
-        self.records.append(record)
-        return record
-
     async def _ask_other_seats(self) -> None:
-        players = self._setup.other_players()
+        players = other_players(self._setup.game, self._setup.seating)
         try:
-            while self.turn is None and (waiting := self._open_decisions()):
-                reply = await players[waiting[0].player].ask(self._turn(waiting[0]))
-                if reply.timed_out:
-                    raise ProviderError(f"{waiting[0].player} did not answer")
-                await self._submit(waiting[0], reply)
+            while self.request is None and (waiting := self.pending()):
+                player = players[waiting[0].decision.player]
+                await self.submit(waiting[0], await ask_other_seat(player, waiting[0]))
         finally:
             for player in players.values():
                 await player.close()
-
-
-def as_json(records: Iterable[Record]) -> list[dict[str, Any]]:
-    """Graded decisions, as the lines of a run's log."""
-    return [record.model_dump(mode="json") for record in records]

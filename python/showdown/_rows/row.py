@@ -7,6 +7,8 @@ from typing import Any, Literal
 from pydantic import FiniteFloat
 from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
+DEFAULT_TEST_FRACTION = 0.1
+
 
 class RowMessage(TypedDict):
     role: Literal["system", "user", "assistant"]

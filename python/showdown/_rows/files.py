@@ -13,10 +13,10 @@ from pydantic import RootModel
 from pydantic_core import to_json
 
 from showdown._errors import InputError
-from showdown._files import whole_or_absent
+from showdown._files import atomic_write
+from showdown._rows import parquet
+from showdown._rows.row import Row, legal_values
 from showdown._validation import validated
-from showdown.datasets import _parquet
-from showdown.datasets._row import Row, legal_values
 
 _JSON_LINES, _PARQUET = (".jsonl", ".ndjson"), ".parquet"
 
@@ -24,16 +24,16 @@ _JSON_LINES, _PARQUET = (".jsonl", ".ndjson"), ".parquet"
 def write_rows(path: Path, rows: Iterable[Row], actions: Sequence[str]) -> None:
     """`actions` are all that the game has. Parquet needs to know them before the first row."""
     as_parquet = _is_parquet(path)
-    with whole_or_absent(path) as file:
+    with atomic_write(path) as file:
         if as_parquet:
-            _parquet.write(file, rows, actions)
+            parquet.write(file, rows, actions)
         else:
             file.writelines(to_json(row) + b"\n" for row in rows)
 
 
 def read_rows(path: Path) -> Iterator[Row]:
     """The checked rows of a dataset, whether we wrote it or a user's tool saved it again."""
-    read = _parquet.read if _is_parquet(path) else _read_json_lines
+    read = parquet.read if _is_parquet(path) else _read_json_lines
     try:
         with path.open("rb") as file:
             for place, data in read(file):
@@ -71,7 +71,7 @@ def _without_columnar_forms(data: Any) -> Any:
     if isinstance(data, dict):
         if isinstance(data.get("values"), dict):
             data["values"] = legal_values(data["values"])
-        for name in _parquet.JSON_COLUMNS:
+        for name in parquet.JSON_COLUMNS:
             if isinstance(data.get(name), str):
                 with suppress(ValueError, RecursionError):  # validation then names the column
                     data[name] = json.loads(data[name])

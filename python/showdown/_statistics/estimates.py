@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from showdown._scoring.interval import Estimate, by_stratum, estimate, stratified_mean
+from showdown._statistics.interval import Estimate, by_stratum, estimate, stratified_mean
 from showdown.games import Game, Score
 
 

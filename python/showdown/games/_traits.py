@@ -1,0 +1,31 @@
+"""The plain facts of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+
+class Traits:
+    """Set these on a game's class, or in its `__init__` where they depend on the options."""
+
+    name: ClassVar[str]
+    prompt_version: ClassVar[str]
+    """Names the built-in prompt. Change it whenever the prompt's words change."""
+    unit: ClassVar[str]
+    """What values are counted in, in the plural."""
+    sample_name: str
+    """What one independent sample is called."""
+
+    samples_per_episode: int = 1
+    fixed_spots: bool = False
+    """Whether the decisions were picked, not dealt. A run then reports `ev_loss` alone."""
+    other_players: Sequence[str] = ()
+    """Every name that can be a decision's `player`."""
+
+    # What a run uses unless it is told otherwise.
+    default_bot: ClassVar[str] = "random"
+    default_episodes: int = 10
+    default_seed: int = 0
+    deadline: float = 60.0
+    """Seconds for one decision."""

@@ -1,0 +1,115 @@
+"""Cuts a game into rollouts: the pieces that a framework asks about and scores one by one."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from showdown._driver import BEST_BOT, Driver, Request, Seating, find_bot
+from showdown._errors import ProviderError
+from showdown._players import ModelSettings, Player, make_players
+from showdown.games import Game, Outcome, Record, Reply
+
+# Frameworks have no deadline for one decision, so this only ends a request that hangs.
+_OTHER_SEATS_DEADLINE = 600.0
+
+
+class Place(BaseModel):
+    """Which part of which episode a rollout is."""
+
+    model_config = ConfigDict(frozen=True)
+
+    episode: int
+    samples: list[int] = []
+    """One hand, shoe or spot, or all of an episode's if each waits for the one before."""
+    decision: str | None = None
+    """Set in place of `samples` for a single decision."""
+
+
+def places(game: Game[Any], seed: int, indexes: Iterable[int]) -> Iterator[tuple[Place, str]]:
+    """The place of each rollout in these episodes, with its first prompt."""
+    numbers = list(range(game.samples_per_episode))
+    for index in indexes:
+        opening = game.episode(seed, index).open_decisions()
+        first = {each.sample: each for each in reversed(opening) if each.player is None}
+        for group in [[number] for number in numbers] if len(first) == len(numbers) else [numbers]:
+            prompt = first.get(group[0], opening[0]).prompt
+            yield Place(episode=index, samples=group), prompt
+
+
+class Rollout:
+    """A driver for one place, which keeps the records and the finished samples."""
+
+    def __init__(
+        self,
+        game: Game[Any],
+        seed: int,
+        place: Place,
+        played: Iterable[Record] = (),
+        *,
+        seating: Seating | None = None,
+        strict: bool = False,
+        played_by: str | None = None,
+    ) -> None:
+        """`played` are the records so far. The bot `played_by` leads to a single decision."""
+        self.records: list[Record] = []
+        self.samples: list[tuple[Outcome, Sequence[Record]]] = []
+        self._single: Request | None = None
+        self._driver = driver = Driver(
+            game,
+            seed,
+            range(place.episode, place.episode + 1),
+            samples=range(place.samples[0], place.samples[-1] + 1) if place.samples else None,
+            bots=seating.bots if seating else None,
+            strict=strict,
+            on_record=self.records.append,
+            on_sample=None if place.decision else lambda *sample: self.samples.append(sample),
+        )
+        if place.decision:
+            bot = find_bot(game, played_by or BEST_BOT)
+            while (request := driver.next_request()) and request.decision.id != place.decision:
+                driver.act_as(bot, request)
+            self._single = request
+        for record in played:
+            driver.replay(record)
+
+    def pending(self) -> list[Request]:
+        """The requests that wait for a model. There are none once the rollout is over."""
+        if self._single:
+            return [] if self.records else [self._single]
+        return self._driver.pending()
+
+    async def submit(self, request: Request, reply: Reply) -> Record:
+        # A sampled key can take a second, in which the framework's other requests must go on.
+        return await asyncio.to_thread(self._driver.submit, request.id, reply)
+
+
+def other_players(
+    game: Game[Any], seating: Seating, only: Container[str] | None = None
+) -> dict[str | None, Player]:
+    """New players for the other seats, apart from bots. The caller closes them."""
+    settings: dict[str | None, ModelSettings] = {
+        name: ModelSettings(model=name, deadline=_OTHER_SEATS_DEADLINE)
+        for name in game.other_players
+        if only is None or name in only
+    }
+    return make_players(seating, settings, game.reply_format)
+
+
+async def ask_other_seat(player: Player, request: Request) -> Reply:
+    reply = await player.ask(request)
+    if reply.timed_out:
+        raise ProviderError(f"{request.decision.player} did not answer")
+    return reply
+
+
+def as_json(records: Iterable[Record]) -> list[dict[str, Any]]:
+    """Records as a framework can store them. Each is a line of a run's log."""
+    return [record.model_dump(mode="json") for record in records]
+
+
+def from_json(stored: Iterable[dict[str, Any]]) -> list[Record]:
+    return [Record.model_validate(record) for record in stored]

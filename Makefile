@@ -24,6 +24,7 @@ lint: lint-rust install
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 lint-rust: .venv/.ready
 	for root in $(RUST_ROOTS); do \

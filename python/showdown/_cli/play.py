@@ -73,8 +73,7 @@ def _few_episodes(game: games.Game[Any]) -> int:
 
 def _play(plan: Plan) -> None:
     person = Person(plan.game)
-    del plan.seating.remote[None]  # no server answers for the person
-    players = {None: person, **plan.players()}
+    players = plan.players(person)
     with open_run(plan) as opened:
         if opened.run.driver.complete:
             terminal.say("You have played these. A larger -n plays on, and --seed deals anew.\n")

@@ -31,7 +31,8 @@ class Seating:
         self.functions: dict[str | None, ModelFunction] = {}
         self.remote: dict[str | None, str] = {}
         names: dict[str | None, str] = {} if model is None else {None: model}
-        for seat, name in {**names, **{name: name for name in game.other_players}}.items():
+        names.update((name, name) for name in game.other_players)
+        for seat, name in names.items():
             if name in answered_elsewhere:
                 self.remote[seat] = name
             elif function := (functions or {}).get(name) or (seat and game.model_for(seat)):

@@ -76,10 +76,10 @@ class RunConfig(ModelSettings):
         if strangers := sorted(self.seats.keys() - set(other_players)):
             seated = ", ".join(other_players) or "none"
             raise InputError(f"--seats names {strangers[0]!r}, and the other models are: {seated}")
-        others = {
-            name: self.for_other_seat(name, self.seats.get(name, {})) for name in other_players
-        }
-        return {None: self, **others}
+        settings: dict[str | None, ModelSettings] = {None: self}
+        for name in other_players:
+            settings[name] = self.for_other_seat(name, self.seats.get(name, {}))
+        return settings
 
     def experiment(self) -> dict[str, Any]:
         """The settings that can change a question or a grade, as JSON.

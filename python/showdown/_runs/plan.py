@@ -35,10 +35,13 @@ class Plan:
     seating: Seating
     folder: Path
 
-    def players(self) -> dict[str | None, Player]:
-        """A player for each seat that no bot holds."""
+    def players(self, person: Player | None = None) -> dict[str | None, Player]:
+        """A player for each seat that no bot holds. A `person` takes that of the model."""
         settings = self.config.by_seat(self.game.other_players)
-        return make_players(self.seating, settings, self.game.reply_format)
+        if person:
+            del settings[None]
+        players = make_players(self.seating, settings, self.game.reply_format)
+        return players | {None: person} if person else players
 
 
 def make_plan(

@@ -88,7 +88,7 @@ class Rollout:
 
 
 def other_players(
-    game: Game[Any], seating: Seating, only: Container[str] | None = None
+    game: Game[Any], seating: Seating, only: Container[str | None] | None = None
 ) -> dict[str | None, Player]:
     """New players for the other seats, apart from bots. The caller closes them."""
     settings: dict[str | None, ModelSettings] = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pyarrow.parquet
 import pytest
-from showdown.datasets._files import read_rows as open_dataset
 
+from showdown._rows import read_rows as open_dataset
 from support.cli import logged, showdown, showdown_json
 from support.releases import STORED, assert_holds, scripted_model, with_server
 

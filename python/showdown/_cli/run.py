@@ -13,8 +13,15 @@ from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
 from showdown._errors import RunStopped
 from showdown._players import DEFAULT_MAX_RETRIES, MissingKey
-from showdown._runs import DEFAULT_CONCURRENCY, Plan, RunSettings, make_plan, open_run, play_live
-from showdown._runs import dry_run as plan_dry_run
+from showdown._runs import (
+    DEFAULT_CONCURRENCY,
+    Plan,
+    RunSettings,
+    make_plan,
+    open_run,
+    plan_dry_run,
+    play_live,
+)
 from showdown._scoring import Summary
 
 

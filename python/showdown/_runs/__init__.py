@@ -1,7 +1,7 @@
 """Runs: their settings, their folders, and the live runner."""
 
 from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
-from showdown._runs.dry_run import count_calls, dry_run
+from showdown._runs.dry_run import count_calls, plan_dry_run
 from showdown._runs.folder import HEADER_NAME, LOG_NAME
 from showdown._runs.plan import Plan, make_plan
 from showdown._runs.run import OpenRun, Run, load_run, open_run
@@ -16,9 +16,9 @@ __all__ = [
     "Run",
     "RunSettings",
     "count_calls",
-    "dry_run",
     "load_run",
     "make_plan",
     "open_run",
+    "plan_dry_run",
     "play_live",
 ]

@@ -25,7 +25,7 @@ class DryRun:
     most_calls: int
 
 
-def dry_run(plan: Plan) -> DryRun:
+def plan_dry_run(plan: Plan) -> DryRun:
     """The number of calls depends on the play, so try the first episodes in three styles."""
     calls = [
         count_calls(plan.game, plan.config.seed, plan.config.episodes, choose)

@@ -3,7 +3,7 @@
 from showdown._scoring.comparison import Comparison, Metric, compare_runs
 from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, standings
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
-from showdown._scoring.summarize import break_down, summarize
+from showdown._scoring.summarizing import break_down, summarize
 from showdown._scoring.summary import Mistake, PlayerSummary, Summary
 from showdown._scoring.tally import HANDED_OVER
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from showdown._errors import InputError
 from showdown._scoring.scoreboard import Scoreboard
-from showdown._scoring.summarize import break_down
+from showdown._scoring.summarizing import break_down
 from showdown._scoring.summary import Result
 from showdown._statistics import (
     Z_95,

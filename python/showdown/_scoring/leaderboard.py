@@ -15,7 +15,7 @@ from showdown._scoring.comparison import (
     rule_differences,
 )
 from showdown._scoring.scoreboard import Scoreboard
-from showdown._scoring.summarize import summarize
+from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import Result, Summary
 from showdown._statistics import Estimate, estimate_scores
 

@@ -183,8 +183,27 @@ def test_a_table_message_is_measured_in_characters(ask, chars, faults):
 
 @pytest.mark.parametrize("content", [None, ""])
 def test_an_answer_in_the_reasoning_alone_is_logged_and_not_played(ask, content):
-    record, _ = ask(completion(content, reasoning_content=RAISE))
+    record, summary = ask(completion(content, reasoning_content=RAISE))
     assert (record["fallback"], record["reasoning"]) == ("empty", RAISE)
+    assert any("--reasoning-parser" in note for note in summary.notes)
+
+
+def test_thinking_that_reached_no_answer_is_not_blamed_on_the_server(ask):
+    record, summary = ask(completion("", reasoning_content="Hm, what action_type?"))
+    assert (record["fallback"], "parser" in str(summary.notes)) == ("empty", False)
+
+
+@pytest.mark.parametrize("finish_reason", ["tool_calls", "stop"])
+def test_an_answer_in_a_tool_call_is_logged_and_not_played(ask, finish_reason):
+    calls = [{"type": "function", "function": {"name": "act", "arguments": RAISE}}]
+    record, summary = ask(completion(None, tool_calls=calls, finish_reason=finish_reason))
+    assert (record["fallback"], record["reasoning"]) == ("empty", RAISE)
+    assert any("--tool-call-parser" in note for note in summary.notes)
+
+
+def test_many_refusals_bring_a_warning(ask):
+    _, summary = ask(completion("", finish_reason="content_filter"))
+    assert any("content filter" in note for note in summary.notes)
 
 
 def test_a_truncated_reply_brings_advice(ask):

@@ -1,6 +1,8 @@
 """What is sent, to whom, at what cost, and that keys go nowhere else."""
 
 import json
+import time
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ from showdown import InputError, RunStopped, games, run
 from showdown._players.endpoints import find_endpoint
 from support.cli import logged, scores, showdown, showdown_json
 from support.models import always_4x, holdem_reply, served, whimsical
-from support.server import completion, error
+from support.server import completion, error, in_turn
 
 KEY = "sk-s3cr3t-0123456789abcdef"
 ONE_SPOT = ("run", "holdem", "-a", '{"spots": ["AhKd"]}', "--out", "run")
@@ -80,6 +82,8 @@ PLACES_FOR_A_KEY = {
     "password": lambda url: ["--base-url", url.replace("//", f"//user:{KEY}@")],
     "query": lambda url: ["--base-url", f"{url}?key={KEY}"],
     "path": lambda url: ["--base-url", url.replace("/v1", f"/{KEY}/v1")],
+    "header": lambda url: ["--base-url", url, "--extra-headers", json.dumps({"X-A": f"Key {KEY}"})],
+    "header's variable": lambda url: ["--base-url", url, "--extra-headers", '{"A": "${MY_KEY}"}'],
     "body": lambda url: ["--base-url", url, "--extra-body", json.dumps({"a": {"api_key": KEY}})],
 }
 
@@ -112,6 +116,72 @@ def test_a_key_pasted_in_place_of_its_variable_is_not_repeated():
     assert KEY not in done.stderr
 
 
+def ask_once(url, model="m", **settings):
+    return run("holdem", model, base_url=url, options={"spots": ["AhKd"]}, **settings)
+
+
+def test_extra_headers_are_sent_and_leave_the_run_the_same(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server, headers = serve(served(always_4x)), {"authorization": "Key ${MY_KEY}", "X-Team": "7"}
+    with pytest.raises(InputError, match="MY_KEY, which is not set"):
+        ask_once(server.url, extra_headers=headers)
+    with pytest.raises(InputError, match="ASCII values"):
+        ask_once(server.url, extra_headers={"X-Team": "a\r\nb: c"})
+    monkeypatch.setenv("MY_KEY", "abc")
+    summary = ask_once(server.url, "openai:m", extra_headers=headers)
+    assert ask_once(server.url, "openai:m", requests_per_minute=9).folder == summary.folder
+    [request] = server.requests
+    sent = {(name.lower(), value) for name, value in request.headers.items()}
+    assert {("authorization", "Key abc"), ("x-team", "7")} <= sent
+    assert KEY not in str(sent)
+
+
+def test_requests_and_their_retries_keep_under_a_limit_a_minute(serve):
+    arrivals, answer = [], in_turn(error(503, Retry_After=0.001), holdem_reply("raise_4x"))
+    server = serve(lambda request: arrivals.append(time.monotonic()) or answer(request))
+    started, spots = time.monotonic(), {"spots": ["AhKd"] * 4}
+    run("holdem", "m", base_url=server.url, options=spots, requests_per_minute=300)
+    assert len(arrivals) == 5
+    assert all(arrival - started >= 0.2 * n for n, arrival in enumerate(arrivals))
+
+
+@pytest.mark.parametrize(("model", "requests"), [("anthropic:claude-x", 2), ("m", 3)])
+def test_schema_limits_that_a_provider_refuses_are_left_to_our_reader(serve, model, requests):
+    def respond(request):
+        if "maxLength" in json.dumps(request.body["response_format"]):
+            return error(400, "For 'string' type, property 'maxLength' is not supported")
+        return json.dumps({"action_type": "raise_4x", "table_message": "Hi", "rationale": ""})
+
+    server = serve(respond)
+    settings = {"structured_output": True, "concurrency": 1, "max_retries": 0}
+    summary = run("holdem", model, base_url=server.url, options={"spots": ["AhKd"] * 2}, **settings)
+    assert (len(server.requests), summary.faults) == (requests, {"too_long:table_message": 2})
+
+
+def test_a_password_in_the_url_is_sent_as_utf_8(serve):
+    server = serve(served(always_4x))
+    ask_once(server.url.replace("//", "//me%40lab:пароль%3A€@"))
+    expected = b64encode("me@lab:пароль:€".encode()).decode()
+    assert server.requests[0].headers["Authorization"] == f"Basic {expected}"
+    with pytest.raises(InputError, match=r"user name .* colon"):
+        ask_once(server.url.replace("//", "//a%3Ab:c@"))
+
+
+@pytest.mark.parametrize("variable", ["ALL_PROXY", "http_proxy"])
+def test_a_proxy_is_used_or_its_fault_is_named(serve, monkeypatch, variable):
+    server, proxy = serve(served(always_4x)), serve(served(always_4x))
+    address = f"127.0.0.1:{proxy.server_port}"
+    monkeypatch.setenv(variable, f"socks5://{address}")
+    with pytest.raises(InputError, match=f"{variable.upper()} names a socks5 proxy"):
+        ask_once(server.url)
+    monkeypatch.setenv(variable, address)
+    ask_once(server.url, out="through")
+    assert [request.path for request in proxy.requests] == [f"{server.url}/chat/completions"]
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    ask_once(server.url, out="around")
+    assert (len(proxy.requests), len(server.requests)) == (1, 1)
+
+
 def test_tokens_and_cost_are_totalled(serve):
     usage = {
         "prompt_tokens": 1000,
@@ -124,6 +194,27 @@ def test_tokens_and_cost_are_totalled(serve):
     ).usage
     assert (total.input_tokens, total.output_tokens, total.reasoning_tokens) == (30_000, 1500, 900)
     assert total.cost == pytest.approx(0.06 + 0.015)
+
+
+@pytest.mark.parametrize(
+    "cached", [{"prompt_tokens_details": {"cached_tokens": 800}}, {"prompt_cache_hit_tokens": 800}]
+)
+def test_cached_input_has_its_own_price(serve, cached):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 50, **cached}
+    url = serve(in_turn(completion(holdem_reply("raise_4x"), usage=usage))).url
+    prices = {"input_price": 2000, "output_price": 10_000}
+    assert ask_once(url, **prices).usage.cost == pytest.approx(2 + 0.5)
+    total = ask_once(url, **prices, cached_input_price=500).usage
+    assert (total.cached_input_tokens, total.cost) == (800, pytest.approx(0.4 + 0.4 + 0.5))
+    assert ask_once(url).usage == total
+
+
+def test_a_token_limit_that_the_server_ignores_is_named(serve, caplog):
+    url = serve(served(always_4x)).url
+    notes = ask_once(url, "ollama:m", max_completion_tokens=49).notes
+    assert any("ignored --max-completion-tokens" in note for note in notes)
+    assert "its limit is --max-tokens" in caplog.text
+    assert "ignored" not in str(ask_once(url, max_completion_tokens=50).notes)
 
 
 def test_a_spending_cap_stops_within_one_request_and_a_higher_one_resumes(serve):

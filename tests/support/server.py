@@ -2,10 +2,13 @@
 
 import json
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 
+STREAMED = {"Content-Type": "text/event-stream"}
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
 DROP = object()
 """Answer with this to close the connection without a word."""
@@ -29,6 +32,7 @@ class Request:
 @dataclass
 class Response:
     body: object
+    """JSON, text, or an iterator of pieces of text that are sent as they are yielded."""
     status: int = 200
     headers: dict = field(default_factory=dict)
 
@@ -57,7 +61,46 @@ def event_stream(text):
     chunks = [_envelope("chat.completion.chunk", c, None if c else USAGE) for c in [*choices, []]]
     events = [*map(json.dumps, chunks), "[DONE]"]
     body = "".join(f"data: {event}\n\n" for event in events)
-    return Response(body, headers={"Content-Type": "text/event-stream"})
+    return Response(body, headers=STREAMED)
+
+
+def anthropic_message(text, *, stop_reason="end_turn", thinking=None):
+    """A response of the Messages API, with `USAGE`'s totals and 600 of its input cached."""
+    thought = [{"type": "thinking", "thinking": thinking, "signature": "s"}] if thinking else []
+    usage = {"input_tokens": 400, "cache_read_input_tokens": 600, "output_tokens": 50}
+    body = {"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "usage": usage}
+    content = [*thought, {"type": "text", "text": text}]
+    return Response(body | {"content": content, "stop_reason": stop_reason})
+
+
+def openai_response(text, *, incomplete=None, thinking=None):
+    """A response of the Responses API, with `USAGE`'s totals and 600 of its input cached."""
+    summary = [{"type": "summary_text", "text": thinking}] if thinking else []
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    message = {"type": "message", "role": "assistant", "status": "completed", "content": content}
+    return Response(
+        {
+            **{"id": "resp_1", "object": "response", "created_at": 0, "model": "m"},
+            **{"parallel_tool_calls": False, "tool_choice": "auto", "tools": []},
+            "status": "incomplete" if incomplete else "completed",
+            "incomplete_details": incomplete and {"reason": incomplete},
+            "output": [
+                {"type": "reasoning", "id": "r", "summary": summary},
+                {"id": "m", **message},
+            ],
+            "usage": {
+                **{"input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050},
+                "input_tokens_details": {"cached_tokens": 600, "cache_write_tokens": 0},
+                "output_tokens_details": {"reasoning_tokens": 0},
+            },
+        }
+    )
+
+
+def in_turn(*answers):
+    """A `respond` that gives each answer once, and the last one from then on."""
+    queue = chain(answers, repeat(answers[-1]))
+    return lambda request: next(queue)
 
 
 def _envelope(kind, choices, usage):
@@ -112,13 +155,20 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if isinstance(answer, str):
             answer = event_stream(answer) if body.get("stream") else completion(answer)
+        if isinstance(answer.body, Iterator):
+            self._send_head(answer, {"Transfer-Encoding": "chunked"})
+            for piece in chain(map(str.encode, answer.body), [b""]):
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+            return
         data = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        self._send_head(answer, {"Content-Length": len(data)})
+        self.wfile.write(data)
+
+    def _send_head(self, answer, length):
         self.send_response(answer.status)
-        headers = {"Content-Type": "application/json", "Content-Length": len(data)}
-        for name, value in (headers | answer.headers).items():
+        for name, value in ({"Content-Type": "application/json"} | length | answer.headers).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data)
 
     def log_message(self, *arguments):
         pass

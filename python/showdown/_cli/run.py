@@ -75,6 +75,15 @@ def run(
     api_key_var: Annotated[
         str | None, _flag(_SERVER, "The variable that holds the key.", metavar="NAME")
     ] = None,
+    api: Annotated[
+        str, _flag(_SERVER, "chat (Chat Completions), responses or messages.", metavar="NAME")
+    ] = "chat",
+    extra_headers: Annotated[
+        str | None, _flag(_SERVER, "More headers. Their values are never stored.", metavar="JSON")
+    ] = None,
+    requests_per_minute: Annotated[
+        float | None, _flag(_SERVER, "Send no more than this to each model.")
+    ] = None,
     concurrency: Annotated[int, _flag(_SERVER, "Requests at a time.")] = DEFAULT_CONCURRENCY,
     max_retries: Annotated[int, _flag(_SERVER, "Retries of one request.")] = DEFAULT_MAX_RETRIES,
     system_role: Annotated[
@@ -98,12 +107,16 @@ def run(
     ] = None,
     input_price: Annotated[float | None, _flag(_COST, "Per million input tokens.")] = None,
     output_price: Annotated[float | None, _flag(_COST, "Per million output tokens.")] = None,
+    cached_input_price: Annotated[
+        float | None, _flag(_COST, "Per million input tokens read from a cache.")
+    ] = None,
     max_cost: Annotated[float | None, _flag(_COST, "Stop here, ready to resume.")] = None,
 ) -> None:
     """Have a model play a game, and grade every decision. The same command resumes."""
     settings = {name: context.params[name] for name in RunSettings.__annotations__}
     settings["extra_body"] = arguments.json_object(extra_body, "--extra-body")
     settings["seats"] = arguments.json_object(seats, "--seats")
+    settings["extra_headers"] = arguments.json_object(extra_headers, "--extra-headers")
     with terminal.progress_bar("solving") as solving:
         plan = make_plan(
             game,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from base64 import b64encode
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from showdown._errors import InputError
 from showdown._providers import PROVIDERS, provider_of
@@ -25,8 +26,13 @@ class Endpoint:
     needs_key: bool
 
     @property
-    def chat_url(self) -> str:
+    def url_without_password(self) -> str:
         parts = urlsplit(self.base_url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+    @property
+    def chat_url(self) -> str:
+        parts = urlsplit(self.url_without_password)
         path = parts.path.rstrip("/").removesuffix("/chat/completions")
         return parts._replace(path=f"{path}/chat/completions").geturl()
 
@@ -38,6 +44,18 @@ class Endpoint:
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{self.key_var} holds characters that no API key has; set it again")
         return key or None
+
+    def password_header(self) -> dict[str, str]:
+        """The URL's user and password as Basic authentication, in UTF-8 as curl sends them."""
+        parts = urlsplit(self.base_url)
+        if parts.username is None:
+            return {}
+        if self.key():
+            raise InputError(f"give a password in the URL or a key in {self.key_var}, not both")
+        user, password = map(unquote_to_bytes, (parts.username, parts.password or ""))
+        if b":" in user:
+            raise InputError("the user name in the base URL has a colon, which HTTP cannot send")
+        return {"Authorization": f"Basic {b64encode(user + b':' + password).decode()}"}
 
 
 def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = None) -> Endpoint:

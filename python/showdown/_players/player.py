@@ -6,14 +6,13 @@ import asyncio
 import contextvars
 import inspect
 import threading
-import time
 from abc import ABC, abstractmethod
 from concurrent.futures import Future
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from showdown._errors import ProviderError
+from showdown._players.deadline import within_deadline
 from showdown._players.settings import ModelSettings
 from showdown.games import Decision, Message, ModelFunction, Reply, Turn
 
@@ -48,26 +47,21 @@ class FunctionPlayer(Player):
         self._settings = settings
 
     async def ask(self, turn: Turn) -> Reply:
-        started = time.perf_counter()
-        deadline = asyncio.timeout(self._settings.deadline)
+        messages = request_messages(turn.decision, self._settings)
+        return await within_deadline(self._settings.deadline, lambda _: self._reply(messages))
+
+    async def _reply(self, messages: list[Message]) -> Reply:
+        call = partial(self._function, messages)
         try:
-            async with deadline:
-                answer = await self._call(request_messages(turn.decision, self._settings))
+            answer = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call)
+            answer = await answer if inspect.isawaitable(answer) else answer
         except Exception as error:
-            # The function's own TimeoutError is its client's failure, not a missed deadline.
-            if not deadline.expired():
-                raise ProviderError(f"{self._name} raised {error!r}") from error
-            answer = Reply(None, timed_out=True)
+            raise ProviderError(f"{self._name} raised {error!r}") from error
         if answer is None or isinstance(answer, str):
-            answer = Reply(answer)
+            return Reply(answer)
         if not isinstance(answer, Reply):
             raise ProviderError(f"{self._name} must return text, not {type(answer).__name__}")
-        return replace(answer, latency=round(time.perf_counter() - started, 6))
-
-    async def _call(self, messages: list[Message]) -> object:
-        call = partial(self._function, messages)
-        answer = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call)
-        return await answer if inspect.isawaitable(answer) else answer
+        return answer
 
 
 def _in_daemon_thread(call: partial[Any]) -> asyncio.Future[Any]:

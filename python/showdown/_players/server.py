@@ -1,39 +1,42 @@
-"""A model behind an OpenAI-style server: the request, its deadline and its retries.
-
-This speaks Chat Completions through aiohttp, not a provider's SDK. Frameworks that import us pin
-that SDK to versions that exclude each other, and it adds retries and headers of its own.
-"""
+"""A model behind a server: the pace of its requests, their retries, and what a failure says."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
-import ssl
+import random
+import re
 import time
 from contextlib import suppress
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
-from functools import cache, cached_property
-from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
+from functools import partial
 
-import aiohttp
-import certifi
-import tenacity
-
-from showdown._errors import InputError, ProviderError
-from showdown._players.completions import RequestFailed, http_failure, read_completion, read_stream
+from showdown._errors import ProviderError
+from showdown._players.bodies import SCHEMA_LIMITS, request_body
+from showdown._players.client import Client
+from showdown._players.deadline import within_deadline
 from showdown._players.endpoints import Endpoint
-from showdown._players.player import Player, request_messages
+from showdown._players.failures import Kind, RequestFailed
+from showdown._players.player import Player
+from showdown._players.responses import filtered_reply
 from showdown._players.secrets import Redactor, public_url, split_body, url_secrets
 from showdown._players.settings import ModelSettings
 from showdown.games import Decision, Reply, ReplyFormat, Turn
 
 LONGEST_WAIT = 120.0
-_CONNECT_SECONDS = 10.0
-_SHOWN_CHARS = 300
-_backoff = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.25)
+_SHOWN_CHARS = 400
+
+# What a server's complaint mentions, the setting that it is then about, and what to do.
+_OPTION_ADVICE = (
+    ("max_completion_tokens", "max_tokens", "Use --max-completion-tokens, not --max-tokens."),
+    ("max_completion_tokens", "max_completion_tokens", "Lower it, or use --max-tokens instead."),
+    ("max_tokens|max_output_tokens", "max_tokens", "Change --max-tokens."),
+    ("temperature", "temperature", "Change --temperature, or leave it out."),
+    ("effort", "reasoning_effort", "Change --reasoning-effort, or leave it out."),
+    ("response_format|schema", "structured_output", "Leave out --structured-output."),
+    ("v1/responses|responses api", "model", "This model needs --api responses."),
+    ("system.? (role|message)|role.*system|developer instr", "model", "Try --no-system-role."),
+)
 
 log = logging.getLogger("showdown")
 
@@ -44,127 +47,104 @@ class ServerPlayer(Player):
     ) -> None:
         self._endpoint = endpoint
         self._settings = settings
-        self._reply_format = reply_format
-        self._key = endpoint.key()
-        if self._key and "@" in urlsplit(endpoint.base_url).netloc:
-            raise InputError(f"give a password in the URL or a key in {endpoint.key_var}, not both")
-        self._redact = Redactor(
-            [self._key or "", *url_secrets(endpoint.base_url), *split_body(settings.extra_body)[1]]
+        self._body = partial(
+            request_body, model=endpoint.model, settings=settings, reply_format=reply_format
         )
-        self._session: aiohttp.ClientSession | None = None
-        self._has_answered = False
+        headers = endpoint.password_header() | settings.headers()
+        self._client = _open_client(endpoint, settings, headers)
+        self._redact = Redactor(
+            [
+                endpoint.key() or "",
+                *url_secrets(endpoint.base_url),
+                *split_body(settings.extra_body)[1],
+                *(value.split()[-1] for value in headers.values() if value.strip()),
+            ]
+        )
+        self._schema_limits = True
+        self._replies = 0
+        self._next_start = 0.0
+        self._pacing = asyncio.Lock()
         self._stopping = asyncio.Event()
+        if settings.max_completion_tokens and settings.model.startswith("ollama:"):
+            log.warning("Ollama ignores --max-completion-tokens: its limit is --max-tokens")
 
     async def ask(self, turn: Turn) -> Reply:
-        attempts = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(self._worth_retrying),
-            stop=tenacity.stop_after_attempt(self._settings.max_retries + 1),
-            wait=_wait,
-            sleep=self._sleep,
-            before_sleep=self._announce_retry,
-            reraise=True,
-        )
-        try:
-            reply: Reply = await attempts(self._attempt, self._body(turn.decision))
-        except RequestFailed as failure:
-            raise ProviderError(self._explain(failure)) from None
+        """Each attempt has the whole deadline, so waiting costs the model nothing."""
+        failures = retries = 0
+        while True:
+            replies_before = self._replies
+            try:
+                reply = await self._attempt(turn.decision)
+                break
+            except RequestFailed as failure:
+                failures += 1
+                if not self._worth_retrying(failure) or failures > self._settings.max_retries:
+                    raise ProviderError(self._explain(failure)) from None
+                await self._wait_to_retry(failure, failures)
+                retries += 1
+                # While other requests get through a rate limit, this one only awaits its turn.
+                if failure.kind is Kind.RATE_LIMIT and self._replies > replies_before:
+                    failures -= 1
+        self._replies += 1
         return replace(
             reply,
             text=reply.text and self._redact(reply.text),
             reasoning=reply.reasoning and self._redact(reply.reasoning),
             refusal=reply.refusal and self._redact(reply.refusal),
-            retries=attempts.statistics["attempt_number"] - 1,
+            retries=retries,
         )
 
     def stop_retrying(self) -> None:
         self._stopping.set()
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        await self._client.close()
 
-    def _body(self, decision: Decision) -> dict[str, Any]:
-        """Only what the user asked for is sent, because servers differ in what they refuse."""
-        settings = self._settings
-        body = {
-            "model": self._endpoint.model,
-            "messages": request_messages(decision, settings),
-            **settings.model_dump(
-                include={"temperature", "max_tokens", "max_completion_tokens", "reasoning_effort"},
-                exclude_none=True,
-            ),
-        }
-        if settings.structured_output:
-            schema = self._reply_format.schema(decision.legal_actions)
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": True, "schema": schema},
-            }
-        if settings.stream:
-            body |= {"stream": True, "stream_options": {"include_usage": True}}
-        return body | settings.extra_body
-
-    async def _attempt(self, body: dict[str, Any]) -> Reply:
-        """One request. Each has the whole deadline, so waiting to retry costs the model nothing."""
-        session = self._session = self._session or self._open_session()
-        started = time.perf_counter()
+    async def _attempt(self, decision: Decision) -> Reply:
+        await self._keep_pace()
+        body = self._body(decision, schema_limits=self._schema_limits)
         try:
-            async with asyncio.timeout(self._settings.deadline):
-                reply = await self._post(session, body)
-        except aiohttp.ClientConnectorError as error:
-            # A server that has answered before is likely to be restarting.
-            cause = f"cannot connect ({error.os_error})"
-            raise RequestFailed(cause, status=0, retry=self._has_answered) from None
-        except aiohttp.ConnectionTimeoutError:
-            raise RequestFailed("cannot connect (timed out)", status=0) from None
-        except aiohttp.ClientError as error:
-            raise RequestFailed(f"the connection broke ({type(error).__name__})") from None
-        except TimeoutError:
-            reply = Reply(None, timed_out=True)
-        return replace(reply, latency=round(time.perf_counter() - started, 6))
+            return await within_deadline(self._settings.deadline, partial(self._client.send, body))
+        except RequestFailed as failure:
+            if failure.kind is Kind.FILTERED:
+                return filtered_reply(failure)
+            refused_a_limit = failure.kind is Kind.LASTING and any(
+                keyword in str(failure) for keyword in SCHEMA_LIMITS
+            )
+            if not refused_a_limit or body == self._body(decision, schema_limits=False):
+                raise
+        self._schema_limits = False
+        return await self._attempt(decision)
 
-    async def _post(self, session: aiohttp.ClientSession, body: dict[str, Any]) -> Reply:
-        async with session.post(
-            self._endpoint.chat_url, json=body, proxy=self._proxy, allow_redirects=False
-        ) as response:
-            self._has_answered = True
-            text = await response.text("utf-8", errors="replace")
-        if response.status != 200:
-            raise http_failure(response.status, text, _seconds(response.headers.get("Retry-After")))
-        streamed = response.content_type == "text/event-stream"
-        return read_stream(text) if streamed else read_completion(text)
+    async def _keep_pace(self) -> None:
+        """Space requests evenly, because providers enforce a minute's limit over shorter spans."""
+        if per_minute := self._settings.requests_per_minute:
+            async with self._pacing:
+                await self._sleep(self._next_start - time.monotonic())
+                self._next_start = time.monotonic() + 60 / per_minute
 
-    def _open_session(self) -> aiohttp.ClientSession:
-        # Connecting gives up before the deadline can, so a dead network is never a slow model.
-        connect = min(_CONNECT_SECONDS, self._settings.deadline / 2)
-        return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=_trusted_roots()),
-            timeout=aiohttp.ClientTimeout(connect=connect, ceil_threshold=float("inf")),
-            headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
-        )
+    def _worth_retrying(self, failure: RequestFailed) -> bool:
+        if failure.kind is Kind.UNREACHABLE:
+            return self._client.has_answered
+        return failure.kind in (Kind.PASSING, Kind.RATE_LIMIT) and failure.wait <= LONGEST_WAIT
 
-    @cached_property
-    def _proxy(self) -> str | None:
-        # aiohttp's trust_env would look this up, and read ~/.netrc, in a thread for each request.
-        url = urlsplit(self._endpoint.base_url)
-        return None if proxy_bypass(url.hostname or "") else getproxies().get(url.scheme)
-
-    def _worth_retrying(self, error: BaseException) -> bool:
-        return isinstance(error, RequestFailed) and error.retry and error.wait <= LONGEST_WAIT
+    async def _wait_to_retry(self, failure: RequestFailed, failures: int) -> None:
+        backoff = min(0.25 * 2**failures, 30) + random.uniform(0, 0.25)
+        seconds = failure.wait or backoff
+        # Short waits that keep proving too short would use up the retries within the minute.
+        if failure.kind is Kind.RATE_LIMIT and failures > 2:
+            seconds = max(seconds, backoff)
+        # One failed request is routine. A second in a row is worth telling.
+        level = logging.INFO if failures == 1 else logging.WARNING
+        cause = self._shown(failure)
+        log.log(level, "%s: %s; retrying in %.1f s", self._endpoint.model, cause, seconds)
+        await self._sleep(seconds)
 
     async def _sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._stopping.wait(), seconds)
         if self._stopping.is_set():
-            raise RequestFailed("the run stopped before a retry", retry=False)
-
-    def _announce_retry(self, state: tenacity.RetryCallState) -> None:
-        # One failed request is routine. A second in a row is worth telling.
-        level = logging.INFO if state.attempt_number == 1 else logging.WARNING
-        cause = self._shown(_failure(state))
-        log.log(
-            level, "%s: %s; retrying in %.1f s", self._endpoint.model, cause, state.upcoming_sleep
-        )
+            raise ProviderError("the run stopped before this request was sent")
 
     def _shown(self, failure: RequestFailed) -> str:
         """Hide before cutting, or half of a key could survive."""
@@ -175,46 +155,37 @@ class ServerPlayer(Player):
         return f"{place}: {self._shown(failure)}. {self._advice(failure)}"
 
     def _advice(self, failure: RequestFailed) -> str:
-        match failure.status:
-            case 0:
-                return "Check that the server is running, and --base-url."
-            case 401 | 403 if self._key:
+        if failure.kind is Kind.UNREACHABLE:
+            return "Check that the server is running, and --base-url."
+        if failure.kind is Kind.QUOTA_SPENT:
+            return "The account's quota or credit is spent: add to it, or wait for it to renew."
+        if failure.status in (401, 403):
+            if self._endpoint.key():
                 return f"Check the key in {self._endpoint.key_var}, and that it may use this model."
-            case 401 | 403:
-                return "The server wants a key: name its variable with --api-key-var."
-            case 402:
-                return "The account's quota or credit is spent: add to it, or wait for it to renew."
-            case int(status) if status in (200, 404, 405) or 300 <= status < 400:
-                return "Check the model's name, and --base-url, which usually ends in /v1."
-            case _ if failure.wait > LONGEST_WAIT:
-                return f"The server asks for a wait of {failure.wait:.0f} s."
-            case _ if failure.retry:
-                return f"Gave up after {self._settings.max_retries} retries (--max-retries)."
-        return "Check the model's name and the options sent with it."
+            return "The server wants a key: name its variable with --api-key-var."
+        if failure.kind is Kind.LASTING:
+            for mention, setting, advice in _OPTION_ADVICE:
+                given = getattr(self._settings, setting)
+                is_given = given is not None and given is not False
+                if is_given and re.search(mention, self._shown(failure), re.IGNORECASE):
+                    return advice
+            if failure.status in (400, 422):
+                return "Check the model's name and the options sent with it."
+        if failure.kind is Kind.LASTING or failure.status == 200:
+            return "Check the model's name, and --base-url, which usually ends in /v1."
+        if failure.wait > LONGEST_WAIT:
+            return f"The server asks for a wait of {failure.wait:.0f} s."
+        gave_up = f"Gave up after {self._settings.max_retries} retries (--max-retries)."
+        slow_down = " --requests-per-minute keeps under a limit."
+        return gave_up + (slow_down if failure.kind is Kind.RATE_LIMIT else "")
 
 
-@cache
-def _trusted_roots() -> ssl.SSLContext:
-    trusted = ssl.create_default_context()
-    trusted.load_verify_locations(certifi.where())  # Python on macOS ships with no roots
-    return trusted
+def _open_client(endpoint: Endpoint, settings: ModelSettings, headers: dict[str, str]) -> Client:
+    # Each of these is slow to import, and a run needs only one.
+    if settings.api == "chat":
+        from showdown._players.chat_client import ChatClient
 
+        return ChatClient(endpoint, headers, settings.deadline)
+    from showdown._players.library_client import LibraryClient
 
-def _failure(state: tenacity.RetryCallState) -> RequestFailed:
-    failure = state.outcome and state.outcome.exception()
-    assert isinstance(failure, RequestFailed)  # nothing else is retried
-    return failure
-
-
-def _wait(state: tenacity.RetryCallState) -> float:
-    return _failure(state).wait or _backoff(state)
-
-
-def _seconds(retry_after: str | None) -> float:
-    """A Retry-After header, which is seconds or a date, as seconds from now."""
-    if retry_after:
-        with suppress(ValueError):
-            return max(0.0, float(retry_after))
-        with suppress(ValueError):
-            return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    return 0.0
+    return LibraryClient(settings.api, endpoint, headers, settings.deadline)

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
+from showdown._errors import InputError
 from showdown._players.endpoints import checked_url
-from showdown._players.secrets import public_url, split_body
+from showdown._players.secrets import HIDDEN, public_url, split_body
 from showdown._providers import provider_of
 from showdown._validation import validated
 
-DEFAULT_MAX_RETRIES = 6
+DEFAULT_MAX_RETRIES = 8  # their waits add up to over a minute, the window of most rate limits
 
 # These are meant for one server, and can hold its secrets.
-_FOR_ONE_SERVER = {"base_url", "api_key_var", "extra_body"}
+_FOR_ONE_SERVER = {"base_url", "api_key_var", "api", "extra_body", "extra_headers"}
+
+
+def _stored_if_set(default: object) -> Any:
+    """A setting that is newer than the first release. At its default it changes no run's folder."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class ModelSettings(BaseModel):
@@ -28,6 +36,9 @@ class ModelSettings(BaseModel):
 
     base_url: str | None = None
     api_key_var: str | None = None
+    api: Literal["chat", "responses", "messages"] = _stored_if_set("chat")
+    extra_headers: dict[str, str] = _stored_if_set({})
+    requests_per_minute: Annotated[float, Field(gt=0)] | None = _stored_if_set(None)
     max_retries: Annotated[int, Field(ge=0, le=100)] = DEFAULT_MAX_RETRIES
 
     temperature: Annotated[float, Field(ge=0)] | None = None
@@ -41,12 +52,17 @@ class ModelSettings(BaseModel):
 
     input_price: Annotated[float, Field(ge=0)] | None = None
     output_price: Annotated[float, Field(ge=0)] | None = None
+    cached_input_price: Annotated[float, Field(ge=0)] | None = _stored_if_set(None)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError("give both --input-price and --output-price, or neither")
-        if taken := sorted(self.extra_body.keys() & {"model", "messages", "stream"}):
+        if self.cached_input_price is not None and self.input_price is None:
+            raise ValueError("--cached-input-price needs --input-price and --output-price")
+        if self.stream and self.api != "chat":
+            raise ValueError("--stream works only with --api chat")
+        if taken := sorted(self.extra_body.keys() & {"model", "messages", "input", "stream"}):
             raise ValueError(f"--extra-body cannot set {taken[0]!r}, which the run sets itself")
         return self
 
@@ -60,11 +76,24 @@ class ModelSettings(BaseModel):
         given = {**self.model_dump(include=shared), **own, "model": name}
         return validated(ModelSettings, given, f"the settings of seat {name!r}")
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
-        """What these tokens cost at the user's prices, which are per million."""
+    def headers(self) -> dict[str, str]:
+        """`extra_headers` as sent, with each ${NAME} taken from the environment."""
+        headers = {name: os.path.expandvars(v).strip() for name, v in self.extra_headers.items()}
+        for name, value in headers.items():
+            if unset := re.search(r"\$\{(\w+)\}", value):
+                raise InputError(f"--extra-headers needs the variable {unset[1]}, which is not set")
+            if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and re.fullmatch("[ -~]*", value)):
+                raise InputError("--extra-headers takes names such as X-Team, and ASCII values")
+        return headers
+
+    def cost(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float | None:
+        """The cost at the user's prices, which are per million. The input includes the cached."""
         if self.input_price is None or self.output_price is None:
             return None
-        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
+        cost = input_tokens * self.input_price + output_tokens * self.output_price
+        if self.cached_input_price is not None:
+            cost -= cached_tokens * (self.input_price - self.cached_input_price)
+        return cost / 1e6
 
 
 def without_secrets(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,4 +103,6 @@ def without_secrets(settings: Mapping[str, Any]) -> dict[str, Any]:
         public["base_url"] = public_url(checked_url(public["base_url"]))
     if "extra_body" in public:
         public["extra_body"] = split_body(public["extra_body"])[0]
+    if public.get("extra_headers"):  # any header can be a key, whatever its name
+        public["extra_headers"] = dict.fromkeys(public["extra_headers"], HIDDEN)
     return public

@@ -22,6 +22,9 @@ MAY_CHANGE = frozenset(
         "base_url",
         "api_key_var",
         "stream",
+        "extra_headers",
+        "requests_per_minute",
+        "cached_input_price",
         "input_price",
         "output_price",
         "max_cost",
@@ -37,6 +40,10 @@ class RunSettings(TypedDict, total=False):
     strict: bool | None
     base_url: str | None
     api_key_var: str | None
+    api: str | None
+    extra_headers: dict[str, str] | None
+    requests_per_minute: float | None
+    cached_input_price: float | None
     max_retries: int | None
     temperature: float | None
     max_tokens: int | None

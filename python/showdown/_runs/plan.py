@@ -106,7 +106,8 @@ def resumed_header(plan: Plan, stored: Header) -> Header:
         )
     kept: dict[str, Any] = {"episodes": max(stored.config.episodes, wanted.config.episodes)}
     if wanted.config.input_price is None:
-        kept |= stored.config.model_dump(include={"input_price", "output_price"})
+        prices = {"input_price", "output_price", "cached_input_price"}
+        kept |= stored.config.model_dump(include=prices)
     return stored.model_copy(update={"config": wanted.config.model_copy(update=kept)})
 
 

@@ -20,8 +20,8 @@ class RunFacts:
     system_prompt: str
     settings: Mapping[str, Any]
     """Those that can change an answer or its grade."""
-    prices: Mapping[str | None, Callable[[int, int], float | None]]
-    """By seat: what so many input and output tokens cost, if that is known."""
+    prices: Mapping[str | None, Callable[[int, int, int], float | None]]
+    """By seat: what so many input, output and cached input tokens cost, if that is known."""
 
 
 class Scoreboard:
@@ -57,4 +57,6 @@ class Scoreboard:
     def cost(self, player: str | None) -> float | None:
         """What a seat's replies have cost, at that seat's prices."""
         tally = self.tallies[player]
-        return self.facts.prices[player](tally.input_tokens, tally.output_tokens)
+        return self.facts.prices[player](
+            tally.input_tokens, tally.output_tokens, tally.cached_input_tokens
+        )

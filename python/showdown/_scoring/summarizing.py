@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -81,6 +83,7 @@ def _tokens(tally: Tally, cost: float | None) -> Tokens:
         input_tokens=tally.input_tokens if known else None,
         output_tokens=tally.output_tokens if known else None,
         reasoning_tokens=tally.reasoning_tokens,
+        cached_input_tokens=tally.cached_input_tokens or None,
         cost=cost if known else None,
         replies_without_usage=tally.decisions - tally.replies_with_usage,
     )
@@ -115,6 +118,7 @@ def _warnings(board: Scoreboard) -> Iterator[str]:
             f"{cut:,} replies were cut off before an answer: raise the token limit with "
             "--max-tokens or --max-completion-tokens."
         )
+    yield from _server_advice(board.tallies[None], settings)
     if (
         fallbacks["malformed"] > board.tallies[None].decisions / 4
         and not settings["structured_output"]
@@ -124,3 +128,21 @@ def _warnings(board: Scoreboard) -> Iterator[str]:
         if 0 < tally.replies_with_usage < tally.decisions:
             yield "Some replies came without token counts, so tokens and cost are lower bounds."
             break
+
+
+def _server_advice(tally: Tally, settings: Mapping[str, Any]) -> Iterator[str]:
+    if count := tally.faults["answer_in_reasoning"]:
+        yield (
+            f"{count:,} replies were empty, with the answer only in the reasoning field. The "
+            "server splits this model's output wrongly: change or remove its reasoning parser "
+            "(--reasoning-parser in vLLM and SGLang, --reasoning-format in llama.cpp)."
+        )
+    if count := tally.faults["answer_in_tool_call"]:
+        yield (
+            f"{count:,} replies were empty, with a tool call (tool_calls) in place of text. Turn "
+            "off the server's tool-call parser (--tool-call-parser in vLLM and SGLang)."
+        )
+    if tally.fallbacks["refusal"] > tally.decisions / 4:
+        yield "Many requests were refused, so the score may be that of a provider's content filter."
+    if tally.most_output_tokens > (settings["max_completion_tokens"] or math.inf):
+        yield "The server ignored --max-completion-tokens, as Ollama does: use --max-tokens."

@@ -43,6 +43,7 @@ class Tokens(Result):
     input_tokens: int | None
     output_tokens: int | None
     reasoning_tokens: int | None
+    cached_input_tokens: int | None = None
     cost: float | None
     replies_without_usage: int
 

@@ -24,7 +24,9 @@ class Tally:
         self.latencies = array("d")
         self.replies_with_usage = 0
         self.input_tokens = 0
+        self.cached_input_tokens = 0
         self.output_tokens = 0
+        self.most_output_tokens = 0
         self.reasoning_tokens: int | None = None
         self._costliest: list[tuple[float, int, int, str, Record]] = []
 
@@ -43,7 +45,9 @@ class Tally:
         if usage := record.usage:
             self.replies_with_usage += 1
             self.input_tokens += usage.input_tokens
+            self.cached_input_tokens += usage.cached_input_tokens or 0
             self.output_tokens += usage.output_tokens
+            self.most_output_tokens = max(self.most_output_tokens, usage.output_tokens)
             if usage.reasoning_tokens is not None:
                 self.reasoning_tokens = (self.reasoning_tokens or 0) + usage.reasoning_tokens
 

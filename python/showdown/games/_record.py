@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 FallbackKind = Literal["malformed", "illegal", "empty", "truncated", "refusal", "timeout"]
 
@@ -18,6 +18,10 @@ class Usage(BaseModel):
     input_tokens: NonNegativeInt
     output_tokens: NonNegativeInt
     reasoning_tokens: NonNegativeInt | None = None
+    cached_input_tokens: NonNegativeInt | None = Field(
+        default=None, exclude_if=lambda count: not count
+    )
+    """How many of `input_tokens` the provider read from its cache."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from os import PathLike
 from typing import Any, Unpack
 
-from showdown._runs import RunSettings, load_run, make_plan, open_run, play_live
+from showdown._runs import RunSettings, load_run, make_plan, open_run, play_live, play_offline
 from showdown._scoring import Comparison, Summary, compare_runs
 from showdown.games import ModelFunction, Progress
 
@@ -24,6 +24,8 @@ class RunArguments(RunSettings, total=False):
     players: Mapping[str, ModelFunction] | None
     out: str | PathLike[str] | None
     progress: Progress | None
+    export: str | PathLike[str] | None
+    replies: str | PathLike[str] | Sequence[str | PathLike[str]] | None
 
 
 async def arun(
@@ -37,12 +39,15 @@ async def arun(
     """Like `run`, on the caller's event loop."""
     settings: dict[str, Any] = dict(arguments)
     progress = settings.pop("progress", None)
+    export, replies = settings.pop("export", None), settings.pop("replies", None)
     own = ("options", "ruleset", "spots", "system_prompt", "players", "out")
     named = {name: settings.pop(name, None) for name in own}
     # A new ruleset is solved here, which must not hold up the caller's other tasks.
     plan = await asyncio.to_thread(
         make_plan, game, model=model, episodes=episodes, seed=seed, settings=settings, **named
     )
+    if export is not None or replies is not None:
+        return (await asyncio.to_thread(play_offline, plan, export, replies)).summary
     players = plan.players()
     with open_run(plan) as opened:
         return await play_live(opened, players, progress)

@@ -21,8 +21,10 @@ from showdown._runs import (
     open_run,
     plan_dry_run,
     play_live,
+    play_offline,
 )
 from showdown._scoring import Summary
+from showdown._text import counted
 
 
 def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -30,6 +32,7 @@ def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any
 
 
 _RUN, _SERVER, _REQUEST, _COST = "Options", "Server", "Sent only if given", "Cost"
+_OFFLINE = "Offline, with no server"
 
 
 def run(
@@ -69,6 +72,12 @@ def run(
         bool, _flag(_RUN, "Show the prompt and the number of calls, and ask nothing.", "--dry-run")
     ] = False,
     as_json: arguments.AsJson = False,
+    export: Annotated[
+        Path | None, _flag(_OFFLINE, "Write the open requests as a batch file.", metavar="FILE")
+    ] = None,
+    replies: Annotated[
+        list[Path] | None, _flag(_OFFLINE, "Take in a batch's results. Repeatable.", metavar="FILE")
+    ] = None,
     base_url: Annotated[
         str | None, _flag(_SERVER, "An OpenAI-style server.", metavar="URL")
     ] = None,
@@ -133,6 +142,9 @@ def run(
     if dry_run:
         _print_dry_run(plan, as_json)
         return
+    if export or replies:
+        _play_offline(plan, export, replies, as_json)
+        return
 
     summary, stop_cause = _play(plan)
     if as_json:
@@ -155,6 +167,23 @@ def _play(plan: Plan) -> tuple[Summary, str | None]:
             return stop.summary, str(stop)
         except KeyboardInterrupt:
             return opened.run.summary(), "interrupted"
+
+
+def _play_offline(
+    plan: Plan, export: Path | None, replies: list[Path] | None, as_json: bool
+) -> None:
+    wave = play_offline(plan, export, replies)
+    if as_json:
+        terminal.print_json(wave.summary)
+    elif wave.summary.samples:
+        print_summary(wave.summary, plan.game)
+    if replies:
+        terminal.tell(f"Took {counted(wave.replies_taken, 'answer')} into {plan.folder}.")
+    for path, requests in wave.files.items():
+        terminal.tell(f"Wrote {counted(requests, 'request')} to {path}.")
+    if wave.open_requests:
+        then = "Give the results to --replies" if export else "--export writes them"
+        terminal.tell(f"{counted(wave.open_requests, 'request')} open. {then}.")
 
 
 def _print_dry_run(plan: Plan, as_json: bool) -> None:

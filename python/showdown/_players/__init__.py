@@ -1,5 +1,6 @@
 """Who answers a decision: a Python function, or a model behind a server."""
 
+from showdown._players.batches import BatchFormat, read_result
 from showdown._players.endpoints import Endpoint, MissingKey
 from showdown._players.factory import make_players, server_player
 from showdown._players.player import Player, request_messages
@@ -7,11 +8,13 @@ from showdown._players.settings import DEFAULT_MAX_RETRIES, ModelSettings, witho
 
 __all__ = [
     "DEFAULT_MAX_RETRIES",
+    "BatchFormat",
     "Endpoint",
     "MissingKey",
     "ModelSettings",
     "Player",
     "make_players",
+    "read_result",
     "request_messages",
     "server_player",
     "without_secrets",

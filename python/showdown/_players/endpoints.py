@@ -73,16 +73,22 @@ def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = 
             )
         return Endpoint(name, checked_url(base_url), key_var, needs_key=key_var is not None)
 
-    provider, model = PROVIDERS[prefix], name.removeprefix(f"{prefix}:")
-    if not model:
-        raise InputError(f"model {name!r} has no name after its provider")
+    provider = PROVIDERS[prefix]
     own_server = base_url or os.environ.get(provider.url_var or "")
     return Endpoint(
-        model,
+        server_name(name),
         checked_url(own_server or provider.base_url),
         key_var or provider.key_var,
         needs_key=key_var is not None or (provider.needs_key and not own_server),
     )
+
+
+def server_name(name: str) -> str:
+    """A model's name as its server knows it, which is without the provider's prefix."""
+    model = name.partition(":")[2] if provider_of(name) else name
+    if not model:
+        raise InputError(f"model {name!r} has no name after its provider")
+    return model
 
 
 def checked_url(url: str) -> str:

@@ -1,8 +1,9 @@
-"""Runs: their settings, their folders, and the live runner."""
+"""Runs: their settings, their folders, the live runner and offline batches."""
 
 from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
 from showdown._runs.dry_run import count_calls, plan_dry_run
 from showdown._runs.folder import HEADER_NAME, LOG_NAME
+from showdown._runs.offline import play_offline
 from showdown._runs.plan import Plan, make_plan
 from showdown._runs.run import OpenRun, Run, load_run, open_run
 from showdown._runs.runner import play_live
@@ -21,4 +22,5 @@ __all__ = [
     "open_run",
     "plan_dry_run",
     "play_live",
+    "play_offline",
 ]

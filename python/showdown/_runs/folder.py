@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import filelock
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from showdown._errors import InputError, ShowdownError
 from showdown._files import atomic_write
@@ -38,6 +38,8 @@ class Header(BaseModel):
     prompt_version: str | None
     """None where the user gave the system prompt."""
     system_prompt: str
+    offline: bool = Field(default=False, exclude_if=lambda offline: not offline)
+    """Whether the run was ever played through batch files."""
 
 
 def read_header(folder: Path) -> Header:

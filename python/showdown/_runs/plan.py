@@ -43,6 +43,10 @@ class Plan:
         players = make_players(self.seating, settings, self.game.reply_format)
         return players | {None: person} if person else players
 
+    def experiment_id(self) -> str:
+        """The same for two plans that could share a folder, wherever that is."""
+        return sha256(json.dumps(_identity(self.header), sort_keys=True).encode()).hexdigest()[:12]
+
 
 def make_plan(
     game_name: str,

@@ -42,6 +42,7 @@ class Run:
             system_prompt=header.system_prompt,
             settings=config.experiment(),
             prices={seat: own.cost for seat, own in config.by_seat(game.other_players).items()},
+            offline=header.offline,
         )
         self.game = game
         self.folder = folder
@@ -102,12 +103,13 @@ def load_run(
 
 
 @contextmanager
-def open_run(plan: Plan) -> Iterator[OpenRun]:
+def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
     """Start or resume. Nothing in the folder changes until its log is found to be this run's."""
     with ExitStack() as stack:
         try:
             stack.enter_context(disk.locked(plan.folder))
             header = _header_to_store(plan)
+            header = header.model_copy(update={"offline": offline or header.offline})
             run = Run(plan.game, plan.folder, header, plan.config.episodes, plan.seating.bots)
             disk.write_header(plan.folder, header)
             writer = stack.enter_context(disk.log_writer(plan.folder))
@@ -126,7 +128,7 @@ def _header_to_store(plan: Plan) -> disk.Header:
 
     stored = disk.read_header(plan.folder)
     header = resumed_header(plan, stored)
-    if stored.config.base_url != header.config.base_url:
+    if stored.config.base_url not in (None, header.config.base_url):
         log.warning("this run began at %s; it must be the same model", stored.config.base_url)
     if stored.config.episodes > plan.config.episodes:
         log.warning(

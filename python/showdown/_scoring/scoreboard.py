@@ -22,6 +22,7 @@ class RunFacts:
     """Those that can change an answer or its grade."""
     prices: Mapping[str | None, Callable[[int, int, int], float | None]]
     """By seat: what so many input, output and cached input tokens cost, if that is known."""
+    offline: bool = False
 
 
 class Scoreboard:

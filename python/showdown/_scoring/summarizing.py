@@ -105,6 +105,8 @@ def _warnings(board: Scoreboard) -> Iterator[str]:
             f"Unfinished: the scores are of the first {board.samples:,} of "
             f"{board.planned_samples:,} {board.game.sample_name}s. The same command resumes."
         )
+    if board.facts.offline:
+        yield "Played offline: deadlines do not apply to replies that come in batch files."
     if handed_over := board.tallies[None].handed_over:
         yield f"{handed_over:,} of these moves were made by a bot that the seat was handed to."
     if late := fallbacks["timeout"]:

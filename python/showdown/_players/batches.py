@@ -1,0 +1,78 @@
+"""The lines of a batch file: OpenAI's, which vLLM also reads, and Anthropic's Message Batches."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+from showdown._errors import InputError
+from showdown._players.bodies import request_body
+from showdown._players.endpoints import server_name
+from showdown._players.failures import Kind, RequestFailed, json_or_none, provider_failure
+from showdown._players.responses import filtered_reply, read_response
+from showdown._players.settings import ModelSettings
+from showdown._providers import provider_of
+from showdown.games import Decision, Reply, ReplyFormat
+
+
+class FileLimit(NamedTuple):
+    requests: int
+    bytes: int
+
+
+OPENAI_LIMIT = FileLimit(50_000, 200_000_000)
+# 256 MB, less room for the JSON array into which these lines are put when they are sent.
+ANTHROPIC_LIMIT = FileLimit(100_000, 255_000_000)
+
+_PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses"}
+
+
+class BatchFormat:
+    """Writes one model's requests as its provider takes them."""
+
+    def __init__(self, settings: ModelSettings, reply_format: ReplyFormat) -> None:
+        # Anthropic answers Chat Completions live, but takes only Messages in a batch.
+        api = "messages" if provider_of(settings.model) == "anthropic" else settings.api
+        self._settings = settings.model_copy(update={"api": api, "stream": False})
+        self._model = server_name(settings.model)
+        self._reply_format = reply_format
+        self.limit = ANTHROPIC_LIMIT if api == "messages" else OPENAI_LIMIT
+
+    def line(self, custom_id: str, decision: Decision) -> bytes:
+        body = request_body(decision, self._model, self._settings, self._reply_format)
+        row: dict[str, Any] = {"params": body}
+        if path := _PATHS.get(self._settings.api):
+            row = {"method": "POST", "url": path, "body": body}
+        return json.dumps({"custom_id": custom_id, **row}).encode() + b"\n"
+
+
+def read_result(line: str) -> tuple[str, Reply | RequestFailed]:
+    """A result's `custom_id`, and the model's reply or why there is none. Either format is read."""
+    row = json_or_none(line)
+    match row:
+        case {"custom_id": str(), "body": _} | {"custom_id": str(), "params": _}:
+            raise InputError("this is a request. Give the file of results that came back")
+        case {"custom_id": str(custom_id)} if row.keys() & {"response", "error", "result"}:
+            try:
+                return custom_id, _reply(row)
+            except RequestFailed as failure:
+                is_filtered = failure.kind is Kind.FILTERED
+                return custom_id, filtered_reply(failure) if is_filtered else failure
+    raise InputError("this is not a batch's result: a JSON object with a custom_id and a response")
+
+
+def _reply(row: dict[str, Any]) -> Reply:
+    match row:
+        case {"result": {"type": "succeeded", "message": message}}:
+            return read_response(200, json.dumps(message))
+        case {"result": {"type": "errored", "error": error}}:
+            raise provider_failure(200, json.dumps(error))
+        case {"result": {"type": str(ending)}}:
+            raise RequestFailed(f"the request was not run ({ending})")
+        case {"error": error} if error:
+            wrapped = error if isinstance(error, dict) and "error" in error else {"error": error}
+            raise provider_failure(200, json.dumps(wrapped))
+        case {"response": {"body": body} as response}:
+            status = response.get("status_code")
+            return read_response(status if isinstance(status, int) else 200, json.dumps(body))
+    raise RequestFailed("the result has no response")

@@ -1,5 +1,22 @@
-"""`python -m showdown`."""
+"""The start of the `showdown` command, and of `python -m showdown`."""
 
-from showdown._cli import main
+import os
+import signal
+import sys
 
-main()
+
+def main() -> None:
+    # Ctrl-C inside an import can surface as any error. Nothing has been written yet, so just leave.
+    on_interrupt = signal.signal(signal.SIGINT, lambda *_: os._exit(1))
+    from showdown import _cli
+
+    _cli.load_commands(sys.argv[1:])
+    try:
+        signal.signal(signal.SIGINT, on_interrupt)
+        _cli.main()
+    except KeyboardInterrupt:
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,17 @@ def validated(model: type[Model], data: Any, what: str) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         raise InputError(f"{what}: {explain(error, model)}") from None
+
+
+def check_text(values: Mapping[str, Any], what: str) -> None:
+    """Refuse a lone surrogate, which is what a byte that is not UTF-8 becomes in an argument."""
+    for name, value in values.items():
+        try:
+            json.dumps(value, ensure_ascii=False, skipkeys=True, default=repr).encode()
+        except UnicodeEncodeError:
+            raise InputError(f"{what}: {name} holds a character that is not valid text") from None
+        except (ValueError, RecursionError):
+            continue  # no JSON at all, which validation will name
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:

@@ -113,6 +113,10 @@ def changed(line, **fields):
     return json.dumps(json.loads(line) | fields)
 
 
+def legal_actions(line):
+    return json.loads(line)["legal_actions"]
+
+
 DAMAGE = {
     "cut": lambda lines: lines[4][:50],
     "zeros": lambda lines: "\0" * 80,
@@ -120,6 +124,10 @@ DAMAGE = {
     "another loss": lambda lines: changed(lines[4], loss=9.5),
     "illegal action": lambda lines: changed(lines[4], action="all_in"),
     "other cards": lambda lines: changed(lines[4], observation={"hole_cards": ["As", "As"]}),
+    "no values, and a gain": lambda lines: changed(lines[4], values=None, loss=-9.5),
+    "no grade at all": lambda lines: changed(lines[4], values=None, best_actions=None, loss=None),
+    "other best actions": lambda lines: changed(lines[4], best_actions=legal_actions(lines[4])),
+    "no observation": lambda lines: changed(lines[4], observation={}),
     "no such episode": lambda lines: changed(lines[4], episode=2),
 }
 

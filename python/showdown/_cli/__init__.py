@@ -20,18 +20,24 @@ COMMANDS = ("run", "ev", "solve", "report", "compare", "dataset", "play")
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 when stopped early, and 2 for bad input."""
-    first = (sys.argv[1:] if arguments is None else arguments)[:1]
-    # Importing takes most of a short command's time, so only the one that is called is loaded.
-    called = [name for name in COMMANDS if name in first]
+    commands = load_commands(sys.argv[1:] if arguments is None else arguments)
     try:
         with terminal.showing_warnings():
-            make_app(called or COMMANDS)(arguments, prog_name="showdown")
+            make_app(commands)(arguments, prog_name="showdown")
     except (ShowdownError, OSError) as error:
         terminal.tell(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     except SystemExit as leaving:
         # Typer leaves with the shell's code for Ctrl-C, which for us is a stop like any other.
         sys.exit(1 if leaving.code == 130 else leaving.code)
+
+
+def load_commands(arguments: Sequence[str]) -> Sequence[str]:
+    """Importing takes most of a short command's time, so only the one that is called is loaded."""
+    commands = [name for name in COMMANDS if name in arguments[:1]] or COMMANDS
+    for name in commands:
+        import_module(f"{__name__}.{name}")
+    return commands
 
 
 def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:

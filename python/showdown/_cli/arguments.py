@@ -54,4 +54,7 @@ def system_prompt_text(path: Path | None) -> str | None:
     """A user's prompt, byte for byte: even a byte-order mark is kept."""
     from showdown._validation import read_text
 
-    return None if path is None else read_text(path, "utf-8")
+    text = None if path is None else read_text(path, "utf-8")
+    if text is not None and not text.removeprefix("\ufeff").strip():
+        raise InputError(f"{path} is empty, so the model would be told nothing of the game")
+    return text

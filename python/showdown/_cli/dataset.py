@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
@@ -89,6 +90,8 @@ def dataset(
 def _pool(workers: int) -> AbstractContextManager[Executor | None]:
     if workers == 1:
         return nullcontext()
+    if sys.platform == "win32":
+        workers = min(workers, 61)  # Windows cannot wait on more processes at once
     # Forking is unsafe once the progress bar's thread runs.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up_worker)
 

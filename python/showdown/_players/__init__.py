@@ -2,7 +2,7 @@
 
 from showdown._players.batches import BatchFormat, read_result
 from showdown._players.endpoints import Endpoint, MissingKey
-from showdown._players.factory import make_players, server_player
+from showdown._players.factory import make_players, make_room_for_connections, server_player
 from showdown._players.player import Player, request_messages
 from showdown._players.settings import DEFAULT_MAX_RETRIES, ModelSettings, without_secrets
 
@@ -14,6 +14,7 @@ __all__ = [
     "ModelSettings",
     "Player",
     "make_players",
+    "make_room_for_connections",
     "read_result",
     "request_messages",
     "server_player",

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 
 from showdown._driver import Seating
+from showdown._errors import InputError
 from showdown._players.endpoints import Endpoint, find_endpoint
 from showdown._players.player import FunctionPlayer, Player
 from showdown._players.settings import ModelSettings
 from showdown.games import ReplyFormat
+
+_FILES_BESIDES_CONNECTIONS = 32
 
 
 def make_players(
@@ -26,6 +30,24 @@ def make_players(
 
 
 def server_player(endpoint: Endpoint, settings: ModelSettings, reply_format: ReplyFormat) -> Player:
-    from showdown._players.server import ServerPlayer  # aiohttp is slow to import
+    from showdown._players.server import ServerPlayer  # a run of bots never needs it
 
     return ServerPlayer(endpoint, settings, reply_format)
+
+
+def make_room_for_connections(connections: int) -> None:
+    """Each connection is an open file, and macOS starts a process with room for only 256."""
+    if sys.platform == "win32" or not connections:
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = connections + _FILES_BESIDES_CONNECTIONS
+    if soft != resource.RLIM_INFINITY and soft < needed:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+        except (ValueError, OSError):
+            raise InputError(
+                f"this --concurrency needs {needed:,} open files, which is over the system's "
+                "limit (ulimit -n): lower the one or raise the other"
+            ) from None

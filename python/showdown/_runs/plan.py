@@ -17,12 +17,12 @@ from uuid import uuid4
 from showdown import games
 from showdown._driver import Seating
 from showdown._errors import InputError
-from showdown._players import Player, make_players
+from showdown._players import Player, make_players, make_room_for_connections
 from showdown._runs.config import RunConfig
 from showdown._runs.folder import FORMAT_VERSION, Header
 from showdown._runs.spots import with_spots
 from showdown._text import differences
-from showdown._validation import validated, with_ruleset
+from showdown._validation import check_text, validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
 
 
@@ -40,6 +40,7 @@ class Plan:
         settings = self.config.by_seat(self.game.other_players)
         if person:
             del settings[None]
+        make_room_for_connections(self.config.concurrency * len(self.seating.remote))
         players = make_players(self.seating, settings, self.game.reply_format)
         return players | {None: person} if person else players
 
@@ -66,6 +67,7 @@ def make_plan(
     options = with_ruleset(options, ruleset)
     if spots is not None:
         options, system_prompt = with_spots(game_name, options or {}, system_prompt, Path(spots))
+    check_text({"model": model, "system_prompt": system_prompt, **(settings or {})}, "run settings")
     game = games.make(game_name, options, system_prompt=system_prompt)
     functions = dict(players or {})
     if callable(model):

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from showdown._errors import InputError
 from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
-from showdown._validation import validated
+from showdown._validation import check_text, validated
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._episode import Episode
 from showdown.games._hooks import DisplayHooks, PlayHooks, ScoreHooks
@@ -72,6 +72,7 @@ class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
     ) -> None:
         given = {} if options is None else options
+        check_text({"an option": given}, self.name)
         self.options = validated(self.options_type, given, f"{self.name} options")
         self._custom_prompt = system_prompt
         self._system_prompt = system_prompt

@@ -84,4 +84,4 @@ def test_a_parquet_dataset_is_asked_as_the_same_spots(release, serve):
     arguments[arguments.index("holdem.jsonl")] = release / "holdem.parquet"
     summary = showdown_json("run", *with_server(arguments, serve(scripted_model)))
     stored = read_json(release / "holdem-spots" / "finished.report.json")
-    assert_holds(summary, stored, ignoring={"latency"})
+    assert_holds(summary, stored, ignoring={"latency", "id"})  # a new run logs the rows' ids

@@ -81,7 +81,6 @@ def test_bad_spots_are_refused_by_name(close_spots):
         ("holdem", {"spots": "empty.jsonl"}, "no rows"),
         ("holdem", {"spots": "missing.jsonl"}, "cannot read missing.jsonl"),
         ("holdem", {"spots": "count.jsonl"}, "is of count, not holdem"),
-        ("count", {"spots": "count.jsonl"}, "cannot be run on fixed spots"),
         ("holdem", {"options": {"spots": ["AhKd", "AhKd Ah2c3c"]}}, "spot 2: .*Ah"),
         ("holdem", {"options": {"spots": ["AhKd 2c"]}}, "spot 1 has 3 cards"),
         ("holdem", {"options": {"spots": ["AhKd"] * 100_001}}, "100,000"),

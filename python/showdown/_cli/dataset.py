@@ -17,6 +17,8 @@ import typer
 from showdown import games
 from showdown._cli import arguments, terminal
 from showdown._driver import BEST_BOT
+from showdown._errors import InputError
+from showdown._questions import DEFAULT_QUESTIONS
 from showdown._rows import DEFAULT_TEST_FRACTION
 from showdown.datasets import Recipe
 
@@ -30,8 +32,13 @@ def _filter(text: str, *names: str, **settings: Any) -> Any:
 
 def dataset(
     game: arguments.GameName,
-    rows: Annotated[int, typer.Option("--rows", "-n", help="How many rows to write.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .jsonl or .parquet file.")],
+    rows: Annotated[
+        int | None, typer.Option("--rows", "-n", help="How many rows to write. An exam has 600.")
+    ] = None,
+    exam: Annotated[
+        bool, typer.Option("--exam", help="Write the exam's questions, with their weight.")
+    ] = False,
     seed: arguments.Seed = None,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
@@ -59,6 +66,9 @@ def dataset(
     ] = BEST_BOT,
 ) -> None:
     """Write decisions with their answer keys, for training or as a fixed test."""
+    if rows is None and not exam:
+        raise InputError("say how many rows to write, with --rows or -n")
+    rows = DEFAULT_QUESTIONS if rows is None else rows
     game_options = arguments.game_options(options, ruleset)
     recipe = Recipe(
         game,
@@ -72,6 +82,7 @@ def dataset(
         split=split,
         test_fraction=test_fraction,
         supervised=supervised,
+        exam=exam,
     )
     with terminal.progress_bar("solving") as solving:
         games.make(game, game_options).prepare(solving)

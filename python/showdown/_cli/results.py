@@ -21,7 +21,7 @@ def print_scores(summary: Summary, game: Game[Any]) -> None:
     conditions = ", ".join(f"{name}={value}" for name, value in summary.conditions.items())
     say(f"{summary.model} at {summary.game}", "bold")
     say(
-        f"{counted(summary.samples, summary.sample_name)}, "
+        f"{counted(summary.samples, summary.counted_as)}, "
         f"{counted(summary.decisions, 'decision')}, seed {summary.seed}"
     )
     say(f"{conditions}\n", "dim")
@@ -116,14 +116,14 @@ def _mistake_row(mistake: Mistake) -> list[str | float]:
 
 
 def print_comparison(comparison: Comparison) -> None:
-    name = comparison.sample_name
+    name = comparison.counted_as
     say(f"{comparison.game}: {counted(comparison.samples, f'common {name}')}\n", "bold")
     rows = [
         ["A", comparison.a.model, _interval(comparison.a.score)],
         ["B", comparison.b.model, _interval(comparison.b.score)],
         ["A - B", "", _interval(comparison.difference)],
     ]
-    heading = f"{comparison.metric}, {comparison.unit} a {name} (95% interval)"
+    heading = f"{comparison.metric}, {comparison.unit} a {comparison.sample_name} (95% interval)"
     print_tables([Table("", ["", "model", heading], rows)])
     if comparison.parts:
         print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
@@ -150,7 +150,7 @@ def print_leaderboard(board: Leaderboard) -> None:
         for entry in board.entries
     ]
     title = f"{board.game}, in {board.unit} a {board.sample_name}"
-    score, samples = f"{board.metric} (95% interval)", f"{board.sample_name}s"
+    score, samples = f"{board.metric} (95% interval)", f"{board.counted_as}s"
     print_tables([Table(title, ["#", "model", score, samples, "within noise of", "folder"], rows)])
     print_notes(board.notes)
 

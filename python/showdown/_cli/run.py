@@ -23,7 +23,7 @@ from showdown._runs import (
     play_live,
     play_offline,
 )
-from showdown._scoring import Summary
+from showdown._scoring import Summary, counted_as
 from showdown._text import counted
 
 
@@ -50,8 +50,12 @@ def run(
         ),
     ] = None,
     episodes: Annotated[
-        int | None, _flag(_RUN, "Sessions, shoes or spots to play.", "--episodes", "-n")
+        int | None,
+        _flag(_RUN, "Sessions, shoes, spots or an exam's questions.", "--episodes", "-n"),
     ] = None,
+    exam: Annotated[
+        bool, _flag(_RUN, "Ask 600 weighted questions: the way to rank models.", "--exam")
+    ] = False,
     seed: arguments.Seed = None,
     options: arguments.GameOptions = None,
     ruleset: arguments.RulesetFile = None,
@@ -161,7 +165,7 @@ def _play(plan: Plan) -> tuple[Summary, str | None]:
     players = plan.players()
     with open_run(plan) as opened:
         try:
-            with terminal.progress_bar(f"{plan.game.sample_name}s") as progress:
+            with terminal.progress_bar(f"{counted_as(plan.game)}s") as progress:
                 return asyncio.run(play_live(opened, players, progress)), None
         except RunStopped as stop:
             return stop.summary, str(stop)

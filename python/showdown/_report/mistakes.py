@@ -71,7 +71,7 @@ class Mistakes:
             if record.loss:
                 kind = self._kind_of(record)
                 self._decisions_by_kind[kind] += 1
-                self._loss[kind, outcome.stratum] += record.loss / seats
+                self._loss[kind, outcome.stratum] += outcome.exam_weight * record.loss / seats
                 if not record.correct:
                     self._keep_if_costly(record, record.loss, kind, outcome.stratum)
 

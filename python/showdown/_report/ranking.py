@@ -55,7 +55,7 @@ class Ranking:
 
     def costs(self) -> list[CostChart]:
         """A chart of money if any run has prices, and one of tokens if that has more runs."""
-        name = self.board.sample_name
+        name = self.board.counted_as
         priced = self._points(_money)
         money = CostChart("cost", f"cost of 1,000 {name}s, at the prices given", priced)
         tokens = CostChart("tokens", f"tokens a {name}, in and out", self._points(_tokens))

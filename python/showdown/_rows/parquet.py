@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from pydantic_core import to_json
@@ -40,6 +40,10 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
         }
     )
     stream: Iterator[Any] = iter(rows)
+    first = list(islice(stream, 1))
+    if first and "weight" in first[0]:
+        schema = schema.append(pa.field("weight", number))
+    stream = chain(first, stream)
     with parquet.ParquetWriter(
         file,
         schema,

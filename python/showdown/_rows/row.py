@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import FiniteFloat
+from pydantic import Field, FiniteFloat
 from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
 DEFAULT_TEST_FRACTION = 0.1
@@ -30,6 +30,7 @@ class Row(TypedDict):
     margin: FiniteFloat
     standard_error: FiniteFloat
     options: dict[str, Any]
+    weight: NotRequired[Annotated[FiniteFloat, Field(gt=0)]]
 
 
 def legal_values(values: dict[str, float | None]) -> dict[str, float]:

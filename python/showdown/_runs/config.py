@@ -35,6 +35,7 @@ MAY_CHANGE = frozenset(
 class RunSettings(TypedDict, total=False):
     """The further keyword arguments of `run` and `arun`. docs/running.md describes each."""
 
+    exam: bool | None
     concurrency: int | None
     deadline: float | None
     strict: bool | None
@@ -66,6 +67,9 @@ class RunConfig(ModelSettings):
     options: dict[str, Any]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     episodes: Annotated[int, Field(ge=1, le=MAX_EPISODES)]
+    exam: bool = False
+    spots_digest: str | None = None
+    """Of the file of spots, unless the options hold them."""
     strict: bool = False
     concurrency: Annotated[int, Field(ge=1, le=1024)] = DEFAULT_CONCURRENCY
     max_cost: Annotated[float, Field(gt=0)] | None = None
@@ -94,9 +98,10 @@ class RunConfig(ModelSettings):
         They are hashed to name a run's default folder. So a setting that is newer than the first
         release is left out until it is used, and a command keeps the folder that it had.
         """
-        settings = self.model_dump(mode="json", exclude={"seats", *MAY_CHANGE})
         seats = {name: fixed for name, own in self.seats.items() if (fixed := _fixed(own))}
-        return settings | ({"seats": seats} if seats else {})
+        newer = {"seats": seats, "exam": self.exam, "spots_digest": self.spots_digest}
+        settings = self.model_dump(mode="json", exclude={*newer, *MAY_CHANGE})
+        return settings | {name: value for name, value in newer.items() if value}
 
     def without_secrets(self) -> RunConfig:
         """The copy that may be stored."""

@@ -64,6 +64,12 @@ def write_header(folder: Path, header: Header) -> None:
         file.write(header.model_dump_json(indent=2).encode() + b"\n")
 
 
+def has_replies(folder: Path) -> bool:
+    """A run that never got a reply, say for a mistyped model, does not claim its folder."""
+    log = folder / LOG_NAME
+    return log.is_file() and log.stat().st_size > 0
+
+
 def read_log(folder: Path) -> Iterator[tuple[int, Record]]:
     """Each record with its line number. A last line that a kill cut short is left out."""
     path = folder / LOG_NAME

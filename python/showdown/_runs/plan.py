@@ -18,9 +18,10 @@ from showdown import games
 from showdown._driver import Seating
 from showdown._errors import InputError
 from showdown._players import Player, make_players, make_room_for_connections
+from showdown._questions import DEFAULT_QUESTIONS, QuestionSet, make_exam, read_spots
 from showdown._runs.config import RunConfig
-from showdown._runs.folder import FORMAT_VERSION, Header
-from showdown._runs.spots import with_spots
+from showdown._runs.folder import FORMAT_VERSION, Header, has_replies, read_header
+from showdown._runs.questions import extended, with_stored_questions
 from showdown._text import differences
 from showdown._validation import check_text, validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
@@ -65,10 +66,18 @@ def make_plan(
     solving: Progress | None = None,
 ) -> Plan:
     options = with_ruleset(options, ruleset)
-    if spots is not None:
-        options, system_prompt = with_spots(game_name, options or {}, system_prompt, Path(spots))
-    check_text({"model": model, "system_prompt": system_prompt, **(settings or {})}, "run settings")
-    game = games.make(game_name, options, system_prompt=system_prompt)
+    settings = {name: value for name, value in (settings or {}).items() if value is not None}
+    check_text({"model": model, "system_prompt": system_prompt, **settings}, "run settings")
+    if spots is None:
+        game = games.make(game_name, options, system_prompt=system_prompt)
+        default_episodes = DEFAULT_QUESTIONS if settings.get("exam") else game.default_episodes
+    elif settings.get("exam"):
+        raise InputError("an exam chooses its own questions: give --exam or --spots, not both")
+    else:
+        read = read_spots(game_name, options or {}, system_prompt, Path(spots))
+        game = QuestionSet(read.game, read.questions, read.digest)
+        system_prompt = read.system_prompt
+        default_episodes, settings["spots_digest"] = game.default_episodes, read.digest
     functions = dict(players or {})
     if callable(model):
         name = f"python:{getattr(model, '__name__', type(model).__name__)}"
@@ -78,15 +87,14 @@ def make_plan(
         "options": game.options.model_dump(mode="json"),
         "model": f"bot:{game.default_bot}" if model is None else model,
         "seed": game.default_seed if seed is None else seed,
-        "episodes": game.default_episodes if episodes is None else episodes,
+        "episodes": default_episodes if episodes is None else episodes,
         "deadline": game.deadline,
-        **{name: value for name, value in (settings or {}).items() if value is not None},
+        **settings,
     }
     config = validated(RunConfig, given, "run settings")
     config.by_seat(game.other_players)  # checks each seat's settings
-    seating = Seating(game, config.model, functions)
+    Seating(game, config.model, functions)  # finds a mistyped bot before any slow work
     game.prepare(solving)
-    game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     header = Header(
         format_version=FORMAT_VERSION,
         package_version=version("showdown-eval"),
@@ -96,18 +104,36 @@ def make_plan(
         system_prompt=game.system_prompt,
     )
     folder = _default_folder(header, fresh=bool(functions)) if out is None else Path(out)
-    return Plan(game, config, header, seating, folder)
+    if config.exam or spots is not None:
+        game = _with_questions(game, header, folder, solving)
+    game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
+    return Plan(game, config, header, Seating(game, config.model, functions), folder)
 
 
-def resumed_header(plan: Plan, stored: Header) -> Header:
-    """The header with which `plan` continues a stored run. Another experiment is refused."""
-    wanted = plan.header
+def _with_questions(
+    game: Game[Any], header: Header, folder: Path, progress: Progress | None
+) -> Game[Any]:
+    """A run that has begun keeps the questions in its folder."""
+    config = header.config
+    if not has_replies(folder):
+        return make_exam(game, config.seed, config.episodes, progress) if config.exam else game
+    stored = read_header(folder)
+    resumed_header(header, stored, folder)  # refuses another run's folder
+    dealer = game.game if isinstance(game, QuestionSet) else game
+    game = with_stored_questions(dealer, folder, stored.config)
+    if config.exam and isinstance(game, QuestionSet):
+        return extended(game, config.seed, config.episodes, progress)
+    return game
+
+
+def resumed_header(wanted: Header, stored: Header, folder: Path) -> Header:
+    """The header with which a stored run continues. Another experiment is refused."""
     # Options go through the game, so that one added by a later release takes its default.
     options = games.make(stored.config.game, stored.config.options).options
     before = _identity(stored) | {"options": options.model_dump(mode="json")}
     if changes := list(differences(before, _identity(wanted))):
         raise InputError(
-            f"{plan.folder} holds another run: {'; '.join(changes)}. "
+            f"{folder} holds another run: {'; '.join(changes)}. "
             "Use the same settings, or another --out"
         )
     kept: dict[str, Any] = {"episodes": max(stored.config.episodes, wanted.config.episodes)}
@@ -131,5 +157,7 @@ def _default_folder(header: Header, *, fresh: bool) -> Path:
     config = header.config
     identity = json.dumps([_identity(header), config.base_url], sort_keys=True)
     digest = uuid4().hex if fresh else sha256(identity.encode()).hexdigest()
-    label = re.sub(r"[^A-Za-z0-9.]+", "-", f"{config.game}-{config.model}")[:80]
+    label = re.sub(r"[^A-Za-z0-9.]+", "-", f"{config.game}{'-exam' * config.exam}-{config.model}")[
+        :80
+    ]
     return Path("runs") / f"{label}-{digest[:10]}"

@@ -15,6 +15,7 @@ from showdown._driver import Driver, SampleListener
 from showdown._errors import InputError
 from showdown._runs import folder as disk
 from showdown._runs.plan import Plan, resumed_header
+from showdown._runs.questions import with_stored_questions, write_questions
 from showdown._scoring import RunFacts, Scoreboard, Summary, summarize
 from showdown.games import Bot, Game, Outcome, Record
 
@@ -97,6 +98,7 @@ def load_run(
         config = header.config
         custom_prompt = None if header.prompt_version else header.system_prompt
         game = games.make(config.game, config.options, system_prompt=custom_prompt)
+        game = with_stored_questions(game, folder, config)
         return Run(game, folder, header, config.episodes, listener=listen(game) if listen else None)
     except OSError as error:
         raise InputError(f"cannot read the run in {folder}: {error.strerror}") from None
@@ -111,6 +113,7 @@ def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
             header = _header_to_store(plan)
             header = header.model_copy(update={"offline": offline or header.offline})
             run = Run(plan.game, plan.folder, header, plan.config.episodes, plan.seating.bots)
+            write_questions(plan.folder, plan.game)
             disk.write_header(plan.folder, header)
             writer = stack.enter_context(disk.log_writer(plan.folder))
         except OSError as error:
@@ -119,15 +122,13 @@ def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
 
 
 def _header_to_store(plan: Plan) -> disk.Header:
-    # A run that never got a reply, say for a mistyped model, does not claim its folder.
-    log_path = plan.folder / disk.LOG_NAME
-    if not (log_path.exists() and log_path.stat().st_size):
+    if not disk.has_replies(plan.folder):
         if (plan.folder / disk.HEADER_NAME).exists():
             disk.read_header(plan.folder)  # but a run.json that is not ours is never replaced
         return plan.header
 
     stored = disk.read_header(plan.folder)
-    header = resumed_header(plan, stored)
+    header = resumed_header(plan.header, stored, plan.folder)
     if stored.config.base_url not in (None, header.config.base_url):
         log.warning("this run began at %s; it must be the same model", stored.config.base_url)
     if stored.config.episodes > plan.config.episodes:

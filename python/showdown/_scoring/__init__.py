@@ -4,7 +4,7 @@ from showdown._scoring.comparison import Comparison, Metric, compare_runs
 from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, standings
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
-from showdown._scoring.summary import Mistake, PlayerSummary, Summary
+from showdown._scoring.summary import Mistake, PlayerSummary, Summary, counted_as
 from showdown._scoring.tally import HANDED_OVER
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Summary",
     "break_down",
     "compare_runs",
+    "counted_as",
     "standings",
     "summarize",
 ]

@@ -10,12 +10,12 @@ from typing import Literal
 from showdown._errors import InputError
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down
-from showdown._scoring.summary import Result
+from showdown._scoring.summary import CountsSamples, Result, counted_as
 from showdown._statistics import (
     Z_95,
     Estimate,
     by_stratum,
-    estimate,
+    estimate_gap,
     estimate_scores,
     is_keyed,
     stratified_mean,
@@ -37,12 +37,11 @@ class Side(Result):
     score: Estimate
 
 
-class Comparison(Result):
+class Comparison(CountsSamples):
     """`a` minus `b`. docs/scoring.md describes each field."""
 
     game: str
     unit: str
-    sample_name: str
     metric: Metric
     samples: int
     a: Side
@@ -88,17 +87,18 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
     common = min(a.samples, b.samples)
     game = a.game
     if common == 0:
-        raise InputError(f"{refusal}: they have finished no {game.sample_name} in common")
+        raise InputError(f"{refusal}: they have finished no {counted_as(game)} in common")
 
     scores_a, scores_b = (run.scores[:common] for run in (a, b))
     metric = metric or best_metric([a, b])
     gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(scores_a, scores_b, strict=True)]
-    difference = estimate(by_stratum(gaps, [x.stratum for x in scores_a]), game.large_mistake)
+    difference = estimate_gap(gaps, scores_a, game)
     a_is_ahead = (difference.mean > 0) != (metric == "ev_loss")
     return Comparison(
         game=game.name,
         unit=game.unit,
         sample_name=game.sample_name,
+        exam=game.exam,
         metric=metric,
         samples=common,
         a=_side(a, scores_a, metric),

@@ -16,7 +16,7 @@ from showdown._scoring.comparison import (
 )
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
-from showdown._scoring.summary import Result, Summary
+from showdown._scoring.summary import CountsSamples, Result, Summary
 from showdown._statistics import Estimate, estimate_scores
 
 
@@ -43,13 +43,12 @@ class Gap(Result):
     within_noise: bool
 
 
-class Leaderboard(Result):
+class Leaderboard(CountsSamples):
     """Runs of one game under the same rules, best first."""
 
     game: str
     rules: dict[str, Any]
     unit: str
-    sample_name: str
     metric: Metric
     entries: list[Entry]
     gaps: list[Gap]
@@ -115,6 +114,7 @@ def _leaderboard(runs: list[Scoreboard]) -> Leaderboard:
         rules=game.rules(),
         unit=game.unit,
         sample_name=game.sample_name,
+        exam=game.exam,
         metric=metric,
         entries=entries,
         gaps=gaps,

@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from showdown._scoring.scoreboard import Scoreboard
-from showdown._scoring.summary import Latency, Mistake, Part, PlayerSummary, Summary, Tokens
+from showdown._scoring.summary import (
+    Latency,
+    Mistake,
+    Part,
+    PlayerSummary,
+    Summary,
+    Tokens,
+    counted_as,
+)
 from showdown._scoring.tally import Tally
 from showdown._statistics import estimate_scores, sample_weights
 from showdown.games import Score
@@ -27,6 +35,7 @@ def summarize(board: Scoreboard) -> Summary:
         samples=board.samples,
         planned_samples=board.planned_samples,
         sample_name=game.sample_name,
+        exam=game.exam,
         unit=game.unit,
         conditions=game.conditions() | {"strict": facts.settings["strict"]},
         notes=[*game.notes(), *_warnings(board)],
@@ -103,7 +112,7 @@ def _warnings(board: Scoreboard) -> Iterator[str]:
     if not board.complete:
         yield (
             f"Unfinished: the scores are of the first {board.samples:,} of "
-            f"{board.planned_samples:,} {board.game.sample_name}s. The same command resumes."
+            f"{board.planned_samples:,} {counted_as(board.game)}s. The same command resumes."
         )
     if board.facts.offline:
         yield "Played offline: deadlines do not apply to replies that come in batch files."

@@ -7,12 +7,30 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from showdown._statistics import Estimate
+from showdown.games import Game
 
 
 class Result(BaseModel):
     """A frozen piece of a result."""
 
     model_config = ConfigDict(frozen=True)
+
+
+class CountsSamples(Result):
+    """A result whose scores are for one `sample_name`."""
+
+    sample_name: str
+    exam: bool = False
+
+    @property
+    def counted_as(self) -> str:
+        """What its number of `samples` counts."""
+        return counted_as(self)
+
+
+def counted_as(source: Game[Any] | CountsSamples) -> str:
+    """An exam counts questions, though its score is for a hand or a shoe."""
+    return "question" if source.exam else source.sample_name
 
 
 class Part(Result):
@@ -77,7 +95,7 @@ class PlayerSummary(Result):
     details: dict[str, Any]
 
 
-class Summary(PlayerSummary):
+class Summary(CountsSamples, PlayerSummary):
     """A run's results. The figures are those of the model under test."""
 
     game: str
@@ -86,7 +104,6 @@ class Summary(PlayerSummary):
     episodes: int
     samples: int
     planned_samples: int
-    sample_name: str
     unit: str
     conditions: dict[str, Any]
     notes: list[str]

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from showdown._statistics.interval import Estimate, by_stratum, estimate, stratified_mean
+from showdown._statistics.weighted import gamma_interval, paired_interval
 from showdown.games import Game, Score
 
 
@@ -22,9 +24,26 @@ def is_keyed(scores: Sequence[Score]) -> bool:
     return bool(scores) and all(score.best_value is not None for score in scores)
 
 
+def estimate_loss(losses: Sequence[float], scores: Sequence[Score], game: Game[Any]) -> Estimate:
+    """The mean of some loss in each of these samples, such as that of one part of the game."""
+    if _from_exam(scores):
+        return gamma_interval(_weighted(losses, scores), _largest_weighted_loss(scores))
+    groups = by_stratum(losses, [score.stratum for score in scores])
+    return estimate(groups, game.large_mistake, floor=0.0)
+
+
+def estimate_gap(gaps: Sequence[float], scores: Sequence[Score], game: Game[Any]) -> Estimate:
+    """The mean difference between two players, in each of these samples."""
+    if _from_exam(scores):
+        return paired_interval(_weighted(gaps, scores), _largest_weighted_loss(scores))
+    return estimate(by_stratum(gaps, [score.stratum for score in scores]), game.large_mistake)
+
+
 def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
     if not scores:
         return Estimates()
+    if game.fixed_spots and is_keyed(scores):
+        return Estimates(ev_loss=estimate_loss([score.loss for score in scores], scores, game))
     strata, large_mistake = [score.stratum for score in scores], game.large_mistake
     realized = estimate(by_stratum([score.realized for score in scores], strata), large_mistake)
     if not is_keyed(scores):
@@ -33,8 +52,6 @@ def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
     losses = by_stratum([score.loss for score in scores], strata)
     best_values = by_stratum([score.best_value or 0.0 for score in scores], strata)
     loss = estimate(losses, large_mistake, floor=0.0)
-    if game.fixed_spots:
-        return Estimates(ev_loss=loss)
     if len(scores) > 1 and all(np.ptp(group) == 0 for group in best_values):
         # Best play's value is known exactly, so all the doubt is in the loss.
         best_ev = stratified_mean([group[:1] for group in best_values])
@@ -47,9 +64,21 @@ def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
 
 
 def sample_weights(scores: Sequence[Score]) -> list[float]:
-    """Each sample's share in a stratified mean."""
+    """Each sample's share in a stratified mean, times its weight in an exam."""
     labels, places, sizes = np.unique(
         [score.stratum for score in scores], return_inverse=True, return_counts=True
     )
-    weights: list[float] = (1 / (len(labels) * sizes[places])).tolist()
+    weights: list[float] = _weighted(1 / (len(labels) * sizes[places]), scores).tolist()
     return weights
+
+
+def _from_exam(scores: Sequence[Score]) -> bool:
+    return scores[0].stake is not None
+
+
+def _weighted(values: ArrayLike, scores: Sequence[Score]) -> NDArray[np.float64]:
+    return np.asarray(values, dtype=np.float64) * [score.weight for score in scores]
+
+
+def _largest_weighted_loss(scores: Sequence[Score]) -> float:
+    return max(score.weight * (score.stake or 0.0) for score in scores)

@@ -14,6 +14,7 @@ from showdown.count._narrator import CountNarrator
 from showdown.count._options import CountOptions
 from showdown.count._panels import CountReporter
 from showdown.count._queries import grid
+from showdown.count._questions import QuestionScorer
 from showdown.count._rules import RULES
 from showdown.count._scorer import CountScorer
 from showdown.count._shoe import ACTIONS, Shoe
@@ -118,6 +119,9 @@ class Count(games.Game[CountOptions]):
 
     def scorer(self) -> games.Scorer:
         return CountScorer(self)
+
+    def question_scorer(self) -> games.Scorer:
+        return QuestionScorer(self.options)
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         return summary_tables(details)

@@ -15,11 +15,13 @@ from showdown import games
 from showdown._driver import BEST_BOT, find_bot
 from showdown._errors import InputError
 from showdown._limits import check_range
+from showdown._questions import exam_questions
 from showdown._rows import DEFAULT_TEST_FRACTION, Row, write_rows
 from showdown._validation import validated
 from showdown.datasets._shards import (
     Batch,
     Selection,
+    exam_rows,
     make_batch,
     shard_episodes,
     turns,
@@ -55,6 +57,7 @@ class Recipe:
         split: Literal["train", "test"] | None = None,
         test_fraction: float = DEFAULT_TEST_FRACTION,
         supervised: bool = False,
+        exam: bool = False,
     ) -> None:
         self._game = games.make(game, options, system_prompt=system_prompt)
         self._system_prompt = system_prompt
@@ -67,9 +70,11 @@ class Recipe:
             "split": split,
             "test_fraction": test_fraction,
             "supervised": supervised,
+            "exam": exam,
         }
         self._selection = validated(Selection, given, "dataset")
-        find_bot(self._game, self._selection.played_by)
+        if not self._selection.exam:
+            find_bot(self._game, self._selection.played_by)
         if self._game.fixed_spots:
             raise InputError("a dataset is dealt from a seed, and these options fix the spots")
         if self._game.other_players:
@@ -81,6 +86,8 @@ class Recipe:
     def shard(self, index: int) -> list[Row]:
         """The rows of one shard. Shards 0, 1, 2 and so on, joined, are what `rows` yields."""
         check_range("the shard's index", index, 0, MAX_ROWS)
+        if self._selection.exam:
+            raise InputError("an exam is chosen as a whole, so it has no shards: use rows")
         return self._batch(shard_episodes(self._game, index)).rows
 
     def rows(
@@ -119,6 +126,9 @@ class Recipe:
     ) -> Generator[Row]:
         check_range("the number of rows", n, 1, MAX_ROWS)
         check_range("prefetch", prefetch, 1, MAX_ROWS)
+        if self._selection.exam:
+            questions = exam_questions(self._game, self._selection.seed, n, progress)
+            return exam_rows(self._game, self._selection, questions)
         self._check_stages()
         if executor is None:
             batches = (self._batch(range(index, index + 1)) for index in count())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from hashlib import blake2b
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_valid
 from showdown._driver import BEST_BOT, Driver, find_bot
 from showdown._errors import InputError
 from showdown._limits import MAX_SEED
+from showdown._questions import Question, QuestionSet, row_id
 from showdown._rows import Row, RowMessage
 from showdown.games import Game, Turn
 
@@ -32,11 +33,20 @@ class Selection(BaseModel):
     split: Literal["train", "test"] | None
     test_fraction: Annotated[float, Field(gt=0, lt=1)]
     supervised: bool
+    exam: bool
 
     @model_validator(mode="after")
     def _margins_are_in_order(self) -> Self:
         if self.max_margin is not None and self.max_margin < self.min_margin:
             raise ValueError("max_margin is below min_margin")
+        if self.exam and (
+            self.stages
+            or self.min_margin
+            or self.max_margin is not None
+            or self.split
+            or self.played_by != BEST_BOT
+        ):
+            raise ValueError("an exam's weights hold only for all its rows, so it takes no filter")
         return self
 
 
@@ -69,8 +79,22 @@ def make_batch(game: Game[Any], selection: Selection, episodes: range) -> Batch:
     for turn in turns(game, selection, episodes):
         decisions += 1
         if _is_selected(game, selection, turn):
-            rows.append(_row(game, options, turn, selection.supervised))
+            rows.append(_row(game, options, turn, row_id(turn), selection.supervised))
     return Batch(rows, decisions, time.perf_counter() - started)
+
+
+def exam_rows(
+    game: Game[Any], selection: Selection, questions: Iterable[Question]
+) -> Generator[Row]:
+    options = game.options.model_dump(mode="json", exclude_defaults=True)
+    for question in questions:
+        asked = QuestionSet(game, [question])
+        episode = asked.episode(selection.seed)
+        turn = Turn(selection.seed, episode, episode.open_decisions()[0])
+        row = _row(asked, options, turn, question.decision.id, selection.supervised)
+        assert question.weight is not None
+        row["weight"] = question.weight
+        yield row
 
 
 def side_of(spot_class: str, test_fraction: float) -> Literal["train", "test"]:
@@ -92,7 +116,7 @@ def _is_selected(game: Game[Any], selection: Selection, turn: Turn) -> bool:
     return selection.min_margin <= margin and (most is None or margin <= most)
 
 
-def _row(game: Game[Any], options: dict[str, Any], turn: Turn, supervised: bool) -> Row:
+def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, supervised: bool) -> Row:
     decision, key = turn.decision, turn.key
     messages: list[RowMessage] = [
         {"role": message["role"], "content": message["content"]} for message in decision.messages
@@ -102,7 +126,7 @@ def _row(game: Game[Any], options: dict[str, Any], turn: Turn, supervised: bool)
         messages.append({"role": "assistant", "content": best_reply})
     return {
         "game": game.name,
-        "id": f"{turn.seed}/{turn.episode.index}/{decision.id}",
+        "id": name,
         "stage": decision.stage,
         "messages": messages,
         "observation": decision.observation,

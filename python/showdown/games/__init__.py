@@ -15,6 +15,7 @@ from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
 from showdown.games._scorer import Grade, Score, Scorer
 from showdown.games._table import Table
+from showdown.games._traits import ExamPool
 
 __all__ = [
     "AnswerKey",
@@ -23,6 +24,7 @@ __all__ = [
     "Chart",
     "Decision",
     "Episode",
+    "ExamPool",
     "Game",
     "Grade",
     "Grid",

@@ -24,6 +24,10 @@ class Outcome:
     stratum: str = ""
     """Samples of one stratum are averaged first, and the strata are then weighted equally."""
     sample: int = 0
+    exam_weight: float = 1.0
+    """What this sample's losses are multiplied by in any mean. It is 1 outside an exam."""
+    exam_stake: float | None = None
+    """In an exam, what the worst answer loses."""
 
 
 class Episode(ABC):

@@ -52,6 +52,10 @@ class ScoreHooks:
         """A new scorer for one run."""
         return Scorer()
 
+    def question_scorer(self) -> Scorer:
+        """The same for an exam or a file of spots: a sample is one record and a plain `Outcome`."""
+        return Scorer()
+
     def notes(self) -> Sequence[str]:
         """Sentences that qualify every result under these options."""
         return ()
@@ -77,6 +81,10 @@ class DisplayHooks:
 
     def reporter(self) -> Reporter:
         """A new maker of this game's own panels, for one run in the HTML report."""
+        return Reporter()
+
+    def question_reporter(self) -> Reporter:
+        """The same for an exam or a file of spots."""
         return Reporter()
 
     def narrator(self) -> Narrator:

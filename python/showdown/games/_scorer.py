@@ -30,6 +30,9 @@ class Score:
     stratum: str = ""
     seats: int = 1
     """How many seats the player held. Its loss is a mean over them."""
+    weight: float = 1.0
+    stake: float | None = None
+    """The sample's `exam_weight` and `exam_stake`. Neither `loss` nor the grades are weighted."""
 
     @property
     def loss(self) -> float:
@@ -63,6 +66,8 @@ class Scorer:
                     grades=grades,
                     stratum=outcome.stratum,
                     seats=len({record.seat for record in own}) or 1,
+                    weight=outcome.exam_weight,
+                    stake=outcome.exam_stake,
                 )
             )
 

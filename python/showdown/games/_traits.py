@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
+
+
+class ExamPool(NamedTuple):
+    """An exam deals and keys this many `decisions` for each block of this many `questions`."""
+
+    decisions: int
+    questions: int
 
 
 class Traits:
@@ -20,8 +27,15 @@ class Traits:
     samples_per_episode: int = 1
     fixed_spots: bool = False
     """Whether the decisions were picked, not dealt. A run then reports `ev_loss` alone."""
+    exam: bool = False
+    """Whether they are an exam's weighted questions. Showdown sets this itself."""
     other_players: Sequence[str] = ()
     """Every name that can be a decision's `player`."""
+
+    exam_pool: ExamPool = ExamPool(decisions=9000, questions=600)
+    """Make it smaller where keys are slow, down to about three decisions for each question."""
+    bots_read_episode: bool = True
+    """Whether a bot needs `Turn.episode`. For a single question, its deal is then played again."""
 
     # What a run uses unless it is told otherwise.
     default_bot: ClassVar[str] = "random"

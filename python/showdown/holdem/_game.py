@@ -29,6 +29,7 @@ class Holdem(games.Game[HoldemOptions]):
     unit = "antes"
     sample_name = "hand"
     default_bot = "simple"
+    bots_read_episode = False
 
     def __init__(
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
@@ -139,6 +140,9 @@ class Holdem(games.Game[HoldemOptions]):
 
     def reporter(self) -> games.Reporter:
         return HoldemReporter(self.ruleset)
+
+    def question_reporter(self) -> games.Reporter:
+        return self.reporter()
 
     def narrator(self) -> games.Narrator:
         return HoldemNarrator()

@@ -27,6 +27,8 @@ class Poker(games.Game[PokerOptions]):
     unit = "big blinds"
     sample_name = "spot"
     reward_weights = WEIGHTS
+    exam_pool = games.ExamPool(decisions=300, questions=100)  # each key is sampled
+    bots_read_episode = False
 
     def __init__(
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
@@ -124,6 +126,9 @@ class Poker(games.Game[PokerOptions]):
 
     def reporter(self) -> games.Reporter:
         return PokerReporter()
+
+    def question_reporter(self) -> games.Reporter:
+        return self.reporter()
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]

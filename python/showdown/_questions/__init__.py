@@ -1,0 +1,17 @@
+"""Lists of single questions in place of a game's deals: an exam, or a file of spots."""
+
+from showdown._questions.exam import DEFAULT_QUESTIONS, exam_questions, make_exam
+from showdown._questions.question import Question, row_id
+from showdown._questions.question_set import QuestionSet
+from showdown._questions.spots import Spots, read_spots
+
+__all__ = [
+    "DEFAULT_QUESTIONS",
+    "Question",
+    "QuestionSet",
+    "Spots",
+    "exam_questions",
+    "make_exam",
+    "read_spots",
+    "row_id",
+]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 import showdown
 from showdown import games, holdem
 from showdown._statistics import Z_95, estimate
-from showdown.holdem._queries import simple_action_batch
+from showdown.holdem._batches import simple_action_batch
 
 SEEDS = range(1000, 2000)
 """The interval's constants were chosen on the seeds below these, which would flatter it."""

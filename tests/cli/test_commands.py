@@ -31,6 +31,12 @@ def test_ev_prints_each_action():
     assert (spot["street"], spot["best_actions"]) == ("river", ["raise_1x", "fold"])
 
 
+def test_ev_takes_seen_cards():
+    spot = showdown_json("ev", "7s5s", "Ts9h4s3s9d", "--dealer", "Tc")
+    assert (spot["dealer"], spot["values"]["raise_1x"]) == (["Tc"], 1280 / 440)
+    assert "dead 2c 3c" in showdown("ev", "7s5s", "--dead", "2c3c").stdout
+
+
 def test_solve_prints_the_value_and_the_chart():
     printed = showdown("solve", "holdem").stdout
     assert "-0.021849713763" in printed

@@ -2,12 +2,18 @@
 
 import csv
 import io
+import json
 import subprocess
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from showdown import holdem
+from showdown import _core, card_names, holdem
+from showdown._cli.spot_file import readers
 from support.cli import COMMAND, showdown, showdown_json
 from support.pages import ROOT
 
@@ -99,3 +105,151 @@ def test_rows_come_out_before_the_input_ends():
         assert process.stdout.readline().startswith(b"hole,board,street")
         assert process.stdout.readline().startswith(b"7h2c,Ks9d2h,flop")
         process.communicate()
+
+
+RIVER = holdem.ev("7h2c", "Ks9d2hJc5d")["raise_1x"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hole,flop,turn,river\n7h2c,Ks9d2h,Jc,5d",
+        "hole,board,turn,river\n7h2c,Ks9d2h,Jc,5d",
+        "River Card,hole,board,flop,turn\n5d,7h2c,Ks9d2hJc5d,Ks9d2h,Jc",
+        "hole1,hole2,flop1,flop2,flop3,turn,river\n7h,2c,Ks,9d,2h,Jc,5d",
+        "hole_1,hole_2,board_1,board_2,board_3,board_4,board_5\n7h,2c,Ks,9d,2h,Jc,5d",
+        "card1,card2,card3,card4,card5,card6,card7\n7h,2c,Ks,9d,2h,Jc,5d",
+        "player,hand,board\nAnn,[7h 2c],[Ks 9d 2h] [Jc] [5d]",
+        "hand,hole,board\n1,\"['7h', '2c']\",SK D9 H2 CJ D5",
+    ],
+)
+def test_every_column_of_cards_is_used(text):
+    done = valued(text)
+    [row] = rows(done)
+    assert (row["street"], float(row["raise_1x"]), done.stderr) == ("river", RIVER, "")
+    assert round(RIVER, 4) == -1.2525
+
+
+def test_a_column_that_is_not_what_it_seems_gets_a_warning():
+    text = "hole,board,villain,dealer\n7h2c,Ks9d2hJc5d,AhAd,Bob\n"
+    done = valued(text)
+    assert float(rows(done)[0]["raise_1x"]) == RIVER
+    assert "'villain' looks like cards" in done.stderr
+    assert "'dealer' does not hold cards" in done.stderr
+    done = valued(text.replace("Bob", "3c"), "--ignore", "villain", "--ignore", "dealer")
+    assert (float(rows(done)[0]["raise_1x"]), done.stderr) == (RIVER, "")
+
+
+def test_seen_cards_and_starting_hands():
+    for spot in showdown_json("ev", "--file", ROOT / "tests/data/holdem_seen.csv"):
+        keys = [int(spot["columns"][name]) for name in ("raise_chips", "decline_chips", "deals")]
+        assert list(spot["values"].values()) == [chips / (10 * keys[2]) for chips in keys[:2]]
+    assert float(rows(valued("hole\nAKs\n"))[0]["check"]) == holdem.ev("AhKh")["check"]
+    assert "line 3: the hole cards name no suits" in (
+        valued("hole,board\nAKs,\nAKs,2c3c4c\n", expect=2).stderr
+    )
+
+
+RECORDS = [
+    {"id": 1, "hole": ["Ah", "Kd"], "board": None, "note": 'a "b",\\\n\u2665'},
+    {"id": None, "hole": ["7h", "2c"], "board": "Ks9d2h", "note": "c"},
+    {"id": 3, "hole": ["4h", "2d"], "board": "Js8h6s2sKs", "note": "d"},
+]
+
+
+def save(path, records):
+    if path.suffix == ".parquet":
+        pq.write_table(pa.Table.from_pylist(records), path)
+    elif path.suffix == ".jsonl":
+        path.write_text("".join(f"{json.dumps(record)}\r\n\n" for record in records))
+    else:
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([records[0], *(record.values() for record in records)])
+
+
+def load(path):
+    if path.suffix == ".parquet":
+        return pq.read_table(path).to_pylist()
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(map(json.loads, file) if path.suffix == ".jsonl" else csv.DictReader(file))
+
+
+FORMATS = ["csv", "jsonl", "parquet"]
+
+
+@pytest.mark.parametrize("target", FORMATS)
+@pytest.mark.parametrize("source", FORMATS)
+def test_each_format_to_each_keeps_the_users_columns(source, target, monkeypatch):
+    monkeypatch.setattr(readers, "_CHUNK_ROWS", 2)
+    save(Path(f"in.{source}"), RECORDS)
+    showdown("ev", "--file", f"in.{source}", "--out", f"out.{target}")
+    found = load(Path(f"out.{target}"))
+    for row, record in zip(found, RECORDS, strict=True):
+        values = holdem.ev(record["hole"], record["board"] or "")
+        assert {action: float(row[action]) for action in values} == values
+        assert row["note"] == record["note"]
+        assert "csv" in (source, target) or record.items() <= row.items()
+    assert found[1]["fold"] == ("" if target == "csv" else None)
+    tie = ["raise_1x", "fold"]
+    assert found[2]["best_actions"] == (tie if target == "jsonl" else " ".join(tie))
+
+
+@pytest.mark.parametrize(
+    ("source", "place"), [("csv", "line 5"), ("jsonl", "line 5"), ("parquet", "row 3")]
+)
+def test_a_bad_row_leaves_the_old_output(source, place):
+    save(Path(f"in.{source}"), [*RECORDS[:2], RECORDS[2] | {"board": "4h8h6s"}])
+    Path("out.parquet").write_text("old")
+    done = showdown("ev", "--file", f"in.{source}", "--out", "out.parquet", expect=2)
+    assert f"{place}: the card 4h appears twice" in done.stderr
+    assert Path("out.parquet").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"hole": "AhKd"}\n{"hole": }\n', "line 2 is not JSON"),
+        (b'{"hole": "AhKd"}\n["AhKd"]\n', "line 2 must be one JSON object"),
+        (b'{"hole": "AhKd"}\n{"hole": 1.5}\n', "line 2: cards must be text"),
+        (b'{"name": "x"}\n', "a column named hole"),
+        (b"PAR1 and no more", "as Parquet"),
+        (b'hole\n"' + b"x" * 3_000_000, "check its quotation marks"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_damaged_file_is_refused(content, message):
+    Path("spots").write_bytes(content)
+    assert message in showdown("ev", "--file", "spots", expect=2).stderr
+
+
+def test_a_long_file_of_flops_equals_a_batch():
+    cards = holdem.deal_batch(0, 120_000)[:, :5]
+    Path("in.csv").write_text(
+        "h1,h2,f1,f2,f3\n" + "\n".join(map(",".join, card_names(cards).tolist()))
+    )
+    showdown("ev", "--file", "in.csv", "--out", "out.parquet")
+    values = holdem.ev_batch(cards[:, :2], cards[:, 2:])
+    assert pq.read_table("out.parquet")["check"].to_pylist() == values[:, 1].tolist()
+
+
+@given(st.text('a\u00e9 ,"\r\n', max_size=30), st.integers(0, 30))
+def test_csv_cut_anywhere_is_read_as_the_standard_library_reads_it(text, cut):
+    def ours():
+        reader = _core.CsvReader(",", ["name"] * 31, 1)
+        parts = [reader.feed(text[:cut], False)[0], reader.feed(text[cut:], True)[0]]
+        return [row for part in parts for row in zip(*(c.to_list() for c in part), strict=True)]
+
+    def standard():
+        return list(csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=True))
+
+    def trimmed(read):
+        try:
+            table = [list(row) for row in read()]
+        except (csv.Error, ValueError):
+            return "refused"
+        for row in table:
+            while row and not row[-1].strip():
+                row.pop()
+        return list(filter(None, table))
+
+    assert trimmed(ours) == trimmed(standard)

@@ -25,6 +25,8 @@ def test_the_package_alone_loads_no_library():
     ("command", "allowed"),
     [
         ("run holdem -n 1 --json", {"numpy", "pydantic", "typer"}),
+        ("ev AhKd", {"pydantic", "typer"}),
+        ("ev 7h2c Ks9d2h --dealer Ad --json", {"pydantic", "typer"}),
         ("--help", {"numpy", "pydantic", "rich", "typer"}),
     ],
 )

@@ -117,7 +117,7 @@ def test_a_repeated_card_is_named_with_its_row(query, row):
         ([[0, 1], [2]], None, "holes must have the same number of cards in every row"),
         ([[0, 1]], [[2.0, 3.0, 4.0]], "boards must hold card numbers .* not float64"),
         ([[True, False]], None, "not bool"),
-        ([["Ah", "Kd"]], None, r"parse_cards\(\)"),
+        (["AhKd", "Ah"], None, "holes, row 1: 1 cards, but 2 in row 0"),
         (np.ma.array([[0, 1]], mask=[[0, 1]]), None, "holes has masked values"),
     ],
 )

@@ -1,4 +1,5 @@
 import itertools
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -19,6 +20,15 @@ from showdown import card_names, evaluate, evaluate_batch, hand_category, holdem
         "A♥T♦",
         "A♥\ufe0f 10♦\ufe0f",
         "A♡\u00a0T♢",
+        "[Ah Td]",
+        "['Ah', 'Td']",
+        '["Ah","10d"]',
+        "HA D10",
+        "♥\ufe0fA ♦T",
+        "ace of hearts, ten of diamonds",
+        "Ace_of_Hearts and 10 of diamonds",
+        "\U0001f0b1\U0001f0ca",
+        ["ace of hearts", "DT"],
         ["Ah", "Td"],
         ("a♥", "10D"),
         [50, 33],
@@ -31,6 +41,17 @@ def test_cards_as_people_write_them(cards):
     assert parse_cards(cards) == [50, 33]
     assert card_names(cards) == ["Ah", "Td"]
     assert holdem.ev(cards, "2c3c4c") == holdem.ev("AhTd", "2c3c4c")
+
+
+def test_every_card_in_words_and_as_its_unicode_character():
+    ranks = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    ranks += ["jack", "queen", "king", "ace"]
+    suits = ["clubs", "diamonds", "hearts", "spades"]
+    names = [f"{rank} of {suit}" for rank in ranks for suit in suits]
+    characters = "".join(unicodedata.lookup(f"playing card {name}") for name in names)
+    assert parse_cards(" ".join(names)) == parse_cards(characters) == list(range(52))
+    with pytest.raises(ValueError, match="unknown card"):
+        parse_cards(unicodedata.lookup("playing card knight of spades"))
 
 
 def test_a_number_is_four_times_the_rank_plus_the_suit():

@@ -46,7 +46,7 @@ def test_a_bad_number_of_threads_is_named(threads):
 @pytest.mark.skipif(not os.access("/proc/self/task", os.R_OK), reason="counts threads in /proc")
 def test_threads_limits_the_threads_that_start(run_python):
     code = """
-        import os
+        import os, numpy
         from showdown import holdem
 
         before = len(os.listdir("/proc/self/task"))
@@ -102,9 +102,10 @@ def test_a_forked_child_makes_parallel_calls_while_its_parent_is_in_one(run_pyth
         "holdem.outcomes_batch(cards[:50_000_000, :2], cards[:50_000_000, 2:5], threads=1)",
         "holdem.deal_batch(0, len(cards), threads=1)",
         "holdem.policy_value({}, threads=1)",
-        "holdem.solve({'blind_paytable': {'flush': '9:1'}}, threads=1)",
+        "holdem.solve({'dealer_cards_face_up': 1}, threads=1)",
+        "holdem.ev_batch(cards[:1000, :2], dead=cards[:1000, 2:], threads=1)",
     ],
-    ids=["flops", "rivers", "outcomes", "deals", "policy", "solve"],
+    ids=["flops", "rivers", "outcomes", "deals", "policy", "solve", "preflop"],
 )
 def test_ctrl_c_ends_long_work_within_a_second(run_python, tmp_path, work, portable):
     # The signal comes from a Python thread, which runs only if the work has released the GIL.
@@ -155,7 +156,11 @@ def public_objects():
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
 def test_every_public_object_and_error_can_be_copied(clone):
     objects = public_objects()
-    classes = {value for value in vars(holdem).values() if isinstance(value, type)}
+    classes = {
+        value
+        for value in (getattr(holdem, name) for name in holdem.__all__)
+        if isinstance(value, type)
+    }
     assert set(map(type, objects)) == classes
     for value in objects:
         copied = clone(value)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from showdown import InputError, holdem
-from showdown.holdem._queries import simple_action, simple_action_batch
+from showdown.holdem._queries import simple_action
 
 HANDS = holdem.solve().hands
+FACE_UP = {"dealer_cards_face_up": 1}
 
 
 def checking_only(hand, others="raise_4x"):
@@ -47,10 +48,37 @@ def test_a_mixed_policy_has_its_closed_form():
     assert value.frequencies["river"]["fold"] == pytest.approx(6 / 1326 * 0.6 * 0.75)
 
 
+def test_a_bot_is_named():
+    assert holdem.policy_value("bot:aggressive") == holdem.policy_value({"preflop": "raise_4x"})
+    assert holdem.policy_value("aggressive", ruleset=FACE_UP).ev == pytest.approx(-0.407047, 1e-5)
+
+
+def test_a_policy_that_sees_the_dealers_card_is_worth_what_the_solver_says():
+    def check_suited_aces_against_a_king(holes, _, dealer):
+        suited = holes % 4 == dealer % 4
+        return 2 * ((holes // 4 == 12).all(axis=1) & suited.any(axis=1) & (dealer[:, 0] // 4 == 11))
+
+    value = holdem.policy_value({"preflop": check_suited_aces_against_a_king}, ruleset=FACE_UP)
+    spot, share = holdem.ev("AhAs", dealer="Kh"), 12 / (1326 * 50)
+    raising = holdem.policy_value("bot:aggressive").ev
+    assert value.ev == pytest.approx(
+        raising + share * (spot["check"] - spot["raise_4x"]), abs=1e-12
+    )
+    assert value.frequencies["preflop"]["check"] == pytest.approx(share)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("bot", "ev"), [("optimal", 0.135922257), ("standard", -0.021849714), ("passive", -2)]
+)
+def test_bots_have_their_known_values_in_the_face_up_game(bot, ev):
+    assert round(holdem.policy_value(f"bot:{bot}", ruleset=FACE_UP).ev, 9) == ev
+
+
 @pytest.mark.slow
 def test_the_simple_strategy_comes_near_its_published_edge():
     # The Wizard of Odds gives 2.43%.
-    assert holdem.policy_value(simple_action_batch).ev == pytest.approx(-0.0243, abs=0.0003)
+    assert holdem.policy_value("bot:simple").ev == pytest.approx(-0.0243, abs=0.0003)
 
 
 @pytest.mark.parametrize(

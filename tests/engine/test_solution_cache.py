@@ -35,7 +35,7 @@ def test_another_ruleset_is_solved_with_progress_and_then_read_back(solve_anew):
     value, steps = solve_anew(RULES)
     assert value == -0.031084
     assert steps == sorted(set(steps))
-    assert (steps[0], steps[-1]) == ((0, 455), (455, 455))
+    assert (steps[0], steps[-1]) == ((0, 91), (91, 91))
     assert solve_anew(RULES | {"ante": 2}) == (value, [])
 
 

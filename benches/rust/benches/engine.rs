@@ -6,7 +6,7 @@ use std::time::Duration;
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use showdown_benches::BruteForce;
 use showdown_benches::evaluators::{AyaPoker, Evaluate, RsPoker, Showdown};
-use showdown_core::holdem::{self, Rules, Spot, batch::Spots, reference};
+use showdown_core::holdem::{self, Rules, Spot, batch::Spots, batch::Values, reference};
 use showdown_core::{Card, CpuPath, Evaluator, batch, deal};
 
 const SEED: u64 = 1;
@@ -59,9 +59,11 @@ fn street<const BOARD: usize>(criterion: &mut Criterion, name: &str, rows: [usiz
     let boards: Vec<[u8; BOARD]> =
         cards.iter().map(|ids| std::array::from_fn(|at| ids[2 + at])).collect();
     let spots = Spots::new(&holes, &boards).expect("the widths are right");
-    let mut chips = vec![0; 2 * fast_rows];
+    let mut chips = vec![0i64; 2 * fast_rows];
     measure(criterion, [name, "core"], fast_rows, |first| {
-        spots.chip_sums(CpuPath::detect(), &rules, first, &mut chips, |sum| sum).expect("deals");
+        Values::new(CpuPath::detect(), &rules, spots, fast_rows)
+            .fill(first, &mut chips)
+            .expect("deals");
         black_box(&chips);
     });
 }

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
-from showdown._cards import Cards, parse_cards
-from showdown.holdem._queries import PREFLOP, STREET_BY_BOARD, as_batch, starting_hands
+from showdown._cards import Cards
+from showdown.holdem._batches import Batch
 
 Count = TypeVar("Count", int, NDArray[np.int64])
 
-# By starting hand. Each takes 19,600 flops, so it is counted when first asked for.
-_preflop_counts: dict[int, list[int]] = {}
+# By the dealer's cards shown and the opening. Each takes thousands of flops, so it is counted once.
+_preflop_counts: dict[tuple[int, int], list[int]] = {}
 
 
 @dataclass(frozen=True)
@@ -30,39 +29,48 @@ class Outcomes(Generic[Count]):
     deals: int
 
 
-def outcomes(hole: Cards, board: Cards = ()) -> Outcomes[int]:
-    """Count the ways to finish the deal by who wins, and those in which the dealer qualifies."""
-    cards = parse_cards(hole)
-    spot = _core.Spot(cards, board)
-    counts = (
-        _preflop(spot.starting_hand, cards, None) if spot.street == PREFLOP else spot.outcomes()
-    )
+def outcomes(
+    hole: Cards, board: Cards = (), *, dealer: Cards | None = None, dead: Cards | None = None
+) -> Outcomes[int]:
+    """Count the ways to finish the deal by who wins, and those in which the dealer qualifies.
+
+    >>> outcomes("7h2c", "Ks9d2hJc5d", dealer="Ah")
+    Outcomes(wins=27, ties=0, losses=17, dealer_qualifies=17, deals=44)
+    """
+    spot = _core.Spot(hole, board, dealer, dead)
+    if spot.opening is None:
+        counts = spot.outcomes()
+    else:
+        key = (spot.shown, spot.opening)
+        counts = _preflop_counts.get(key) or _preflop_counts.setdefault(key, spot.outcomes())
     wins, ties, losses, dealer_qualifies = counts
-    return Outcomes(wins, ties, losses, dealer_qualifies, _core.DEALS[spot.street])
+    return Outcomes(wins, ties, losses, dealer_qualifies, spot.deals)
 
 
 def outcomes_batch(
-    holes: ArrayLike, boards: ArrayLike | None = None, *, threads: int | None = None
+    holes: ArrayLike,
+    boards: ArrayLike | None = None,
+    *,
+    dealer: ArrayLike | None = None,
+    dead: ArrayLike | None = None,
+    threads: int | None = None,
 ) -> Outcomes[NDArray[np.int64]]:
-    """`outcomes` for (n, 2) holes and (n, 0, 3 or 5) boards."""
-    batch = as_batch(holes, boards, threads)
-    if batch[1].shape[1]:
-        counts = _core.outcomes_batch(batch)
-    else:
-        hands = starting_hands(batch)
-        table = np.zeros((len(_core.STARTING_HANDS), 4), np.int64)
-        for hand, row in zip(*np.unique(hands, return_index=True), strict=True):
-            table[hand] = _preflop(int(hand), batch[0][row].tolist(), threads)
-        counts = table[hands]
+    """`outcomes` for many spots, given as to `ev_batch`.
+
+    >>> outcomes_batch(["7h2c", "AdKd"], "Ks9d2hJc5d", dealer="Ah").wins.tolist()
+    [27, 40]
+    """
+    batch = Batch.read(holes, boards, dealer, dead, threads)
+    counts = _of_openings(batch) if batch.has_openings() else _core.outcomes_batch(batch)
     wins, ties, losses, dealer_qualifies = counts.T
-    deals = _core.DEALS[STREET_BY_BOARD[batch[1].shape[1]]]
-    return Outcomes(wins, ties, losses, dealer_qualifies, deals)
+    return Outcomes(wins, ties, losses, dealer_qualifies, batch.street_and_deals()[1])
 
 
-def _preflop(starting_hand: int, hole: list[int], threads: int | None) -> list[int]:
-    if starting_hand not in _preflop_counts:
-        flops = np.array(list(combinations(set(range(52)) - set(hole), 3)))
-        holes = np.broadcast_to(hole, (len(flops), 2))
-        counts = _core.outcomes_batch((holes, flops, threads))
-        _preflop_counts[starting_hand] = counts.sum(axis=0).tolist()
-    return _preflop_counts[starting_hand]
+def _of_openings(batch: Batch) -> NDArray[np.int64]:
+    openings, rows, inverse = np.unique(batch.openings(), return_index=True, return_inverse=True)
+    keys = [(batch.dealer.shape[1], opening) for opening in openings.tolist()]
+    new = {key: row for key, row in zip(keys, rows, strict=True) if key not in _preflop_counts}
+    holes, boards, dealer, dead = (cards[list(new.values())] for cards in batch[:4])
+    counts = _core.outcomes_batch(Batch(holes, boards, dealer, dead, batch.threads))
+    _preflop_counts.update(zip(new, counts.tolist(), strict=True))
+    return np.array([_preflop_counts[key] for key in keys], np.int64).reshape(-1, 4)[inverse]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import TypeAlias
@@ -12,20 +14,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
 from showdown._errors import InputError
+from showdown.holdem._batches import Batch, ev_batch, simple_action_batch
 from showdown.holdem._checks import describe, section
-from showdown.holdem._queries import as_batch, ev_batch, starting_hands
 from showdown.holdem._ruleset import STREETS, Ruleset, RulesetLike, as_ruleset
 from showdown.holdem._solver import Progress
 
 Ids: TypeAlias = NDArray[np.uint8]
 Floats: TypeAlias = NDArray[np.float64]
 
-PolicyFunction: TypeAlias = Callable[[Ids, Ids], ArrayLike]
+PolicyFunction: TypeAlias = Callable[..., ArrayLike]
 """From holes and boards to an action's index for each row, or a row of probabilities."""
 Choice: TypeAlias = str | Mapping[str, float]
 """An action, or the probabilities of actions."""
 StreetPolicy: TypeAlias = PolicyFunction | Choice | Mapping[str, Choice]
-Policy: TypeAlias = PolicyFunction | Mapping[str, StreetPolicy]
+Policy: TypeAlias = str | PolicyFunction | Mapping[str, StreetPolicy]
 
 _HAND_NAMES = [name for name, _ in _core.STARTING_HANDS]
 _BOARDS_PER_CALL = 128
@@ -51,38 +53,90 @@ def policy_value(
 ) -> PolicyValue:
     """The value of a policy, with no sampling.
 
-    The policy is a function `(holes, boards)` for all streets, or a mapping from streets to: such
-    a function, an action, the probabilities of actions, or (preflop) a table of those by starting
-    hand. A street left out is played best. The policy must treat the suits alike, and it sees
-    cards from high to low, so it cannot know which board cards came first.
+    The policy is a bot's name, a function `(holes, boards)` for all streets, or a mapping from
+    streets to: such a function, an action, the probabilities of actions, or (preflop) a table of
+    those by starting hand. A street left out is played best. The policy must treat the suits alike,
+    and it sees cards from high to low, so it cannot know which board cards came first. In the
+    face-up game, a function that has a `dealer` parameter is given the shown card.
+
+    >>> round(policy_value("bot:aggressive").ev, 6)
+    -0.407047
     """
     rules = as_ruleset(ruleset)
+    if isinstance(policy, str):
+        policy, rules = _bot(policy, rules)
     by_street = dict.fromkeys(STREETS, policy) if callable(policy) else policy
     section("the policy", by_street, STREETS)
-    preflop, flop, river = (_Street(name, by_street.get(name), rules, threads) for name in STREETS)
+    if all(by_street.get(name) is not None and not _sees_card(by_street[name]) for name in STREETS):
+        rules = rules._face_down  # a card that nobody looks at changes nothing
+    streets = [_Street(name, by_street.get(name), rules, threads) for name in STREETS]
 
-    holes = np.array([(high, low) for high in range(52) for low in range(high)], np.uint8)
+    # A club of each rank stands for the shown card.
+    cases = [[4 * rank] for rank in range(13)] if rules.dealer_cards_face_up else [[]]
+    for case, shown in enumerate(cases):
+        for done, total in _play_every_hand(streets, shown, 1 / len(cases), threads):
+            if progress:
+                progress(case * total + done, len(cases) * total)
+
+    # A check passes the hand on, so only raises and the fold add to its value.
+    preflop, flop, river = streets
+    ev = preflop.antes[:-1].sum() + flop.antes[:-1].sum() + river.antes.sum()
+    return PolicyValue(float(ev), {street.name: street.frequencies() for street in streets})
+
+
+def _bot(name: str, rules: Ruleset) -> tuple[PolicyFunction | Mapping[str, StreetPolicy], Ruleset]:
+    """A bot's policy, and the game as it sees it."""
+    actions = {street: rules.actions(street) for street in STREETS}
+    policies: dict[str, PolicyFunction | Mapping[str, StreetPolicy]] = {
+        "optimal": {},
+        "standard": {},
+        "simple": functools.partial(simple_action_batch, ruleset=rules),
+        "random": {s: dict.fromkeys(legal, 1 / len(legal)) for s, legal in actions.items()},
+        "aggressive": {street: legal[0] for street, legal in actions.items()},
+        "passive": {street: legal[-1] for street, legal in actions.items()},
+    }
+    bot = name.removeprefix("bot:")
+    if bot not in policies:
+        raise InputError(
+            "the policy must be an object with streets as its keys, a function, or one of "
+            f"{', '.join(f'bot:{known}' for known in policies)}, not {describe(name)}"
+        )
+    return policies[bot], rules if bot == "optimal" else rules._face_down
+
+
+def _sees_card(policy: object) -> bool:
+    try:
+        return callable(policy) and "dealer" in inspect.signature(policy).parameters
+    except ValueError:  # some compiled functions have no signature
+        return False
+
+
+def _play_every_hand(
+    streets: Sequence[_Street], shown: list[int], chance: float, threads: int | None
+) -> Iterator[tuple[int, int]]:
+    """Play the hands in which the dealer shows this card, if any. Yields the river boards done."""
+    preflop, flop, river = streets
+    deck = [card for card in range(52) if card not in shown]
+    holes = np.array([(high, low) for high in deck for low in deck if low < high], np.uint8)
     checks = np.zeros((52, 52))
-    checks[holes[:, 0], holes[:, 1]] = preflop.play(holes, holes[:, :0], np.full(1326, 1 / 1326))
+    chances = np.full(len(holes), chance / len(holes))
+    checks[holes[:, 0], holes[:, 1]] = preflop.play(holes, holes[:, :0], shown, chances)
+    if not checks.any():
+        return
 
-    holes, boards, chances = _core.flop_spots()
-    reach = checks[holes[:, 0], holes[:, 1]]
+    holes, boards, chances = _core.flop_spots(shown)
+    reach = chance * checks[holes[:, 0], holes[:, 1]]
     reached = np.flatnonzero(reach)
     for start in range(0, len(reached), _FLOPS_PER_CALL):
         rows = reached[start : start + _FLOPS_PER_CALL]
-        reach[rows] *= flop.play(holes[rows], boards[rows], chances[rows] * reach[rows])
+        reach[rows] *= flop.play(holes[rows], boards[rows], shown, chances[rows] * reach[rows])
 
-    rivers = _core.RiverSpots(reach)
+    rivers = _core.RiverSpots(reach, shown)
     for first in range(0, rivers.boards if reach.any() else 0, _BOARDS_PER_CALL):
         holes, boards, chances = rivers.on_boards(first, _BOARDS_PER_CALL, threads)
         if len(holes):
-            river.play(holes, boards, chances)
-        if progress:
-            progress(min(first + _BOARDS_PER_CALL, rivers.boards), rivers.boards)
-
-    # A check passes the hand on, so only raises and the fold add to its value.
-    ev = preflop.antes[:-1].sum() + flop.antes[:-1].sum() + river.antes.sum()
-    return PolicyValue(float(ev), {s.name: s.frequencies() for s in (preflop, flop, river)})
+            river.play(holes, boards, shown, chances)
+        yield min(first + _BOARDS_PER_CALL, rivers.boards), rivers.boards
 
 
 class _Street:
@@ -92,14 +146,17 @@ class _Street:
         self.name, self.rules, self.threads = name, rules, threads
         self.actions = rules.actions(name)
         self.choose = None if policy is None else self._as_function(policy)
+        self.sees_card = _sees_card(policy)
         self.antes = np.zeros(len(self.actions))
         self.shares = np.zeros(len(self.actions))
 
-    def play(self, holes: Ids, boards: Ids, chances: Floats) -> Floats:
+    def play(self, holes: Ids, boards: Ids, shown: list[int], chances: Floats) -> Floats:
         """Add these spots to the sums, and give the probability of declining to raise in each."""
-        values = ev_batch(holes, boards, ruleset=self.rules, threads=self.threads)
+        dealer = np.full((len(holes), len(shown)), shown, np.uint8)
+        values = ev_batch(holes, boards, dealer=dealer, ruleset=self.rules, threads=self.threads)
         holes.flags.writeable = boards.flags.writeable = False
-        choices = self.choose(holes, boards) if self.choose else _best(values)
+        more = {"dealer": dealer} if self.sees_card else {}
+        choices = self.choose(holes, boards, **more) if self.choose else _best(values)
         columns = self._probability_columns(np.asarray(choices), len(holes))
         for action, probabilities in enumerate(columns):
             taken = chances * probabilities
@@ -139,7 +196,7 @@ class _Street:
         is_table = isinstance(policy, Mapping) and any(key in _HAND_NAMES for key in policy)
         if self.name == "preflop" and is_table:
             table = self._table(section("the preflop policy", policy, _HAND_NAMES))
-            return lambda holes, _: table[starting_hands(as_batch(holes, None, self.threads))]
+            return lambda holes, _: table[Batch.read(holes, threads=self.threads).openings()]
         row = self._probabilities(policy)
         return lambda holes, _: np.broadcast_to(row, (len(holes), len(row)))
 

@@ -36,6 +36,7 @@ _NUMBERS = {
     "hands_per_session": (30, 1, 10_000),
     "starting_bankroll": (1000, 0, 10**15),
     "decision_deadline_ms": (60_000, 1, 86_400_000),
+    "dealer_cards_face_up": (0, 0, 1),
 }
 _MAX_CHAT_CHARS = 100_000
 # The format has these keys, but the game knows only one value of each.
@@ -88,6 +89,7 @@ class Ruleset:
     starting_bankroll: int
     decision_deadline_ms: int
     max_chat_chars: int
+    dealer_cards_face_up: int
     _odds: tuple[Fraction, ...]  # in the order of _PAYTABLE
     _raises: tuple[tuple[int, ...], ...]  # by street, largest first
 
@@ -120,6 +122,9 @@ class Ruleset:
     def to_dict(self) -> dict[str, Any]:
         """Every key of a ruleset file, with descriptions that are true of this ruleset."""
         keys = {**_FIXED, **self._parameters(), **self._descriptions(), "blind": self.ante}
+        if not self.dealer_cards_face_up:
+            # AnteArena's format has no such key, and prompts and stored runs hold this object.
+            del keys["dealer_cards_face_up"]
         return dict(sorted(keys.items()))
 
     def raises(self, street: str) -> tuple[int, ...]:
@@ -164,7 +169,16 @@ class Ruleset:
     @cached_property
     def _stakes(self) -> str:
         """Names all that values in antes depend on: rulesets that share it share a solution."""
-        return json.dumps([[_write_odds(odds) for odds in self._odds], self._raises])
+        stakes = [[_write_odds(odds) for odds in self._odds], self._raises]
+        return json.dumps([*stakes, "face up"] if self.dealer_cards_face_up else stakes)
+
+    @cached_property
+    def _face_down(self) -> Ruleset:
+        """The same game with both of the dealer's cards hidden."""
+        return self._with_face_up(0) if self.dealer_cards_face_up else self
+
+    def _with_face_up(self, cards: int) -> Ruleset:
+        return Ruleset(**self._parameters() | {"dealer_cards_face_up": cards})
 
     def _parameters(self) -> dict[str, Any]:
         return {
@@ -179,20 +193,23 @@ class Ruleset:
             *raises, decline = self.actions(street)
             return f"{', '.join(raises)} or {decline}"
 
-        preflop = "exact over 19,600 flops, best later play after a check"
+        flops, runouts, hands, seen = "19,600", "1,081", "990", "two cards"
+        if self.dealer_cards_face_up:
+            flops, runouts, hands, seen = "18,424", "1,035", "44", "two cards and one dealer card"
+        preflop = f"exact over {flops} flops, best later play after a check"
         if self._stakes == DEFAULT._stakes:
             preflop = "exact; raise_4x is best with 33+, any ace, K2s+, K5o+, Q6s+, Q8o+, J8s+, JTo"
         return {
             "decision_points": {
-                "preflop": f"two cards seen: {choice('preflop')}",
+                "preflop": f"{seen} seen: {choice('preflop')}",
                 "flop": f"after a check, with three board cards: {choice('flop')}",
                 "river": f"after two checks, with the whole board: {choice('river')}",
             },
             "reference": {
                 "preflop": preflop,
-                "flop": "exact over 1,081 runouts and 990 dealer hands, "
+                "flop": f"exact over {runouts} runouts and {hands} dealer hands, "
                 "best river play after a check",
-                "river": "exact over 990 dealer hands",
+                "river": f"exact over {hands} dealer hands",
                 "unit": "ante",
             },
             "tie": "every bet is returned",

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from showdown import _core
 from showdown.holdem._ruleset import DEFAULT, Ruleset, RulesetLike, as_ruleset
 
 Progress: TypeAlias = Callable[[int, int], object]
 Table: TypeAlias = tuple[tuple[int, ...], ...]
-"""Chip sums by starting hand, then by action."""
+"""Chip sums by opening, then by action."""
 
 DEFAULT_TABLE = Path(__file__).with_name("default_solution.json")
-PREFLOP_DEALS = _core.DEALS[0]
 
 # By stakes: the ante that a table was solved with, and the table.
 _solved: dict[str, tuple[int, Table]] = {}
@@ -32,36 +32,69 @@ class Solution:
     ev: float
     """The value of a hand under best play, in antes."""
     hands: dict[str, dict[str, float]] = field(repr=False)
-    """The value in antes of each action, by starting hand: `hands["AKs"]["raise_4x"]`."""
+    """The value in antes of each action, by starting hand: `hands["AKs"]["raise_4x"]`.
+
+    With a card face up, a key is hole cards and that card, such as "AcKd 2c". It stands for all
+    that differ from it only in the names of the suits.
+    """
     chips: dict[str, dict[str, int]] = field(repr=False)
     """The same as net chips, summed over `deals` deals."""
     deals: int = field(repr=False)
 
 
+class Opening(NamedTuple):
+    """A row of a solution: what is seen before the flop, up to the names of the suits."""
+
+    name: str
+    starting_hand: str
+    combinations: int
+
+
 def solve(
     ruleset: RulesetLike = None, *, threads: int | None = None, progress: Progress | None = None
 ) -> Solution:
-    """Solve the game. `progress(done, total)` is called only if no stored solution serves."""
+    """Solve the game. `progress(done, total)` is called only if no stored solution serves.
+
+    >>> round(solve().ev, 6)
+    -0.02185
+    """
     rules = as_ruleset(ruleset)
-    ante, table = _stored_or_solved(rules, threads, progress)
+    rows, table = openings(rules.dealer_cards_face_up), preflop_table(rules, threads, progress)
     chips = {
-        name: dict(zip(rules.actions("preflop"), _rescale(sums, ante, rules), strict=True))
-        for (name, _), sums in zip(_core.STARTING_HANDS, table, strict=True)
+        row.name: dict(zip(rules.actions("preflop"), sums, strict=True))
+        for row, sums in zip(rows, table, strict=True)
     }
-    staked = PREFLOP_DEALS * rules.ante
-    best = sum(count * max(chips[name].values()) for name, count in _core.STARTING_HANDS)
+    _, deals = _core.street_and_deals([2, 0, rules.dealer_cards_face_up, 0])
+    staked = deals * rules.ante
+    best = sum(row.combinations * max(sums) for row, sums in zip(rows, table, strict=True))
     return Solution(
-        ev=best / (1326 * staked),
+        ev=best / (sum(row.combinations for row in rows) * staked),
         hands={name: {a: c / staked for a, c in sums.items()} for name, sums in chips.items()},
         chips=chips,
-        deals=PREFLOP_DEALS,
+        deals=deals,
     )
 
 
-def preflop_sums(rules: Ruleset, starting_hand: int, threads: int | None = None) -> list[int]:
-    """The chip sums of one starting hand, by action."""
+@functools.cache
+def openings(dealer_cards_face_up: int) -> tuple[Opening, ...]:
+    """The rows of a solution, in the order of `Spot.opening`."""
+    return tuple(map(Opening._make, _core.openings(bool(dealer_cards_face_up))))
+
+
+def preflop_sums(rules: Ruleset, opening: int, threads: int | None = None) -> list[int]:
+    """The chip sums of one opening, by action."""
     ante, table = _stored_or_solved(rules, threads, None)
-    return _rescale(table[starting_hand], ante, rules)
+    return _rescale(table[opening], ante, rules)
+
+
+def preflop_table(
+    rules: Ruleset, threads: int | None = None, progress: Progress | None = None
+) -> Table:
+    """The chip sums of every opening."""
+    ante, table = _stored_or_solved(rules, threads, progress)
+    if ante == rules.ante:
+        return table
+    return tuple(tuple(_rescale(sums, ante, rules)) for sums in table)
 
 
 def _rescale(sums: tuple[int, ...], ante: int, rules: Ruleset) -> list[int]:
@@ -76,7 +109,8 @@ def _stored_or_solved(
         path = DEFAULT_TABLE if rules._stakes == DEFAULT._stakes else _cache_path(rules)
         solution = _read(path, rules)
         if solution is None:
-            solution = rules.ante, tuple(map(tuple, _core.solve(rules._engine, threads, progress)))
+            table = _core.solve(rules._engine, threads, progress, bool(rules.dealer_cards_face_up))
+            solution = rules.ante, tuple(map(tuple, table))
             _write(path, render_table(rules, solution[1]))
         _solved[rules._stakes] = solution
     return _solved[rules._stakes]
@@ -95,8 +129,8 @@ def _digest(value: object) -> str:
 
 def render_table(rules: Ruleset, table: Table) -> str:
     """The text of a stored solution. Its checksum ties the sums to the stakes."""
-    rows = zip(_core.STARTING_HANDS, table, strict=True)
-    chips = ",\n".join(f'"{name}": {list(sums)}' for (name, _), sums in rows)
+    rows = zip(openings(rules.dealer_cards_face_up), table, strict=True)
+    chips = ",\n".join(f'"{row.name}": {list(sums)}' for row, sums in rows)
     checksum = _digest([rules._stakes, rules.ante, table])
     return f'{{"ante": {rules.ante}, "checksum": "{checksum}", "chips": {{\n{chips}\n}}}}\n'
 
@@ -105,7 +139,8 @@ def _read(path: Path, rules: Ruleset) -> tuple[int, Table] | None:
     """A stored solution, or None if it is missing or damaged."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         stored = json.loads(path.read_bytes())
-        table = tuple(tuple(stored["chips"][name]) for name, _ in _core.STARTING_HANDS)
+        rows = openings(rules.dealer_cards_face_up)
+        table = tuple(tuple(stored["chips"][row.name]) for row in rows)
         if stored["checksum"] == _digest([rules._stakes, stored["ante"], table]):
             return stored["ante"], table
     return None

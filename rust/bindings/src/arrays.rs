@@ -6,9 +6,9 @@ use numpy::ndarray::{ArrayView2, s};
 use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2, dtype};
 use pyo3::prelude::*;
 use showdown_core::batch::{BadRow, CardRows};
-use showdown_core::{Card, Error, Hand};
+use showdown_core::{Card, Error, check_distinct};
 
-use crate::errors::input_error;
+use crate::errors::error_in_row;
 
 /// A two-dimensional array, aligned and in native byte order, as the Python layer ensures.
 #[derive(FromPyObject)]
@@ -112,9 +112,9 @@ impl CardView for Packed<'_> {
 pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView]) -> PyErr {
     let ids = arrays.iter().flat_map(|array| array.row(row));
     let cards: Result<Vec<Card>, Error> = ids.map(Card::from_id).collect();
-    match cards.and_then(|cards| Hand::new(&cards)) {
-        Err(error) => input_error(format!("row {row}: {error}")),
-        Ok(_) => input_error(format!("row {row} was changed while it was being read")),
+    match cards.and_then(check_distinct) {
+        Err(error) => error_in_row(row, error),
+        Ok(()) => error_in_row(row, "it was changed while it was being read"),
     }
 }
 

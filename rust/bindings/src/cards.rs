@@ -55,7 +55,7 @@ fn one_card(item: &Bound<'_, PyAny>) -> PyResult<Card> {
     Err(input_error(format!("unknown card {item}: give a name such as 'Ah' or a number, 0 to 51")))
 }
 
-fn whole_number(value: &Bound<'_, PyAny>) -> Option<i64> {
+pub fn whole_number(value: &Bound<'_, PyAny>) -> Option<i64> {
     value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>())
 }
 
@@ -90,9 +90,7 @@ fn evaluate_batch<'py>(
     workers: Workers,
 ) -> PyResult<Bound<'py, PyArray2<i16>>> {
     let cards = &*cards.view();
-    if !(5..=7).contains(&cards.width()) {
-        return Err(input_error(Error::HandSize(cards.width())));
-    }
+    batch::check_hand_size(cards).map_err(input_error)?;
     new_array(py, [cards.rows(), 1], |out| {
         workers
             .fill(py, out, 1, 1 << 22, |first_row, out| batch::evaluate(cards, first_row, out))?
@@ -123,6 +121,7 @@ fn deal_batch(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("CATEGORIES", Category::ALL.map(Category::name))?;
+    module.add("WEAKEST", Category::ALL.map(|category| category.weakest().value()))?;
     module.add_function(wrap_pyfunction!(parse_cards, module)?)?;
     module.add_function(wrap_pyfunction!(card_names, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate, module)?)?;

@@ -1,26 +1,48 @@
 //! Showdown Hold'em's queries and solver.
 
+use std::sync::Arc;
+
 use numpy::{Element, PyArray2};
 use pyo3::prelude::*;
-use showdown_core::CpuPath;
-use showdown_core::batch::BadRow;
-use showdown_core::holdem::batch::Spots;
-use showdown_core::holdem::{self, Outcomes, Solver, Spot, StartingHand, Street};
+use pyo3::types::PyString;
+use showdown_core::batch::{BadRow, CardRows};
+use showdown_core::holdem::batch::{Spots, Value, Values};
+use showdown_core::holdem::{
+    self, AllFlops, Game, Opening, Outcomes, Shape, Solver, Spot, StartingHand,
+};
+use showdown_core::{Card, CpuPath, Error, parse_cards};
 
-use crate::arrays::{CardArray, new_array, row_error};
+use crate::arrays::{CardArray, CardView, new_array, row_error};
 use crate::cards::Cards;
 use crate::errors::input_error;
 use crate::workers::Workers;
 
 /// The stakes of a ruleset, checked once.
 #[pyclass(frozen, module = "showdown._core")]
-struct Rules(holdem::Rules);
+struct Rules(holdem::Rules, Option<Arc<AllFlops>>);
 
 #[pymethods]
 impl Rules {
     #[new]
     fn new(ante: i64, blind_payouts: [i64; 10], raises: [Vec<i64>; 3]) -> PyResult<Self> {
-        holdem::Rules::new(ante, blind_payouts, raises).map(Self).map_err(input_error)
+        holdem::Rules::new(ante, blind_payouts, raises)
+            .map(|rules| Self(rules, None))
+            .map_err(input_error)
+    }
+
+    /// The same stakes with every flop counted, for batches to look up.
+    fn with_all_flops(&self, py: Python<'_>, workers: Workers) -> PyResult<Self> {
+        let flops = workers.step(py, || AllFlops::new(CpuPath::detect(), &self.0))?;
+        Ok(Self(self.0.clone(), Some(flops.into())))
+    }
+}
+
+/// Hole cards, or with no other card seen a starting hand such as `AKs`.
+fn hole_cards(hole: &Bound<'_, PyAny>, nothing_else_seen: bool) -> PyResult<Vec<Card>> {
+    let Ok(text) = hole.cast::<PyString>() else { return Ok(hole.extract::<Cards>()?.0) };
+    match parse_cards(&text.to_string_lossy()) {
+        Err(Error::NeedsSuits(hand)) if nothing_else_seen => Ok(hand.cards().into()),
+        cards => cards.map_err(input_error),
     }
 }
 
@@ -31,8 +53,21 @@ struct PySpot(Spot);
 #[pymethods]
 impl PySpot {
     #[new]
-    fn new(hole: Cards, board: Cards) -> PyResult<Self> {
-        Spot::new(&hole.0, &board.0).map(Self).map_err(input_error)
+    #[pyo3(signature = (hole, board, dealer = None, dead = None))]
+    fn new(
+        hole: &Bound<'_, PyAny>,
+        board: Cards,
+        dealer: Option<Cards>,
+        dead: Option<Cards>,
+    ) -> PyResult<Self> {
+        let [dealer, dead] = [dealer, dead].map(|cards| cards.map_or(Vec::new(), |cards| cards.0));
+        let hole = hole_cards(hole, board.0.is_empty() && dealer.is_empty() && dead.is_empty())?;
+        Spot::with_seen(&hole, &board.0, &dealer, &dead).map(Self).map_err(input_error)
+    }
+
+    #[getter]
+    fn hole(&self) -> [String; 2] {
+        self.0.hole().map(|card| card.to_string())
     }
 
     #[getter]
@@ -41,8 +76,23 @@ impl PySpot {
     }
 
     #[getter]
+    fn shown(&self) -> usize {
+        self.0.shape().shown()
+    }
+
+    #[getter]
+    fn deals(&self) -> i64 {
+        self.0.shape().deals()
+    }
+
+    #[getter]
     fn starting_hand(&self) -> usize {
         self.0.starting_hand().index()
+    }
+
+    #[getter]
+    fn opening(&self) -> Option<usize> {
+        self.0.opening()
     }
 
     fn chip_sums(&self, rules: &Rules) -> Vec<i64> {
@@ -62,10 +112,16 @@ fn columns(outcomes: Outcomes) -> [i64; 4] {
     [outcomes.wins, outcomes.ties, outcomes.losses, outcomes.dealer_qualifies]
 }
 
-/// The arguments of every batch query: hole cards, boards and threads.
+/// The street and the deals of spots with so many hole, board, dealer's and dead cards.
+#[pyfunction]
+fn street_and_deals(widths: [usize; 4]) -> PyResult<(usize, i64)> {
+    let shape = Shape::new(widths).map_err(input_error)?;
+    Ok((shape.street() as usize, shape.deals()))
+}
+
+/// The arguments of every batch query: hole cards, boards, the dealer's cards, dead cards, threads.
 struct Batch<'py> {
-    holes: CardArray<'py>,
-    boards: CardArray<'py>,
+    cards: [CardArray<'py>; 4],
     workers: Workers,
 }
 
@@ -74,30 +130,75 @@ impl<'py> FromPyObject<'_, 'py> for Batch<'py> {
     type Error = PyErr;
 
     fn extract(arguments: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (holes, boards, workers) = arguments.extract()?;
-        Ok(Self { holes, boards, workers })
+        let (holes, boards, dealer, dead, workers) = arguments.extract()?;
+        Ok(Self { cards: [holes, boards, dealer, dead], workers })
     }
 }
 
-impl<'py> Batch<'py> {
-    fn query<T: Element>(
+/// A [`Batch`] whose shape has been checked.
+struct Checked<'a> {
+    spots: Spots<'a>,
+    views: [&'a dyn CardView; 4],
+    workers: &'a Workers,
+}
+
+impl Batch<'_> {
+    fn checked<T>(&self, query: impl FnOnce(Checked<'_>) -> PyResult<T>) -> PyResult<T> {
+        let views = self.cards.each_ref().map(CardArray::view);
+        let views = views.each_ref().map(|view| &**view);
+        let spots =
+            Spots::with_seen(views.map(|view| view as &dyn CardRows)).map_err(input_error)?;
+        for (name, view) in ["boards", "dealer", "dead"].into_iter().zip(&views[1..]) {
+            let (holes, rows) = (views[0].rows(), view.rows());
+            if holes != rows {
+                return Err(input_error(format!("holes has {holes} rows, but {name} has {rows}")));
+            }
+        }
+        query(Checked { spots, views, workers: &self.workers })
+    }
+
+    /// `cheap` says that `write` does no counting, so that a step can be long on any street.
+    fn map<'py, T: Element>(
         &self,
         py: Python<'py>,
-        columns: impl FnOnce(Street) -> usize,
-        work: impl Fn(Spots<'_>, usize, &mut [T]) -> Result<(), BadRow> + Sync,
+        columns: usize,
+        cheap: bool,
+        write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
-        let (holes, boards) = (&*self.holes.view(), &*self.boards.view());
-        let spots = Spots::new(holes, boards).map_err(input_error)?;
-        if holes.rows() != boards.rows() {
-            let (holes, boards) = (holes.rows(), boards.rows());
-            return Err(input_error(format!("holes has {holes} rows, but boards has {boards}")));
-        }
-        let columns = columns(spots.street());
-        let step = if spots.street() == Street::Flop { 1 << 16 } else { 1 << 20 };
-        new_array(py, [holes.rows(), columns], |out| {
-            self.workers
-                .fill(py, out, columns, step, |first_row, out| work(spots, first_row, out))?
-                .map_err(|row| row_error(row, &[holes, boards]))
+        self.checked(|batch| {
+            let step = if cheap { 1 << 19 } else { batch.spots.rows_per_step() };
+            batch.fill(py, columns, step, |row, out| batch.spots.map(row, out, columns, &write))
+        })
+    }
+
+    fn values<'py, T: Element + Value>(
+        &self,
+        py: Python<'py>,
+        Rules(rules, all_flops): &Rules,
+    ) -> PyResult<Bound<'py, PyArray2<T>>> {
+        self.checked(|batch| {
+            let (spots, rows) = (batch.spots, batch.views[0].rows());
+            let values = self.workers.step(py, || match all_flops {
+                Some(flops) => Values::looking_up(CpuPath::detect(), rules, spots, flops.clone()),
+                None => Values::new(CpuPath::detect(), rules, spots, rows),
+            })?;
+            let columns = rules.actions(spots.shape().street());
+            batch.fill(py, columns, values.rows_per_step(), |row, out| values.fill(row, out))
+        })
+    }
+}
+
+impl Checked<'_> {
+    fn fill<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+        columns: usize,
+        rows_per_step: usize,
+        work: impl Fn(usize, &mut [T]) -> Result<(), BadRow> + Sync,
+    ) -> PyResult<Bound<'py, PyArray2<T>>> {
+        new_array(py, [self.views[0].rows(), columns], |out| {
+            let result = self.workers.fill(py, out, columns, rows_per_step, work)?;
+            result.map_err(|row| row_error(row, &self.views))
         })
     }
 }
@@ -108,12 +209,7 @@ fn chip_sums_batch<'py>(
     batch: Batch<'py>,
     rules: &Rules,
 ) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let (path, rules) = (CpuPath::detect(), &rules.0);
-    batch.query(
-        py,
-        |street| rules.actions(street),
-        |spots, first_row, out| spots.chip_sums(path, rules, first_row, out, |chips| chips),
-    )
+    batch.values(py, rules)
 }
 
 #[pyfunction]
@@ -122,43 +218,19 @@ fn ev_batch<'py>(
     batch: Batch<'py>,
     rules: &Rules,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (path, rules) = (CpuPath::detect(), &rules.0);
-    batch.query(
-        py,
-        |street| rules.actions(street),
-        |spots, first_row, out| {
-            let staked = (spots.street().deals() * rules.ante()) as f64;
-            spots.chip_sums(path, rules, first_row, out, |chips| chips as f64 / staked)
-        },
-    )
+    batch.values(py, rules)
 }
 
 #[pyfunction]
 fn outcomes_batch<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
     let path = CpuPath::detect();
-    batch.query(
-        py,
-        |_| 4,
-        |spots, first_row, out| {
-            spots.map(first_row, out, 4, |spot, out| {
-                out.copy_from_slice(&columns(holdem::outcomes(path, spot)));
-            })
-        },
-    )
+    batch.map(py, 4, false, |spot, out| out.copy_from_slice(&columns(holdem::outcomes(path, spot))))
 }
 
+/// Each spot's row in a solution, or -1.
 #[pyfunction]
-fn starting_hand_batch<'py>(
-    py: Python<'py>,
-    batch: Batch<'py>,
-) -> PyResult<Bound<'py, PyArray2<u8>>> {
-    batch.query(
-        py,
-        |_| 1,
-        |spots, first_row, out| {
-            spots.map(first_row, out, 1, |spot, out| out[0] = spot.starting_hand().index() as u8)
-        },
-    )
+fn opening_batch<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
+    batch.map(py, 1, true, |spot, out| out[0] = spot.opening().map_or(-1, |row| row as i16))
 }
 
 #[pyfunction]
@@ -166,26 +238,32 @@ fn simple_raises_batch<'py>(
     py: Python<'py>,
     batch: Batch<'py>,
 ) -> PyResult<Bound<'py, PyArray2<bool>>> {
-    batch.query(
-        py,
-        |_| 1,
-        |spots, first_row, out| {
-            spots.map(first_row, out, 1, |spot, out| {
-                out[0] = holdem::simple_raises(spot) == Some(true)
-            })
-        },
-    )
+    batch.map(py, 1, true, |spot, out| out[0] = holdem::simple_raises(spot) == Some(true))
 }
 
-/// The chip sums of each starting hand.
+fn game(face_up: bool) -> Game {
+    if face_up { Game::FaceUp } else { Game::Standard }
+}
+
+/// The name, the starting hand and the combinations of each row of a solution.
 #[pyfunction]
+fn openings(face_up: bool) -> Vec<(String, String, i64)> {
+    let describe = |row: Opening| (row.to_string(), row.hand.to_string(), row.combinations);
+    game(face_up).openings().into_iter().map(describe).collect()
+}
+
+/// The chip sums of each opening.
+#[pyfunction]
+#[pyo3(signature = (rules, workers, progress, face_up = false))]
 fn solve(
     py: Python<'_>,
     rules: &Rules,
     workers: Workers,
     progress: Option<&Bound<'_, PyAny>>,
+    face_up: bool,
 ) -> PyResult<Vec<Vec<i64>>> {
-    let mut solver = Solver::new(CpuPath::detect(), &rules.0);
+    let mut solver =
+        workers.step(py, || Solver::new(CpuPath::detect(), &rules.0, game(face_up)))?;
     loop {
         let (done, total) = solver.progress();
         if let Some(progress) = progress {
@@ -194,7 +272,7 @@ fn solve(
         if done == total {
             return Ok(workers.step(py, || solver.finish())?.iter().map(|s| s.to_vec()).collect());
         }
-        workers.step(py, || solver.advance(32 * workers.threads()))?;
+        workers.step(py, || solver.advance())?;
     }
 }
 
@@ -206,7 +284,6 @@ fn cpu_path() -> &'static str {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let hands = StartingHand::all().map(|hand| (hand.to_string(), hand.combinations()));
     module.add("STARTING_HANDS", hands.collect::<Vec<_>>())?;
-    module.add("DEALS", [Street::Preflop, Street::Flop, Street::River].map(Street::deals))?;
     module.add("MAX_ANTE", holdem::MAX_ANTE)?;
     module.add("MAX_RAISE", holdem::MAX_RAISE)?;
     module.add("MAX_RAISES", holdem::MAX_RAISES)?;
@@ -216,7 +293,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(chip_sums_batch, module)?)?;
     module.add_function(wrap_pyfunction!(ev_batch, module)?)?;
     module.add_function(wrap_pyfunction!(outcomes_batch, module)?)?;
-    module.add_function(wrap_pyfunction!(starting_hand_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(opening_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(openings, module)?)?;
+    module.add_function(wrap_pyfunction!(street_and_deals, module)?)?;
     module.add_function(wrap_pyfunction!(simple_raises_batch, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
     module.add_function(wrap_pyfunction!(cpu_path, module)?)

@@ -1,11 +1,13 @@
 //! `showdown._core`: arrays in and out, errors, threads and the GIL. The poker is in `showdown-core`.
 
 mod arrays;
+mod card_columns;
 mod cards;
 mod errors;
 mod holdem;
 mod nolimit;
 mod policy;
+mod table;
 mod workers;
 
 use pyo3::prelude::*;
@@ -13,9 +15,11 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    card_columns::register(module)?;
     cards::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;
+    table::register(module)?;
     Ok(())
 }

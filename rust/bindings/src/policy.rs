@@ -3,8 +3,9 @@
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
-use showdown_core::holdem::policy::{self, WeightedSpots};
+use showdown_core::holdem::policy::{self, Shown, WeightedSpots};
 
+use crate::cards::Cards;
 use crate::workers::Workers;
 
 /// Hole cards, boards and chances.
@@ -17,8 +18,9 @@ fn arrays<const BOARD: usize>(py: Python<'_>, spots: WeightedSpots<BOARD>) -> Sp
 }
 
 #[pyfunction]
-fn flop_spots(py: Python<'_>) -> SpotArrays<'_> {
-    arrays(py, py.detach(policy::flop_spots))
+#[pyo3(signature = (shown = Cards(Vec::new())))]
+fn flop_spots(py: Python<'_>, shown: Cards) -> SpotArrays<'_> {
+    arrays(py, py.detach(|| policy::flop_spots(Shown::new(shown.0.first().copied()))))
 }
 
 #[pyclass(frozen, module = "showdown._core")]
@@ -27,9 +29,10 @@ struct RiverSpots(policy::RiverSpots);
 #[pymethods]
 impl RiverSpots {
     #[new]
-    fn new(py: Python<'_>, checks: PyReadonlyArray1<'_, f64>) -> PyResult<Self> {
-        let checks = checks.as_slice()?;
-        Ok(Self(py.detach(|| policy::RiverSpots::new(checks))))
+    #[pyo3(signature = (checks, shown = Cards(Vec::new())))]
+    fn new(py: Python<'_>, checks: PyReadonlyArray1<'_, f64>, shown: Cards) -> PyResult<Self> {
+        let (checks, shown) = (checks.as_slice()?, Shown::new(shown.0.first().copied()));
+        Ok(Self(py.detach(|| policy::RiverSpots::new(shown, checks))))
     }
 
     #[getter]

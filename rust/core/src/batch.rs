@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use crate::cpu::{CpuPath, Job};
-use crate::{Evaluator, Hand};
+use crate::{Error, Evaluator, Hand};
 
 /// A table of card ids in any storage. It is read a few rows at a time, so it is never copied whole.
 pub trait CardRows: Sync {
@@ -28,18 +28,29 @@ impl<const WIDTH: usize> CardRows for Vec<[u8; WIDTH]> {
     }
 }
 
+/// Rows of no cards.
+impl CardRows for () {
+    fn width(&self) -> usize {
+        0
+    }
+
+    fn read<'a>(&'a self, _: Range<usize>, _: &'a mut Vec<u8>) -> &'a [u8] {
+        &[]
+    }
+}
+
 /// The first row of a batch that holds an unknown or repeated card, or has the wrong width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BadRow(pub usize);
 
 /// Calls `fill` in parallel on chunks of `out`, which has `columns` values for each row from
-/// `first_row` on. `fill` names a bad row by its place in the chunk.
-pub(crate) fn fill_chunks<T: Send>(
+/// `first_row` on. `fill` names a bad row by its place in the chunk, and may keep buffers between chunks.
+pub(crate) fn fill_chunks<T: Send, Buffers: Default>(
     out: &mut [T],
     columns: usize,
     first_row: usize,
     chunk_rows: usize,
-    fill: impl Fn(Range<usize>, &mut [T], &mut [Vec<u8>; 2]) -> Result<(), BadRow> + Sync,
+    fill: impl Fn(Range<usize>, &mut [T], &mut Buffers) -> Result<(), BadRow> + Sync,
 ) -> Result<(), BadRow> {
     out.par_chunks_mut(chunk_rows * columns)
         .enumerate()
@@ -53,9 +64,14 @@ pub(crate) fn fill_chunks<T: Send>(
         .map_or(Ok(()), Err)
 }
 
+/// Refuses rows that are too short or too long to evaluate.
+pub fn check_hand_size(cards: &dyn CardRows) -> Result<(), Error> {
+    if (5..=7).contains(&cards.width()) { Ok(()) } else { Err(Error::HandSize(cards.width())) }
+}
+
 /// Writes the strength of each row of five to seven cards, from `first_row` on, until `out` is full.
 pub fn evaluate(cards: &dyn CardRows, first_row: usize, out: &mut [i16]) -> Result<(), BadRow> {
-    fill_chunks(out, 1, first_row, 4096, |rows, out, [buffer, _]| {
+    fill_chunks(out, 1, first_row, 4096, |rows, out, buffer| {
         let (path, ids) = (CpuPath::detect(), cards.read(rows, buffer));
         match cards.width() {
             5 => path.run(Evaluate::<5>(ids, out)),

@@ -1,11 +1,11 @@
-//! One playing card, and cards as text.
+//! One playing card.
 
 use std::fmt;
 
 use crate::Error;
 
-const RANK_NAMES: &[u8; 13] = b"23456789TJQKA";
-const SUIT_NAMES: &[u8; 4] = b"cdhs";
+pub(crate) const RANK_NAMES: &[u8; 13] = b"23456789TJQKA";
+pub(crate) const SUIT_NAMES: &[u8; 4] = b"cdhs";
 
 /// One of the 52 cards. Its id is `4 * rank + suit`, with ranks 2 to A and suits c, d, h, s.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,6 +52,18 @@ impl Card {
     }
 }
 
+/// Names the first card that comes twice.
+pub fn check_distinct(cards: impl IntoIterator<Item = Card>) -> Result<(), Error> {
+    let mut seen = 0u64;
+    for card in cards {
+        if seen >> card.0 & 1 != 0 {
+            return Err(Error::RepeatedCard(card));
+        }
+        seen |= 1 << card.0;
+    }
+    Ok(())
+}
+
 pub(crate) fn rank_name(rank: usize) -> char {
     RANK_NAMES[rank].into()
 }
@@ -66,47 +78,4 @@ impl fmt::Debug for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-/// Reads distinct cards from text such as `AhKd`, `ah kd`, `Ah,Kd`, `10h` or `A♥`.
-pub fn parse_cards(text: &str) -> Result<Vec<Card>, Error> {
-    let mut cards = Vec::new();
-    let mut rest = text.trim_start_matches(is_separator);
-    while !rest.is_empty() {
-        let (card, after) = split_card(rest).ok_or_else(|| unknown_card(rest))?;
-        if cards.contains(&card) {
-            return Err(Error::RepeatedCard(card));
-        }
-        cards.push(card);
-        rest = after.trim_start_matches(is_separator);
-    }
-    Ok(cards)
-}
-
-fn is_separator(character: char) -> bool {
-    // Keyboards put a variation selector after a suit symbol to ask for its emoji or text form.
-    character.is_whitespace() || matches!(character, ',' | '\u{fe0e}' | '\u{fe0f}')
-}
-
-fn split_card(text: &str) -> Option<(Card, &str)> {
-    let (rank_letter, rest) = match text.strip_prefix("10") {
-        Some(rest) => (b'T', rest),
-        None => (text.bytes().next()?.to_ascii_uppercase(), text.get(1..)?),
-    };
-    let rank = RANK_NAMES.iter().position(|&name| name == rank_letter)?;
-    let mut characters = rest.chars();
-    let suit = match characters.next()?.to_ascii_lowercase() {
-        'c' | '♣' | '♧' => 0,
-        'd' | '♦' | '♢' => 1,
-        'h' | '♥' | '♡' => 2,
-        's' | '♠' | '♤' => 3,
-        _ => return None,
-    };
-    Some((Card::new(rank, suit), characters.as_str()))
-}
-
-fn unknown_card(text: &str) -> Error {
-    let two_digits = text.bytes().take_while(u8::is_ascii_digit).count() > 1;
-    let length = if two_digits { 3 } else { 2 };
-    Error::UnknownCard(text.chars().take_while(|&c| !is_separator(c)).take(length).collect())
 }

@@ -53,6 +53,7 @@ impl CpuPath {
     }
 
     #[cfg(target_arch = "x86_64")]
+    #[inline(never)] // or each caller would get its own copy of the job
     pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
         // Not `dispatch!`, which would compile every job for two more levels.
         match (self.0.as_avx2(), self.0.as_sse2()) {

@@ -1,6 +1,7 @@
 //! Everything that a caller can get wrong.
 
 use crate::Card;
+use crate::holdem::StartingHand;
 
 /// A refused input. The message names it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -10,6 +11,12 @@ pub enum Error {
         "unknown card {0:?}: write a rank (2-9, T, J, Q, K, A) and a suit (c, d, h, s), as in Ah"
     )]
     UnknownCard(String),
+    /// A starting hand such as `AKs`, where only actual cards will do.
+    #[error(
+        "{0} names no suits, which are needed unless no other card is seen: write cards, as in {cards}",
+        cards = .0.cards().map(|card| card.to_string()).concat()
+    )]
+    NeedsSuits(StartingHand),
     /// A number that is not a card.
     #[error("unknown card {0}: card numbers run from 0 to 51")]
     UnknownCardId(i128),
@@ -25,6 +32,13 @@ pub enum Error {
     /// A board that belongs to no street.
     #[error("a board has 0, 3 or 5 cards, not {0}")]
     BoardSize(usize),
+    /// More than the dealer holds.
+    #[error("the dealer shows at most 2 cards, not {0}")]
+    DealerSize(usize),
+    /// So many dead cards that the deal cannot be finished.
+    #[error("{dead} dead cards leave too few to finish the deal: this spot allows at most {most}")]
+    #[allow(missing_docs)]
+    TooManyDead { dead: usize, most: usize },
     /// A number that is not the strength of a hand.
     #[error("unknown strength {0}: strengths run from 1 to 7462")]
     UnknownStrength(i128),

@@ -144,12 +144,74 @@ impl Hand {
     /// The cards of a hand of `N`.
     #[inline(always)]
     pub(crate) fn cards<const N: usize>(self) -> [Card; N] {
-        let mut bits = self.bits;
-        std::array::from_fn(|_| {
-            let bit = bits.trailing_zeros() as usize;
-            bits &= bits - 1;
-            Card::new(bit % 16, bit / 16)
+        let mut cards = Pile(self).cards();
+        std::array::from_fn(|_| cards.next().unwrap_or(Card::DECK[0]))
+    }
+}
+
+/// Any number of distinct cards. It is a [`Hand`] whose counts of the suits, which would overflow,
+/// cannot be read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pile(Hand);
+
+impl Pile {
+    /// As [`Hand::from_unchecked_ids`].
+    #[inline(always)]
+    pub fn from_unchecked_ids(ids: &[u8]) -> Self {
+        Self(Hand::from_unchecked_ids(ids))
+    }
+
+    /// The other cards of the deck.
+    #[inline(always)]
+    pub fn rest(self) -> Self {
+        const FOUR_OF_EACH_RANK: u64 = 0x4_4444_4444_4444;
+        const EVERY_CARD: u64 = 0x1fff_1fff_1fff_1fff;
+        Self(Hand {
+            counts: FOUR_OF_EACH_RANK - self.rank_counts(),
+            bits: EVERY_CARD ^ self.0.bits,
         })
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn rank_counts(self) -> u64 {
+        self.0.rank_counts()
+    }
+
+    #[inline(always)]
+    pub fn ranks_in(self, suit: usize) -> u16 {
+        self.0.ranks_in(suit)
+    }
+
+    /// The cards, suit by suit.
+    #[inline(always)]
+    pub fn cards(self) -> impl Iterator<Item = Card> {
+        let mut bits = self.0.bits;
+        std::iter::from_fn(move || {
+            let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(Card::new(bit % 16, bit / 16))
+        })
+    }
+}
+
+impl From<Hand> for Pile {
+    #[inline(always)]
+    fn from(hand: Hand) -> Self {
+        Self(hand)
+    }
+}
+
+impl Add<Hand> for Pile {
+    type Output = Pile;
+
+    #[inline(always)]
+    fn add(self, hand: Hand) -> Pile {
+        Self(self.0 + hand)
     }
 }
 

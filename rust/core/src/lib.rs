@@ -22,14 +22,16 @@ pub mod nolimit;
 mod perfect_hash;
 mod shuffle;
 mod strength;
+mod text;
 
-pub use card::{Card, parse_cards};
+pub use card::{Card, check_distinct};
 pub use cpu::CpuPath;
 pub use error::Error;
 pub use evaluator::{Evaluator, evaluate};
 pub use hand::Hand;
 pub use shuffle::{Generator, deal};
 pub use strength::{Category, Strength};
+pub use text::{parse_cards, read_cards};
 
 /// Builds the lookup tables now, not on first use. A process that forks while another of its
 /// threads is building them would leave the child waiting for ever, so embedders call this first.

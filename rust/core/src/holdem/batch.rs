@@ -1,62 +1,78 @@
-//! Queries on many spots of one street, in parallel.
+//! Queries on many spots of one shape, in parallel.
+
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::PART;
+use super::flop::{FLOP_RANKS, flop_index};
+use super::lanes::{PART, each};
 use super::places::Place;
 use super::river::{self, River};
-use super::settlement::FOLDED;
+use super::settlement::FOLD;
+use super::solver::AllFlops;
 use super::tables::Tables;
-use super::{Rules, Spot, Street, query};
+use super::{Rules, Shape, Spot, Street, query};
 use crate::batch::{BadRow, CardRows, fill_chunks};
 use crate::cpu::{CpuPath, Job};
-use crate::{Error, Hand};
+use crate::{Card, Error};
 
 const CHUNK_ROWS: usize = 4096;
+/// The more flops are sorted together, the more of them share a table while it is in the cache.
+const FLOP_CHUNK_ROWS: usize = 1 << 15;
+/// Counting every flop of the game takes as long as about this many, one by one.
+const FLOPS_WORTH_SOLVING: usize = 300_000;
+const PLAIN_FLOP: Shape = Shape { street: Street::Flop, shown: 0, dead: 0 };
 
-/// Rows of hole cards and of boards. Each query fills `out` with the rows from `first_row` on.
+/// Rows of hole cards, boards, the dealer's cards and dead cards. Each query fills `out` with the
+/// rows from `first_row` on.
 #[derive(Clone, Copy)]
 pub struct Spots<'a> {
-    holes: &'a dyn CardRows,
-    boards: &'a dyn CardRows,
-    street: Street,
+    columns: [&'a dyn CardRows; 4],
+    shape: Shape,
+}
+
+/// The ids of some rows of [`Spots`].
+#[derive(Clone, Copy)]
+struct Chunk<'a> {
+    ids: [&'a [u8]; 4],
+    shape: Shape,
+}
+
+impl Chunk<'_> {
+    /// The widths are arguments so that a caller who knows them gets a loop without branches.
+    #[inline(always)]
+    fn spot(&self, row: usize, board: usize, shown: usize, dead: usize) -> Option<Spot> {
+        let widths = [2, board, shown, dead];
+        Spot::from_ids(
+            each!(at in 4 => &self.ids[at][row * widths[at]..][..widths[at]]),
+            self.shape,
+        )
+    }
 }
 
 impl<'a> Spots<'a> {
-    /// Checks the widths. The cards are checked as they are read.
+    /// Spots in which no other card is seen.
     pub fn new(holes: &'a dyn CardRows, boards: &'a dyn CardRows) -> Result<Self, Error> {
-        match holes.width() {
-            2 => Ok(Self { holes, boards, street: Street::with_board(boards.width())? }),
-            width => Err(Error::HoleSize(width)),
-        }
+        Self::with_seen([holes, boards, &(), &()])
     }
 
-    /// The street of every row.
-    pub fn street(&self) -> Street {
-        self.street
+    /// Checks the widths. The cards are checked as they are read.
+    pub fn with_seen(columns: [&'a dyn CardRows; 4]) -> Result<Self, Error> {
+        Ok(Self { columns, shape: Shape::new(columns.map(CardRows::width))? })
     }
 
-    /// Writes `convert` of each action's chip sum: [`Rules::actions`] values a row.
-    pub fn chip_sums<T: Copy + Send>(
-        &self,
-        path: CpuPath,
-        rules: &Rules,
-        first_row: usize,
-        out: &mut [T],
-        convert: impl Fn(i64) -> T + Sync + Copy,
-    ) -> Result<(), BadRow> {
-        let columns = rules.actions(self.street);
-        if self.street != Street::River {
-            return self.map(first_row, out, columns, |spot, out| {
-                let sums = query::chip_sums(path, rules, spot);
-                out.iter_mut().zip(sums.iter()).for_each(|(out, &sum)| *out = convert(sum));
-            });
+    /// The shape of every row.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// How many rows keep one thread busy for a small part of a second.
+    pub fn rows_per_step(&self) -> usize {
+        match self.shape.street {
+            Street::Preflop => 4,
+            Street::Flop => (1 << 17) / (1 + self.shape.dead() / 4),
+            Street::River => 1 << 22,
         }
-        fill_chunks(out, columns, first_row, CHUNK_ROWS, |rows, out, [holes, boards]| {
-            let holes = self.holes.read(rows.clone(), holes).as_chunks().0;
-            let boards = self.boards.read(rows, boards).as_chunks().0;
-            path.run(RiverChunk { rules, holes, boards, out, convert })
-        })
     }
 
     /// Calls `write` with each spot and its `columns` values of `out`.
@@ -67,74 +83,207 @@ impl<'a> Spots<'a> {
         columns: usize,
         write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> Result<(), BadRow> {
-        let (width, is_flop) = (self.boards.width(), self.street == Street::Flop);
-        // Flops are slow enough that even a small batch is worth sharing out.
-        let share = out.len() / columns / (4 * rayon::current_num_threads());
-        let chunk_rows = if is_flop { share.clamp(32, CHUNK_ROWS) } else { CHUNK_ROWS };
-        fill_chunks(out, columns, first_row, chunk_rows, |rows, out, [holes, boards]| {
-            let holes = self.holes.read(rows.clone(), holes).as_chunks().0;
-            let boards = self.boards.read(rows, boards);
-            let mut spots = Vec::with_capacity(holes.len());
-            for (row, &hole) in holes.iter().enumerate() {
-                let spot = Spot::from_ids(hole, &boards[row * width..][..width], self.street);
-                spots.push(spot.ok_or(BadRow(row))?);
+        let Shape { street, shown, dead } = self.shape;
+        // Spots before the river are slow enough that even a small batch is worth sharing out.
+        let threads = rayon::current_num_threads();
+        let share = out.len() / columns / if threads == 1 { 1 } else { 4 * threads };
+        let chunk_rows = match street {
+            Street::Preflop => share.clamp(1, CHUNK_ROWS),
+            Street::Flop => share.clamp(32, FLOP_CHUNK_ROWS),
+            Street::River => CHUNK_ROWS,
+        };
+        self.fill(first_row, out, columns, chunk_rows, |chunk, out| {
+            let spot = |row| chunk.spot(row, street.board_size(), shown.into(), dead.into());
+            let rows = 0..out.len() / columns;
+            let mut tables = Vec::with_capacity(rows.len());
+            for row in rows {
+                let spot = spot(row).ok_or(BadRow(row))?;
+                match street {
+                    Street::Flop => tables.push(flop_index(spot.board) as u16),
+                    _ => write(&spot, &mut out[row * columns..][..columns]),
+                }
             }
-            let mut order: Vec<_> = (0..spots.len()).map(|row| (0, row as u16)).collect();
-            if is_flop {
-                // Flops of the same ranks read the same table, so together they find it in the cache.
-                let flops = &Tables::get().flops;
-                order
-                    .iter_mut()
-                    .zip(&spots)
-                    .for_each(|(key, spot)| key.0 = flops.index(spot.board.rank_counts()) as u16);
-                order.sort_unstable_by_key(|&(table, _)| table);
-            }
-            for row in order.into_iter().map(|(_, row)| usize::from(row)) {
-                write(&spots[row], &mut out[row * columns..][..columns]);
+            // Flops of the same ranks read the same table, so together they find it in the cache.
+            for row in sorted_rows(&tables) {
+                write(&spot(row).ok_or(BadRow(row))?, &mut out[row * columns..][..columns]);
             }
             Ok(())
         })
     }
+
+    fn fill<T: Send>(
+        &self,
+        first_row: usize,
+        out: &mut [T],
+        columns: usize,
+        chunk_rows: usize,
+        fill: impl Fn(Chunk<'_>, &mut [T]) -> Result<(), BadRow> + Sync,
+    ) -> Result<(), BadRow> {
+        fill_chunks(out, columns, first_row, chunk_rows, |rows, out, buffers: &mut [_; 4]| {
+            let mut buffers = buffers.iter_mut();
+            let ids =
+                self.columns.map(|cards| cards.read(rows.clone(), buffers.next().expect("four")));
+            fill(Chunk { ids, shape: self.shape }, out)
+        })
+    }
 }
 
-struct RiverChunk<'a, T, F> {
+/// A counting sort of the rows by their [`flop_index`].
+fn sorted_rows(tables: &[u16]) -> impl Iterator<Item = usize> {
+    let mut starts = [0u32; FLOP_RANKS + 1];
+    tables.iter().for_each(|&table| starts[usize::from(table) + 1] += 1);
+    (1..FLOP_RANKS).for_each(|table| starts[table] += starts[table - 1]);
+    let mut rows = vec![0u32; tables.len()];
+    for (row, &table) in (0..).zip(tables) {
+        rows[starts[usize::from(table)] as usize] = row;
+        starts[usize::from(table)] += 1;
+    }
+    rows.into_iter().map(|row| row as usize)
+}
+
+/// An action's worth: `i64` for its sum of chips, or `f64` for its mean in antes.
+pub trait Value: Copy + Send {
+    /// `staked` is the ante times the number of deals.
+    fn from_chips(chips: i64, staked: f64) -> Self;
+    /// The same for a river, whose chips a float holds exactly.
+    fn from_few_chips(chips: f64, staked: f64) -> Self;
+}
+
+impl Value for i64 {
+    #[inline(always)]
+    fn from_chips(chips: i64, _: f64) -> Self {
+        chips
+    }
+
+    #[inline(always)]
+    fn from_few_chips(chips: f64, _: f64) -> Self {
+        chips as i64
+    }
+}
+
+impl Value for f64 {
+    #[inline(always)]
+    fn from_chips(chips: i64, staked: f64) -> Self {
+        chips as f64 / staked
+    }
+
+    #[inline(always)]
+    fn from_few_chips(chips: f64, staked: f64) -> Self {
+        chips / staked
+    }
+}
+
+/// The value of each action of some spots.
+pub struct Values<'a> {
+    path: CpuPath,
     rules: &'a Rules,
-    holes: &'a [[u8; 2]],
-    boards: &'a [[u8; 5]],
-    out: &'a mut [T],
-    convert: F,
+    spots: Spots<'a>,
+    all_flops: Option<Arc<AllFlops>>,
 }
 
-impl<T: Copy, F: Fn(i64) -> T> Job for RiverChunk<'_, T, F> {
+impl<'a> Values<'a> {
+    /// Prepares to value this many rows. For a great many plain flops, that is most of the work.
+    pub fn new(path: CpuPath, rules: &'a Rules, spots: Spots<'a>, rows: usize) -> Self {
+        let solve = spots.shape == PLAIN_FLOP && rows >= FLOPS_WORTH_SOLVING;
+        Self { path, rules, spots, all_flops: solve.then(|| AllFlops::new(path, rules).into()) }
+    }
+
+    /// For a caller who has many batches. `flops` must be of the same rules.
+    pub fn looking_up(
+        path: CpuPath,
+        rules: &'a Rules,
+        spots: Spots<'a>,
+        flops: Arc<AllFlops>,
+    ) -> Self {
+        Self { path, rules, spots, all_flops: (spots.shape == PLAIN_FLOP).then_some(flops) }
+    }
+
+    /// [`Spots::rows_per_step`] for these values.
+    pub fn rows_per_step(&self) -> usize {
+        if self.all_flops.is_some() { 1 << 21 } else { self.spots.rows_per_step() }
+    }
+
+    /// Writes [`Rules::actions`] values for each row from `first_row` on, until `out` is full.
+    pub fn fill<T: Value>(&self, first_row: usize, out: &mut [T]) -> Result<(), BadRow> {
+        let Self { path, rules, spots, .. } = *self;
+        let (shape, columns) = (spots.shape, rules.actions(spots.shape.street));
+        let staked = (shape.deals() * rules.ante()) as f64;
+        let write = |out: &mut [T], sums: &[i64]| {
+            out.iter_mut().zip(sums).for_each(|(out, &chips)| *out = T::from_chips(chips, staked));
+        };
+        match (&self.all_flops, shape.street) {
+            (Some(flops), _) => spots.fill(first_row, out, columns, CHUNK_ROWS, |chunk, out| {
+                for (row, out) in out.chunks_exact_mut(columns).enumerate() {
+                    let totals = flops.totals(&chunk.spot(row, 3, 0, 0).ok_or(BadRow(row))?);
+                    write(out, &totals.chip_sums(rules.raises(Street::Flop)));
+                }
+                Ok(())
+            }),
+            (_, Street::River) => spots.fill(first_row, out, columns, CHUNK_ROWS, |chunk, out| {
+                match (shape.shown, shape.dead) {
+                    (0, 0) => path.run(RiverChunk::<T, 0, false> { rules, chunk, out }),
+                    (0, _) => path.run(RiverChunk::<T, 0, true> { rules, chunk, out }),
+                    (1, _) => path.run(RiverChunk::<T, 1, true> { rules, chunk, out }),
+                    _ => path.run(RiverChunk::<T, 2, true> { rules, chunk, out }),
+                }
+            }),
+            _ => spots.map(first_row, out, columns, |spot, out| {
+                write(out, &query::chip_sums(path, rules, spot));
+            }),
+        }
+    }
+}
+
+/// Rivers with `SHOWN` of the dealer's cards, which may have dead cards only if `DEAD`.
+struct RiverChunk<'a, T, const SHOWN: usize, const DEAD: bool> {
+    rules: &'a Rules,
+    chunk: Chunk<'a>,
+    out: &'a mut [T],
+}
+
+impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, SHOWN, DEAD> {
     type Output = Result<(), BadRow>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { rules, holes, boards, out, convert } = self;
-        let (tables, raises, ante) = (Tables::get(), rules.raises(Street::River), rules.ante());
-        let (columns, fold) = (raises.len() + 1, convert(-ante * i64::from(FOLDED)));
+        let Self { rules, chunk, out } = self;
+        let (tables, raises, ante) =
+            (Tables::get(), rules.raises(Street::River), rules.ante() as f64);
+        let (columns, holdings) = (raises.len() + 1, chunk.shape.holdings());
+        let (dead, staked) =
+            (if DEAD { chunk.shape.dead() } else { 0 }, ante * f64::from(holdings));
+        let fold = T::from_few_chips(staked * f64::from(FOLD), staked);
+        let payouts =
+            each!(band in Place::BANDS => rules.blind_payout_at(Place((8 * band) as i8)) as f64);
         // The last part may be short. Its other lanes count some river, and are not written.
-        let mut located =
-            [River::locate(tables, [0, 1], Hand::from_unchecked_ids(&[2, 3, 4, 5, 6])); PART];
-        let parts = holes.chunks(PART).zip(boards.chunks(PART)).zip(out.chunks_mut(PART * columns));
-        for (part, ((holes, boards), out)) in parts.enumerate() {
-            for (lane, (&hole, board)) in (0..PART).zip(holes.iter().zip(boards)) {
-                let board = Hand::from_unchecked_ids(board);
-                if (board + Hand::from_unchecked_ids(&hole)).len() != 7 {
-                    return Err(BadRow(part * PART + lane));
-                }
-                located[lane] = River::locate(tables, hole, board);
+        let any = Spot::new(&Card::DECK[..2], &Card::DECK[2..7]).expect("these are a river");
+        let mut located = [River::locate(tables, &any, 0); PART];
+        for (part, out) in out.chunks_mut(PART * columns).enumerate() {
+            let (first, rows) = (part * PART, out.len() / columns);
+            for (row, located) in (first..first + rows).zip(&mut located) {
+                let spot = chunk.spot(row, 5, SHOWN, dead).ok_or(BadRow(row))?;
+                *located = River::locate(tables, &spot, SHOWN);
             }
-            let rivers = river::count_part(simd, &located);
-            let (places, wins) = (rivers.places.to_array(), rivers.wins.to_array());
-            let antes = rivers.ante_and_lost_blind().to_array();
-            let margins = (rivers.wins - rivers.losses).to_array();
+            let rivers = river::count_part::<S, SHOWN>(
+                simd,
+                tables,
+                &located,
+                holdings,
+                #[inline(always)]
+                |lane| if lane < rows { chunk.spot(first + lane, 5, SHOWN, dead) } else { None },
+            );
+            let (places, wins) = (*rivers.places, *rivers.wins);
+            let (antes, margins) = (*rivers.ante_and_lost_blind(), *(rivers.wins - rivers.losses));
+            let payouts = each!(lane in PART => payouts[Place(places[lane]).band()]);
             for (column, &raise) in raises.iter().enumerate() {
-                for (lane, out) in (0..PART).zip(out.chunks_exact_mut(columns)) {
-                    let blind = rules.blind_payout_at(Place(places[lane])) * i64::from(wins[lane]);
-                    let chips =
-                        ante * (i64::from(antes[lane]) + raise * i64::from(margins[lane])) + blind;
-                    (out[column], out[columns - 1]) = (convert(chips), fold);
+                let mut values = [fold; PART];
+                for (lane, value) in values.iter_mut().enumerate() {
+                    let antes = i32::from(antes[lane]) + raise as i32 * i32::from(margins[lane]);
+                    let chips = ante * f64::from(antes) + payouts[lane] * f64::from(wins[lane]);
+                    *value = T::from_few_chips(chips, staked);
+                }
+                for (out, value) in out.chunks_exact_mut(columns).zip(values) {
+                    (out[column], out[columns - 1]) = (value, fold);
                 }
             }
         }

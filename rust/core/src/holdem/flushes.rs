@@ -1,115 +1,165 @@
-//! The dealer's flushes against the player. They depend on the cards of one suit alone.
+//! The dealer's flushes against the player's hand. They depend on the cards of one suit alone.
+//!
+//! Two flushes share the board's cards and no others, so the highest card that plays decides, and
+//! the dealer's lower flushes are those drawn from the cards below the player's highest. That is
+//! one binomial coefficient, less the few holdings that make a straight flush.
 
-use std::ops::RangeInclusive;
-
-use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
-
-use super::lanes::{Bytes, Words};
 use super::places::Place;
-use crate::{Category, Evaluator, Strength};
+use super::spot::choose;
+use crate::evaluator::ranks_of;
+use crate::{Category, Evaluator};
 
 const RANK_SETS: usize = 1 << 13;
 
-/// The dealer holdings that make a flush, counted against the player's flush. If the player has
-/// none, they are counted against a full house, so that only straight flushes are above.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Flushes(pub u32);
+/// The cards of the flush suit on a river, as one bit for each rank.
+#[derive(Clone, Copy)]
+pub(super) struct Suited {
+    /// Three or more.
+    pub board: u16,
+    pub held: u16,
+    pub unseen: u16,
+}
 
-impl Flushes {
-    fn new(place: Place, below: u32, above: u32) -> Self {
-        Self(below | above << 12 | u32::from((place.0 as u8) ^ 0x80) << 24)
-    }
-
-    /// The first place of the player's kind of flush, or the lowest place if there is none.
+impl Suited {
     #[inline(always)]
-    pub fn place(self) -> Place {
-        Place(((self.0 >> 24) as u8 ^ 0x80) as i8)
-    }
-
-    #[inline(always)]
-    pub fn below(self) -> i16 {
-        (self.0 & 0xfff) as i16
-    }
-
-    #[inline(always)]
-    pub fn above(self) -> i16 {
-        (self.0 >> 12 & 0xfff) as i16
-    }
-
-    /// `place`, `below` and `above` of a whole part.
-    #[inline(always)]
-    pub fn unpack<S: Simd>([low, high]: [u32x16<S>; 2]) -> (Bytes<S>, Words<S>, Words<S>) {
-        let (first, second) = (low >> 24).narrow(high >> 24).split();
-        let places = (first.narrow(second) ^ 0x80).cast_signed();
-        let (below, above) = (low.narrow(high), (low >> 12).narrow(high >> 12));
-        (places, (below & 0xfff).cast_signed(), (above & 0xfff).cast_signed())
+    pub fn player_has_flush(self) -> bool {
+        (self.board | self.held).count_ones() >= 5
     }
 }
 
-/// [`Flushes`] by the player's ranks in the suit, then by the board's.
-pub(super) struct FlushTable {
-    /// Sets of up to two ranks number the rows, and sets of three to five the columns. Smaller
-    /// boards share a column of no flushes.
-    rows: [u8; RANK_SETS],
-    columns: [u16; RANK_SETS],
-    entries: Vec<Flushes>,
+/// The ways in which the dealer can make a flush.
+#[derive(Clone, Copy)]
+pub(super) struct Draws {
+    /// The dealer's cards of the suit that are face up.
+    shown: u16,
+    /// Whether the dealer can hold two cards of the suit.
+    can_hold_two: bool,
+    /// For none, one and two hidden cards of the suit, the ways to complete a holding with a flush.
+    ways: [i16; 3],
 }
 
-const COLUMNS: usize = 1 + 286 + 715 + 1287;
-
-impl FlushTable {
+impl Draws {
+    /// `on_board` and `shown` are of the suit. `hidden` of the dealer's cards are still to be drawn,
+    /// from the unseen cards of the suit and from `offsuit` others.
     #[inline(always)]
-    pub fn get(&self, hole_ranks: u16, board_ranks: u16) -> &Flushes {
-        &self.entries[self.index(hole_ranks, board_ranks)]
-    }
-
-    #[inline(always)]
-    fn index(&self, hole_ranks: u16, board_ranks: u16) -> usize {
-        let row = self.rows[usize::from(hole_ranks) % RANK_SETS];
-        let column = self.columns[usize::from(board_ranks) % RANK_SETS];
-        usize::from(row) * COLUMNS + usize::from(column)
-    }
-
-    pub fn generate(evaluator: &Evaluator) -> Self {
-        let sets = |sizes: RangeInclusive<u32>| {
-            (0..RANK_SETS as u16).filter(move |ranks| sizes.contains(&ranks.count_ones()))
+    pub fn new(on_board: usize, shown: u16, hidden: usize, offsuit: usize) -> Self {
+        let (suited, offsuit) = (shown.count_ones() as usize, offsuit as i64);
+        let ways = |drawn: usize| match on_board + suited + drawn >= 5 {
+            true => choose(offsuit, hidden as i64 - drawn as i64) as i16,
+            false => 0,
         };
-        let holdings: Vec<u16> = sets(0..=2).collect();
-        let entries = vec![Flushes::default(); holdings.len() * COLUMNS];
-        let mut table = Self { rows: [0; RANK_SETS], columns: [0; RANK_SETS], entries };
-        (0..).zip(&holdings).for_each(|(row, &held)| table.rows[usize::from(held)] = row);
-        // Smallest first, so that the common boards share cache lines.
-        for (column, board) in (1..).zip((3..=5).flat_map(|size| sets(size..=size))) {
-            table.columns[usize::from(board)] = column;
-            let flush = |held: u16| {
-                let is_flush = board & held == 0 && (board | held).count_ones() >= 5;
-                is_flush.then(|| evaluator.flush_strength(board | held))
-            };
-            let dealers: Vec<_> = holdings.iter().filter_map(|&h| Some((h, flush(h)?))).collect();
-            for &held in holdings.iter().filter(|&held| board & held == 0) {
-                let index = table.index(held, board);
-                table.entries[index] = count(board, held, flush(held), &dealers);
+        Self { shown, can_hold_two: suited + hidden == 2, ways: [ways(0), ways(1), ways(2)] }
+    }
+
+    /// The flushes whose hidden cards of the suit are among these ranks.
+    #[inline(always)]
+    pub fn among(self, ranks: u16) -> i16 {
+        let cards = ranks.count_ones() as i16;
+        self.ways[0] + self.ways[1] * cards + self.ways[2] * ((cards * (cards - 1)) >> 1)
+    }
+}
+
+/// The dealer's holdings that make a flush, counted against the player's hand.
+#[derive(Clone, Copy)]
+pub(super) struct Flushes {
+    /// The first place of the player's kind of flush, or the lowest place if there is none.
+    pub place: Place,
+    pub below: i16,
+    pub not_above: i16,
+}
+
+/// The holdings that make a straight flush with one board.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
+struct StraightFlushes {
+    /// Two ranks, of which neither does it alone. The spare entries are `NO_PAIR`.
+    pairs: [u16; 7],
+    /// The ranks that do it alone: all of them if the board is a straight flush.
+    singles: u16,
+}
+
+/// It is in no set of ranks.
+const NO_PAIR: u16 = 1 << 15;
+
+impl StraightFlushes {
+    fn new(board: u16) -> Self {
+        const WHEEL: u16 = 0b1_0000_0000_1111;
+        let missing = (0..9).map(|low| 0b11111 << low).chain([WHEEL]).map(|five| five & !board);
+        let singles = missing.clone().fold(0, |singles, ranks| match ranks.count_ones() {
+            0 => u16::MAX,
+            1 => singles | ranks,
+            _ => singles,
+        });
+        let (mut pairs, mut found) = ([NO_PAIR; 7], 0);
+        for pair in missing.filter(|ranks| ranks.count_ones() == 2 && ranks & singles == 0) {
+            if !pairs.contains(&pair) {
+                pairs[found] = pair;
+                found += 1;
             }
         }
-        table
+        Self { pairs, singles }
+    }
+
+    /// The pairs that hold all of `required` and lie within `allowed`.
+    #[inline(always)]
+    fn pairs_between(&self, required: u16, allowed: u16) -> i16 {
+        let decided = required | !allowed;
+        self.pairs.iter().map(|&pair| i16::from(pair & decided == required)).sum()
     }
 }
 
-fn count(board: u16, held: u16, flush: Option<Strength>, dealers: &[(u16, Strength)]) -> Flushes {
-    let player = flush.unwrap_or(Category::FullHouse.weakest());
-    let offsuit = 45 - (13 - (board | held).count_ones());
-    let (mut below, mut above) = (0, 0);
-    for &(ranks, dealer) in dealers {
-        let ways = match ranks {
-            _ if ranks & held != 0 => 0,
-            0 => offsuit * (offsuit - 1) / 2,
-            _ if ranks & (ranks - 1) == 0 => offsuit,
-            _ => 1,
-        };
-        below += ways * u32::from(dealer < player);
-        above += ways * u32::from(dealer > player);
+/// The straight flushes of each set of ranks on the board.
+pub(super) struct FlushTable(Box<[StraightFlushes; RANK_SETS]>);
+
+impl FlushTable {
+    pub fn generate() -> Self {
+        let mut table = vec![StraightFlushes::default(); RANK_SETS];
+        for board in (0..RANK_SETS).filter(|board| matches!(board.count_ones(), 3..=5)) {
+            table[board] = StraightFlushes::new(board as u16);
+        }
+        Self(table.try_into().unwrap_or_else(|_| unreachable!("the length is right")))
     }
-    let place = flush.map_or(Place::LOWEST, |flush| Place::first(flush.category()));
-    Flushes::new(place, below, above)
+
+    /// Counts against a player who has a flush or better.
+    #[inline(always)]
+    pub fn count(&self, suited: Suited, draws: Draws) -> Flushes {
+        let Suited { board, held, unseen } = suited;
+        let straights = &self.0[usize::from(board) % RANK_SETS];
+        if (held | 1 << 13) & straights.singles != 0 || straights.pairs_between(0, held) != 0 {
+            return against_straight_flush(suited, draws);
+        }
+        let (place, beaten, plays_board) = match suited.player_has_flush() {
+            true => {
+                // On a board of five, a card plays only if it is above the lowest of them.
+                let lowest = if board.count_ones() == 5 { board & board.wrapping_neg() } else { 0 };
+                (Place::FLUSH, (1 << (held | lowest | 1).ilog2()) - 1, held < lowest)
+            }
+            false => (Place::LOWEST, (1 << 13) - 1, false),
+        };
+        let allowed = beaten & !straights.singles;
+        let straight = straights.pairs_between(draws.shown, draws.shown | unseen & allowed);
+        let flushes = draws.among(unseen & allowed) - i16::from(draws.can_hold_two) * straight;
+        let not_above = if draws.shown & !allowed == 0 { flushes } else { 0 };
+        Flushes { place, below: if plays_board { 0 } else { not_above }, not_above }
+    }
+}
+
+/// One river in 3,000, so each holding is simply looked up.
+#[cold]
+fn against_straight_flush(Suited { board, held, unseen }: Suited, draws: Draws) -> Flushes {
+    let evaluator = Evaluator::get();
+    let player = evaluator.flush_strength(board | held);
+    debug_assert!(player.category() >= Category::StraightFlush);
+    let mut flushes = Flushes { place: Place::first(player.category()), below: 0, not_above: 0 };
+    let mut add = |drawn: u16, ways: i16| {
+        let dealer = evaluator.flush_strength(board | draws.shown | drawn);
+        flushes.below += ways * i16::from(dealer < player);
+        flushes.not_above += ways * i16::from(dealer <= player);
+    };
+    add(0, draws.ways[0]);
+    for high in ranks_of(unseen).map(|rank| 1 << rank) {
+        add(high, draws.ways[1]);
+        ranks_of(unseen & (high - 1)).for_each(|low| add(high | 1 << low, draws.ways[2]));
+    }
+    flushes
 }

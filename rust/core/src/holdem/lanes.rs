@@ -14,28 +14,54 @@ pub(super) const LANES: usize = 96;
 #[repr(C, align(32))]
 pub(super) struct Lanes<T>(pub [T; LANES]);
 
-/// The flop takes its lanes in parts of one vector of bytes.
+/// The lanes come in parts of one vector of bytes.
 pub(super) const PART: usize = 32;
 pub(super) const PARTS: usize = LANES / PART;
-
-/// A part in memory.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub(super) struct Part<T>(pub [T; PART]);
 
 /// A part in registers, at 8 and at 16 bits a lane. Their arithmetic wraps.
 pub(super) type Bytes<S> = i8x32<S>;
 pub(super) type Words<S> = i16x32<S>;
 
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, part: &Part<i8>) -> Bytes<S> {
-    Bytes::load_array_ref(simd, &part.0)
+/// An array of a value for each index. Unlike `array::from_fn`, it is sure to be inlined, without
+/// which the expression would be compiled for the wrong CPU.
+macro_rules! each {
+    ($index:ident in $count:expr => $value:expr) => {{
+        let $index = 0;
+        let mut values = [$value; $count];
+        #[allow(clippy::needless_range_loop)]
+        for $index in 1..$count {
+            values[$index] = $value;
+        }
+        values
+    }};
+}
+pub(super) use each;
+
+impl Lanes<i8> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, part: usize) -> Bytes<S> {
+        Bytes::load_array_ref(simd, &self.0.as_chunks().0[part])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, parts: [Bytes<S>; PARTS]) {
+        for (lanes, part) in self.0.as_chunks_mut().0.iter_mut().zip(parts) {
+            *lanes = *part;
+        }
+    }
 }
 
 #[inline(always)]
 pub(super) fn widen<S: Simd>(bytes: Bytes<S>) -> Words<S> {
     let (low, high) = bytes.widen();
     low.combine(high)
+}
+
+/// Widens counts from 0 to 255.
+#[inline(always)]
+pub(super) fn widen_unsigned<S: Simd>(bytes: Bytes<S>) -> Words<S> {
+    let (low, high) = bytes.cast_unsigned().widen();
+    low.combine(high).cast_signed()
 }
 
 /// The lanes of a mask.

@@ -42,6 +42,7 @@ pub mod batch;
 mod flop;
 mod flushes;
 mod lanes;
+mod opening;
 mod places;
 pub mod policy;
 mod query;
@@ -56,11 +57,12 @@ mod spot;
 mod symmetry;
 mod tables;
 
+pub use opening::{Game, Opening, StartingHand};
 pub use query::{Outcomes, chip_sums, outcomes};
 pub use rules::{ChipSums, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, MAX_RAISES, Rules};
 pub use simple::simple_raises;
-pub use solver::Solver;
-pub use spot::{Spot, StartingHand, Street};
+pub use solver::{AllFlops, Solver};
+pub use spot::{Shape, Spot, Street};
 pub use symmetry::{Orbit, distinct_boards};
 
 pub(crate) fn build_tables() {

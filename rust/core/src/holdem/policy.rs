@@ -2,16 +2,58 @@
 //!
 //! The value of a policy is a sum over these. A river is reached by way of any of the ten flops
 //! inside its board, so its chance is the mean of the chances of checking on those ten.
+//!
+//! In the face-up game the lists are for one rank of the shown card. That card is a club, and the
+//! chances are those given that it is shown.
 
 use rayon::prelude::*;
 
+use super::spot::choose;
+use super::symmetry::distinct_boards_beside_club;
 use super::{Orbit, distinct_boards};
 use crate::Card;
 
 const HOLES: usize = 1326;
-/// Hole cards and flops, then hole cards and whole boards.
-const FLOP_DEALS: f64 = 1326.0 * 19_600.0;
-const RIVER_DEALS: f64 = 1326.0 * 2_118_760.0;
+
+/// The dealer's card that is face up, if any.
+#[derive(Clone, Copy)]
+pub struct Shown(Option<Card>);
+
+impl Shown {
+    /// The club of the same rank stands for a card.
+    pub fn new(card: Option<Card>) -> Self {
+        Self(card.map(|card| Card::new(card.rank(), 0)))
+    }
+
+    fn boards<const N: usize>(self) -> Vec<Orbit<N>> {
+        self.0.map_or_else(distinct_boards, |card| distinct_boards_beside_club(card.rank()))
+    }
+
+    /// The ways to deal the hole cards and the flop.
+    fn flop_deals(self) -> f64 {
+        let deck = 52 - i64::from(self.0.is_some());
+        (choose(deck, 2) * choose(deck - 2, 3)) as f64
+    }
+
+    /// The ways to deal the hole cards, the flop and the runout.
+    fn river_deals(self) -> f64 {
+        self.flop_deals() * choose(47 - i64::from(self.0.is_some()), 2) as f64
+    }
+
+    fn holes_beside(self, board: &[Card]) -> impl Iterator<Item = [Card; 2]> + use<> {
+        let taken = board.iter().chain(&self.0).fold(0u64, |taken, card| taken | 1 << card.id());
+        let free = move |ids: u8| {
+            Card::DECK[..ids.into()].iter().filter(move |card| taken >> card.id() & 1 == 0)
+        };
+        free(52).flat_map(move |&high| free(high.id()).map(move |&low| [high, low]))
+    }
+
+    fn suit_renamings(self) -> Vec<[usize; 4]> {
+        let maps = (0..256).map(|digits| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
+        let renamings = maps.filter(|suits| (0..4).all(|suit| suits.contains(&suit)));
+        renamings.filter(|suits| self.0.is_none() || suits[0] == 0).collect()
+    }
+}
 
 /// Spots, as card ids from high to low, and the chance that a hand comes to each or to one that
 /// differs only in the names of the suits.
@@ -32,11 +74,11 @@ impl<const BOARD: usize> WeightedSpots<BOARD> {
 }
 
 /// Every flop spot, for a player who always checks before the flop.
-pub fn flop_spots() -> WeightedSpots<3> {
+pub fn flop_spots(shown: Shown) -> WeightedSpots<3> {
     let mut spots = WeightedSpots::default();
-    for flop in distinct_boards::<3>() {
-        for hole in holes_beside(&flop.cards) {
-            spots.push(hole, flop.cards, flop.size as f64 / FLOP_DEALS);
+    for flop in shown.boards::<3>() {
+        for hole in shown.holes_beside(&flop.cards) {
+            spots.push(hole, flop.cards, flop.size as f64 / shown.flop_deals());
         }
     }
     spots
@@ -44,6 +86,7 @@ pub fn flop_spots() -> WeightedSpots<3> {
 
 /// The river spots of one policy.
 pub struct RiverSpots {
+    shown: Shown,
     boards: Vec<Orbit<5>>,
     /// For each of the 22,100 flops, its orbit and the renaming of suits that leads to that flop.
     flops: Vec<(usize, usize)>,
@@ -55,26 +98,27 @@ pub struct RiverSpots {
 
 impl RiverSpots {
     /// `checks` is the chance of checking before the flop and on it, for each of [`flop_spots`].
-    pub fn new(checks: &[f64]) -> Self {
-        let renamings = suit_renamings();
+    pub fn new(shown: Shown, checks: &[f64]) -> Self {
+        let renamings = shown.suit_renamings();
         let mut spots = Self {
-            boards: distinct_boards(),
+            shown,
+            boards: shown.boards(),
             flops: vec![(0, 0); 22_100],
             original_holes: vec![[0; HOLES]; renamings.len()],
             checks: Vec::new(),
         };
         for (originals, &suits) in spots.original_holes.iter_mut().zip(&renamings) {
-            for hole in holes_beside(&[]) {
+            for hole in shown.holes_beside(&[]) {
                 originals[index(rename(hole, suits))] = index(hole) as u16;
             }
         }
         let mut checks = checks.iter();
-        for (orbit, flop) in distinct_boards::<3>().into_iter().enumerate() {
+        for (orbit, flop) in shown.boards::<3>().into_iter().enumerate() {
             for (renaming, &suits) in renamings.iter().enumerate() {
                 spots.flops[index(rename(flop.cards, suits))] = (orbit, renaming);
             }
             let mut by_hole = [0.0; HOLES];
-            for (hole, &check) in holes_beside(&flop.cards).zip(&mut checks) {
+            for (hole, &check) in shown.holes_beside(&flop.cards).zip(&mut checks) {
                 by_hole[index(hole)] = check;
             }
             spots.checks.push(by_hole);
@@ -108,9 +152,10 @@ impl RiverSpots {
                 *sum += self.checks[orbit][usize::from(hole)];
             }
         }
-        let scale = board.size as f64 / 10.0 / RIVER_DEALS;
+        let scale = board.size as f64 / self.shown.river_deals();
         let mut spots = WeightedSpots::default();
-        for hole in holes_beside(&board.cards).filter(|&hole| checks[index(hole)] > 0.0) {
+        for hole in self.shown.holes_beside(&board.cards).filter(|&hole| checks[index(hole)] > 0.0)
+        {
             spots.push(hole, board.cards, checks[index(hole)] * scale);
         }
         spots
@@ -119,19 +164,6 @@ impl RiverSpots {
 
 fn triples_of_five() -> impl Iterator<Item = [usize; 3]> {
     (0..5).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])))
-}
-
-fn holes_beside(board: &[Card]) -> impl Iterator<Item = [Card; 2]> {
-    let taken = board.iter().fold(0u64, |taken, card| taken | 1 << card.id());
-    let free = move |ids: u8| {
-        Card::DECK[..ids.into()].iter().filter(move |card| taken >> card.id() & 1 == 0)
-    };
-    free(52).flat_map(move |&high| free(high.id()).map(move |&low| [high, low]))
-}
-
-fn suit_renamings() -> Vec<[usize; 4]> {
-    let maps = (0..256).map(|digits| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
-    maps.filter(|suits| (0..4).all(|suit| suits.contains(&suit))).collect()
 }
 
 /// The cards with their suits renamed, highest first.

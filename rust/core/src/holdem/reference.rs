@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{ChipSums, Outcomes, Rules, Spot, Street};
-use crate::{Card, Category, Evaluator, Hand, Strength};
+use crate::{Card, Category, Evaluator, Strength};
 
 /// What [`chip_sums`](super::chip_sums) must equal. A preflop spot takes minutes.
 pub fn chip_sums(rules: &Rules, spot: &Spot) -> ChipSums {
-    let raises = rules.raises(spot.street);
+    let raises = rules.raises(spot.street());
     let mut sums = vec![0; raises.len() + 1];
     each_showdown(spot, &mut |player, dealer| {
         for (sum, &raise) in sums.iter_mut().zip(raises) {
@@ -15,9 +15,9 @@ pub fn chip_sums(rules: &Rules, spot: &Spot) -> ChipSums {
         }
     });
     let decline = &mut sums[raises.len()];
-    match spot.street {
-        Street::River => *decline = -2 * rules.ante() * Street::River.deals(),
-        _ => each_next_spot(spot, &mut |next| *decline += chip_sums(rules, next).best()),
+    match spot.street() {
+        Street::River => *decline = -2 * rules.ante() * spot.shape.deals(),
+        _ => spot.each_next(&mut |next| *decline += chip_sums(rules, next).best()),
     }
     sums.into_iter().collect()
 }
@@ -50,34 +50,21 @@ fn settle(rules: &Rules, raise: i64, player: Strength, dealer: Strength) -> i64 
 }
 
 fn each_showdown<F: FnMut(Strength, Strength)>(spot: &Spot, visit: &mut F) {
-    if spot.street != Street::River {
-        return each_next_spot(spot, &mut |next| each_showdown(next, visit));
+    if spot.street() != Street::River {
+        return spot.each_next(&mut |next| each_showdown(next, visit));
     }
     let evaluator = Evaluator::get();
-    let player = evaluator.strength(spot.seen());
-    let unseen: Vec<Card> = spot.seen().unseen().collect();
-    for (index, &first) in unseen.iter().enumerate() {
-        for &second in &unseen[..index] {
-            visit(player, evaluator.strength(spot.board + first + second));
+    let (player, dealer) = (evaluator.strength(spot.player()), spot.board + spot.shown);
+    let unseen: Vec<Card> = spot.seen.rest().cards().collect();
+    match spot.shown.len() {
+        2 => visit(player, evaluator.strength(dealer)),
+        1 => unseen.iter().for_each(|&card| visit(player, evaluator.strength(dealer + card))),
+        _ => {
+            for (index, &first) in unseen.iter().enumerate() {
+                for &second in &unseen[..index] {
+                    visit(player, evaluator.strength(dealer + first + second));
+                }
+            }
         }
     }
-}
-
-fn each_next_spot(spot: &Spot, visit: &mut dyn FnMut(&Spot)) {
-    fn choose(cards: &[Card], count: usize, board: Hand, visit: &mut dyn FnMut(Hand)) {
-        if count == 0 {
-            return visit(board);
-        }
-        for (index, &card) in cards.iter().enumerate() {
-            choose(&cards[..index], count - 1, board + card, visit);
-        }
-    }
-    let (street, count) = match spot.street {
-        Street::Preflop => (Street::Flop, 3),
-        _ => (Street::River, 2),
-    };
-    let unseen: Vec<Card> = spot.seen().unseen().collect();
-    choose(&unseen, count, spot.board, &mut |board| {
-        visit(&Spot { hole: spot.hole, board, street })
-    });
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
-use super::Street;
 use super::places::Place;
+use super::settlement::payout_steps;
+use super::{Shape, Street};
 use crate::{Category, Error};
 
 /// The largest ante, in chips.
@@ -18,7 +19,8 @@ pub const MAX_BLIND_PAYOUT: i64 = 100_000_000;
 // The limits exist so that the largest sum, a starting hand's, fits 64 bits.
 const _: () = {
     let largest_win = MAX_ANTE * (1 + MAX_RAISE) + MAX_BLIND_PAYOUT;
-    assert!(largest_win.checked_mul(Street::Preflop.deals()).is_some());
+    let most_deals = Shape { street: Street::Preflop, shown: 0, dead: 0 }.deals();
+    assert!(largest_win.checked_mul(most_deals).is_some());
 };
 
 /// The part of a ruleset that values depend on.
@@ -29,7 +31,8 @@ pub struct Rules {
     blind_payouts_by_band: [i64; Place::BANDS],
     hopeless_margin: i16,
     raises: [Vec<i64>; 3],
-    river_raise_range: [i16; 2],
+    raise_ranges: [[i16; 2]; 3],
+    payout_steps: [(Place, [i16; 2]); Place::PAID_APART.len()],
 }
 
 impl Rules {
@@ -50,15 +53,19 @@ impl Rules {
         if blind_payouts[..Category::Straight as usize].iter().any(|&p| p != blind_payouts[0]) {
             return Err(Error::Rules("all hands below a straight must pay alike".into()));
         }
-        let river = raises[Street::River as usize].iter().map(|&raise| raise as i16);
-        let smallest = river.clone().fold(i16::MAX, i16::min);
+        let raise_ranges = raises.each_ref().map(|street| {
+            let raises = street.iter().map(|&raise| raise as i16);
+            [raises.clone().fold(i16::MAX, i16::min), raises.fold(1, i16::max)]
+        });
+        let [smallest, _] = raise_ranges[Street::River as usize];
         let by_band = Place::band_categories().map(|category| blind_payouts[category as usize]);
         Ok(Self {
             ante,
             blind_payouts,
             blind_payouts_by_band: by_band,
             hopeless_margin: -(3 * 990 / smallest + 1),
-            river_raise_range: [smallest, river.fold(1, i16::max)],
+            raise_ranges,
+            payout_steps: payout_steps(blind_payouts),
             raises,
         })
     }
@@ -95,10 +102,15 @@ impl Rules {
         self.hopeless_margin
     }
 
-    /// The smallest and the largest river raise. One between them is never the only best.
+    /// The smallest and the largest raise. One between them is never the only best.
     #[inline(always)]
-    pub(super) fn river_raise_range(&self) -> [i16; 2] {
-        self.river_raise_range
+    pub(super) fn raise_range(&self, street: Street) -> [i16; 2] {
+        self.raise_ranges[street as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn payout_steps(&self) -> &[(Place, [i16; 2]); Place::PAID_APART.len()] {
+        &self.payout_steps
     }
 }
 
@@ -110,7 +122,7 @@ impl Default for Rules {
     }
 }
 
-/// The net chips of each legal action, summed over [`Street::deals`] deals: the raises in the
+/// The net chips of each legal action, summed over [`Shape::deals`] deals: the raises in the
 /// order of the rules, then the check or fold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChipSums {

@@ -8,7 +8,7 @@ const MOST_DEALER_OUTS: usize = 20;
 
 /// Whether the strategy raises. `None` before the flop, where it follows the solved range.
 pub fn simple_raises(spot: &Spot) -> Option<bool> {
-    match spot.street {
+    match spot.street() {
         Street::Preflop => None,
         Street::Flop => Some(raises_flop(spot)),
         Street::River => Some(has_hidden_pair(spot) || raises_river(spot)),
@@ -17,11 +17,11 @@ pub fn simple_raises(spot: &Spot) -> Option<bool> {
 
 /// A pair that uses a hole card.
 fn has_hidden_pair(spot: &Spot) -> bool {
-    spot.hole.iter().any(|card| spot.seen().rank_count(card.rank()) >= 2)
+    spot.hole.iter().any(|card| spot.player().rank_count(card.rank()) >= 2)
 }
 
 fn raises_flop(spot: &Spot) -> bool {
-    let seen = spot.seen();
+    let seen = spot.player();
     let pocket_deuces = spot.hole.iter().all(|card| card.rank() == 0);
     let high_flush_draw = |card: &Card| card.rank() >= TEN && seen.suit_count(card.suit()) == 4;
     seen.strength().category() >= Category::TwoPair
@@ -31,7 +31,7 @@ fn raises_flop(spot: &Spot) -> bool {
 
 fn raises_river(spot: &Spot) -> bool {
     let evaluator = Evaluator::get();
-    let seen: Hand = spot.seen();
+    let seen: Hand = spot.player();
     let player = evaluator.strength(seen);
     if player.category() > evaluator.strength(spot.board).category() {
         return true;

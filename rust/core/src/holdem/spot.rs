@@ -1,9 +1,9 @@
 //! What the player sees at a decision.
 
-use std::fmt;
-
-use crate::card::rank_name;
-use crate::{Card, Error, Hand};
+use super::StartingHand;
+use super::opening::opening;
+use crate::hand::Pile;
+use crate::{Card, Error, Hand, check_distinct};
 
 /// The three points at which the player decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,48 +25,146 @@ impl Street {
         }
     }
 
-    /// The number of equally likely ways to finish the deal, which a chip sum is taken over.
-    pub const fn deals(self) -> i64 {
+    /// The number of board cards that are seen.
+    pub const fn board_size(self) -> usize {
         match self {
-            Self::Preflop => 19_600 * 1_081 * 990,
-            Self::Flop => 1_081 * 990,
-            Self::River => 990,
+            Self::Preflop => 0,
+            Self::Flop => 3,
+            Self::River => 5,
         }
     }
 }
 
-/// Two hole cards and a board of none, three or five, all distinct.
+/// How many cards of each kind are seen. The rows of a batch have one shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub(super) street: Street,
+    pub(super) shown: u8,
+    pub(super) dead: u8,
+}
+
+impl Shape {
+    /// Checks the numbers of hole cards, board cards, the dealer's cards and dead cards.
+    pub fn new([hole, board, shown, dead]: [usize; 4]) -> Result<Self, Error> {
+        // A deal takes nine cards, seen or not.
+        const MOST_DEAD: usize = 52 - 9;
+        if hole != 2 {
+            return Err(Error::HoleSize(hole));
+        }
+        match (Street::with_board(board)?, shown, dead) {
+            (street, ..=2, ..=MOST_DEAD) => {
+                Ok(Self { street, shown: shown as u8, dead: dead as u8 })
+            }
+            (_, 3.., _) => Err(Error::DealerSize(shown)),
+            _ => Err(Error::TooManyDead { dead, most: MOST_DEAD }),
+        }
+    }
+
+    /// The street of the decision.
+    pub fn street(self) -> Street {
+        self.street
+    }
+
+    /// The number of the dealer's cards that are seen.
+    pub fn shown(self) -> usize {
+        self.shown.into()
+    }
+
+    /// The number of cards that are known to be out of the deck.
+    pub fn dead(self) -> usize {
+        self.dead.into()
+    }
+
+    /// The number of equally likely ways to finish the deal, which a chip sum is taken over.
+    pub const fn deals(self) -> i64 {
+        let (dealt, holdings) = (self.dead as i64 + self.shown as i64, self.holdings() as i64);
+        match self.street {
+            Street::Preflop => choose(50 - dealt, 3) * choose(47 - dealt, 2) * holdings,
+            Street::Flop => choose(47 - dealt, 2) * holdings,
+            Street::River => holdings,
+        }
+    }
+
+    /// The number of hands that the dealer may hold on a river: 990 if nothing more is seen.
+    #[inline(always)]
+    pub(super) const fn holdings(self) -> i16 {
+        choose(45 - self.dead as i64 - self.shown as i64, 2 - self.shown as i64) as i16
+    }
+
+    #[inline(always)]
+    pub(super) fn cards(self) -> usize {
+        2 + self.street.board_size() + self.shown() + self.dead()
+    }
+}
+
+/// The ways to choose up to three of `n`.
+#[inline(always)]
+pub(super) const fn choose(n: i64, k: i64) -> i64 {
+    match k {
+        0 => 1,
+        1 => n,
+        2 => n * (n - 1) / 2,
+        3 => n * (n - 1) * (n - 2) / 6,
+        _ => 0,
+    }
+}
+
+/// Two hole cards, a board of none, three or five, and any other cards that are seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spot {
     pub(super) hole: [Card; 2],
     pub(super) board: Hand,
-    pub(super) street: Street,
+    /// The dealer's cards that are face up.
+    pub(super) shown: Hand,
+    /// All of those, and the dead cards.
+    pub(super) seen: Pile,
+    pub(super) shape: Shape,
 }
 
 impl Spot {
-    /// Checks the cards.
+    /// A spot in which no other card is seen.
     pub fn new(hole: &[Card], board: &[Card]) -> Result<Self, Error> {
-        let hole: [Card; 2] = hole.try_into().map_err(|_| Error::HoleSize(hole.len()))?;
-        let street = Street::with_board(board.len())?;
-        let board = Hand::new(board)?;
-        match hole.into_iter().find(|&card| board.contains(card) || hole[0] == hole[1]) {
-            Some(card) => Err(Error::RepeatedCard(card)),
-            None => Ok(Self { hole, board, street }),
-        }
+        Self::with_seen(hole, board, &[], &[])
     }
 
-    /// The same check for a row of a batch, without the reason.
+    /// A spot with up to two of the dealer's cards, and cards that are known to be out of the deck.
+    pub fn with_seen(
+        hole: &[Card],
+        board: &[Card],
+        dealer: &[Card],
+        dead: &[Card],
+    ) -> Result<Self, Error> {
+        let groups = [hole, board, dealer, dead];
+        let shape = Shape::new(groups.map(<[Card]>::len))?;
+        check_distinct(groups.into_iter().flatten().copied())?;
+        let sum = |cards: &[Card]| cards.iter().fold(Hand::EMPTY, |hand, &card| hand + card);
+        let (board, shown) = (sum(board), sum(dealer));
+        let seen = Pile::from(sum(dead)) + sum(hole) + board + shown;
+        Ok(Self { hole: [hole[0], hole[1]], board, shown, seen, shape })
+    }
+
+    /// The same check for a row of a batch, without the reason. The widths must fit the shape.
     #[inline(always)]
-    pub(super) fn from_ids(hole: [u8; 2], board_ids: &[u8], street: Street) -> Option<Self> {
-        let board = Hand::from_unchecked_ids(board_ids);
+    pub(super) fn from_ids([hole, board, shown, dead]: [&[u8]; 4], shape: Shape) -> Option<Self> {
+        let (board, shown) = (Hand::from_unchecked_ids(board), Hand::from_unchecked_ids(shown));
         let hole = [Card::from_id(hole[0]).ok()?, Card::from_id(hole[1]).ok()?];
-        let spot = Self { hole, board, street };
-        (spot.seen().len() == 2 + board_ids.len()).then_some(spot)
+        let seen = Pile::from_unchecked_ids(dead) + (board + hole[0] + hole[1]) + shown;
+        (seen.len() == shape.cards()).then_some(Self { hole, board, shown, seen, shape })
+    }
+
+    /// The player's two cards.
+    pub fn hole(&self) -> [Card; 2] {
+        self.hole
+    }
+
+    /// How many cards of each kind are seen.
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     /// The street of the decision.
     pub fn street(&self) -> Street {
-        self.street
+        self.shape.street
     }
 
     /// The hole cards up to suit symmetry.
@@ -74,64 +172,43 @@ impl Spot {
         StartingHand::of(self.hole)
     }
 
-    /// The hole cards and the board together.
-    #[inline(always)]
-    pub(super) fn seen(&self) -> Hand {
-        self.board + self.hole[0] + self.hole[1]
-    }
-}
-
-/// One of the 169 starting hands, such as `AKs`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StartingHand(u8);
-
-impl StartingHand {
-    /// How many there are.
-    pub const COUNT: usize = 169;
-
-    /// Every starting hand, in the order of their indices.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::COUNT as u8).map(Self)
-    }
-
-    /// The starting hand of two distinct cards.
-    #[inline]
-    pub fn of([a, b]: [Card; 2]) -> Self {
-        // The usual chart: aces first, suited hands above the diagonal.
-        let (high, low) = (12 - a.rank().max(b.rank()), 12 - a.rank().min(b.rank()));
-        Self(if a.suit() == b.suit() { 13 * high + low } else { 13 * low + high } as u8)
-    }
-
-    /// The hand's place in the 13 by 13 chart, row by row.
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-
-    /// Two cards that make the hand, the higher first.
-    pub fn cards(self) -> [Card; 2] {
-        let (row, column) = (self.index() / 13, self.index() % 13);
-        let second_suit = usize::from(row >= column);
-        [Card::new(12 - row.min(column), 0), Card::new(12 - row.max(column), second_suit)]
-    }
-
-    /// How many of the 1,326 pairs of cards make the hand.
-    pub fn combinations(self) -> i64 {
-        match self.cards() {
-            [a, b] if a.rank() == b.rank() => 6,
-            [a, b] if a.suit() == b.suit() => 4,
-            _ => 12,
+    /// The spot's row in a solution, if it comes before the flop of a game that can be solved.
+    pub fn opening(&self) -> Option<usize> {
+        match self.shape {
+            Shape { street: Street::Preflop, shown: 0, dead: 0 } => Some(opening(self.hole, None)),
+            Shape { street: Street::Preflop, shown: 1, dead: 0 } => {
+                Some(opening(self.hole, Some(self.shown.cards::<1>()[0])))
+            }
+            _ => None,
         }
     }
-}
 
-impl fmt::Display for StartingHand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [high, low] = self.cards().map(|card| rank_name(card.rank()));
-        let suffix = match self.combinations() {
-            6 => "",
-            4 => "s",
-            _ => "o",
+    /// The hole cards and the board together.
+    #[inline(always)]
+    pub(super) fn player(&self) -> Hand {
+        self.board + self.hole[0] + self.hole[1]
+    }
+
+    /// Gives `visit` each spot of the next street. There must be one.
+    pub(super) fn each_next(&self, visit: &mut dyn FnMut(&Spot)) {
+        fn deal(cards: &[Card], count: usize, dealt: Hand, visit: &mut dyn FnMut(Hand)) {
+            if count == 0 {
+                return visit(dealt);
+            }
+            for (index, &card) in cards.iter().enumerate() {
+                deal(&cards[..index], count - 1, dealt + card, visit);
+            }
+        }
+        let (street, count) = match self.street() {
+            Street::Preflop => (Street::Flop, 3),
+            _ => (Street::River, 2),
         };
-        write!(f, "{high}{low}{suffix}")
+        let mut unseen: Vec<Card> = self.seen.rest().cards().collect();
+        // By rank, so that flops which read the same table follow one another.
+        unseen.sort_unstable();
+        let shape = Shape { street, ..self.shape };
+        deal(&unseen, count, Hand::EMPTY, &mut |dealt| {
+            visit(&Spot { board: self.board + dealt, seen: self.seen + dealt, shape, ..*self });
+        });
     }
 }

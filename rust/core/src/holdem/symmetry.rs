@@ -14,43 +14,56 @@ pub struct Orbit<const N: usize> {
 
 /// The suit-distinct boards of `N` cards: 1,755 of three and 134,459 of five.
 pub fn distinct_boards<const N: usize>() -> Vec<Orbit<N>> {
+    orbits(0)
+}
+
+/// The same beside a club of this rank, so that only the other three suits can be renamed.
+pub(super) fn distinct_boards_beside_club<const N: usize>(rank: usize) -> Vec<Orbit<N>> {
+    let mut orbits = orbits(1);
+    orbits.retain(|orbit| !orbit.cards.contains(&Card::new(rank, 0)));
+    orbits
+}
+
+/// The first `fixed` suits keep their names.
+fn orbits<const N: usize>(fixed: usize) -> Vec<Orbit<N>> {
     let mut sets_by_size = vec![Vec::new(); 14];
     for ranks in 0..1u16 << 13 {
         sets_by_size[ranks.count_ones() as usize].push(ranks);
     }
     let mut orbits = Vec::new();
-    extend(&sets_by_size, &mut Vec::new(), N, &mut orbits);
+    extend(&sets_by_size, fixed, &mut Vec::new(), N, &mut orbits);
     orbits
 }
 
 /// Chooses each suit's set of ranks in descending order, which picks one board of each orbit.
 fn extend<const N: usize>(
     sets_by_size: &[Vec<u16>],
+    fixed: usize,
     suits: &mut Vec<u16>,
     cards_left: usize,
     orbits: &mut Vec<Orbit<N>>,
 ) {
     if suits.len() == 4 {
-        return orbits.push(orbit(suits));
+        return orbits.push(orbit(suits, fixed));
     }
     let fewest = if suits.len() == 3 { cards_left } else { 0 };
-    let highest = suits.last().copied().unwrap_or(u16::MAX);
+    let highest = suits.last().copied().filter(|_| suits.len() > fixed).unwrap_or(u16::MAX);
     for size in fewest..=cards_left {
         for &ranks in sets_by_size[size].iter().take_while(|&&ranks| ranks <= highest) {
             suits.push(ranks);
-            extend(sets_by_size, suits, cards_left - size, orbits);
+            extend(sets_by_size, fixed, suits, cards_left - size, orbits);
             suits.pop();
         }
     }
 }
 
-fn orbit<const N: usize>(suits: &[u16]) -> Orbit<N> {
+fn orbit<const N: usize>(suits: &[u16], fixed: usize) -> Orbit<N> {
     let mut cards = [Card::DECK[0]; N];
     let held = (0..4).flat_map(|suit| ranks_of(suits[suit]).map(move |rank| Card::new(rank, suit)));
     cards.iter_mut().zip(held).for_each(|(slot, card)| *slot = card);
     cards.sort_unstable_by(|a, b| b.cmp(a));
     // Swapping suits that hold the same ranks gives the same board.
-    let repeats: i64 =
-        suits.chunk_by(u16::eq).map(|same| (1..=same.len() as i64).product::<i64>()).product();
-    Orbit { cards, size: 24 / repeats }
+    let orders = |suits: &[u16]| (1..=suits.len() as i64).product::<i64>();
+    let repeats: i64 = suits[fixed..].chunk_by(u16::eq).map(orders).product();
+    Orbit { cards, size: orders(&suits[fixed..]) / repeats }
 }

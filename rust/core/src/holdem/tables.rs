@@ -16,14 +16,10 @@ pub(super) struct Tables {
 impl Tables {
     #[inline]
     pub fn get() -> &'static Tables {
-        static TABLES: LazyLock<Tables> = LazyLock::new(|| {
-            let evaluator = Evaluator::get();
-            let boards = BoardPlaces::generate(evaluator);
-            Tables {
-                flushes: FlushTable::generate(evaluator),
-                flops: FlopTables::generate(&boards),
-                boards,
-            }
+        static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
+            boards: BoardPlaces::generate(Evaluator::get()),
+            flushes: FlushTable::generate(),
+            flops: FlopTables::new(),
         });
         &TABLES
     }

@@ -1,20 +1,16 @@
 use rayon::prelude::*;
-use showdown_core::holdem::{self, Orbit, batch::Spots, distinct_boards, reference};
+use showdown_core::holdem::{self, Orbit, distinct_boards, reference};
 use showdown_core::{Card, Generator, Hand};
 
-use crate::{paths, spot, telling_rules};
+use crate::{batch_chips, paths, spot, telling_rules};
 
 /// Checks one board's rivers, one at a time and as a batch.
 fn check(board: &Orbit<5>, holes: &[[Card; 2]]) {
     let rules = telling_rules();
     let hole_ids: Vec<_> = holes.iter().map(|hole| hole.map(Card::id)).collect();
     let board_ids = vec![board.cards.map(Card::id); holes.len()];
-    let batches = paths().map(|path| {
-        let mut chips = vec![0; 3 * holes.len()];
-        let spots = Spots::new(&hole_ids, &board_ids).unwrap();
-        spots.chip_sums(path, &rules, 0, &mut chips, |sum| sum).unwrap();
-        chips
-    });
+    let batches = paths()
+        .map(|path| batch_chips(path, &rules, [&hole_ids, &board_ids, &(), &()], holes.len()));
     for (row, hole) in holes.iter().enumerate() {
         let cards = [hole.as_slice(), &board.cards].concat();
         let spot = spot(&cards);

@@ -2,16 +2,15 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::{Config, RngSeed};
 use rayon::prelude::*;
-use showdown_core::holdem::batch::Spots;
 use showdown_core::holdem::{
     self, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, MAX_RAISES, Rules, distinct_boards, reference,
 };
 use showdown_core::{Card, CpuPath, Generator, Hand};
 
-use crate::{cards, paths, spot, telling_rules};
+use crate::{batch_chips, cards, paths, spot, telling_rules};
 
 /// Small stakes make close decisions, and large ones come near the limits.
-fn rules() -> impl Strategy<Value = Rules> {
+pub fn rules() -> impl Strategy<Value = Rules> {
     let ante = prop_oneof![1..=20i64, 1..=MAX_ANTE, Just(MAX_ANTE)];
     let payout = prop_oneof![Just(0), 0..=60i64, 0..=MAX_BLIND_PAYOUT, Just(MAX_BLIND_PAYOUT)];
     let raise = prop_oneof![1..=4i64, 1..=MAX_RAISE, Just(MAX_RAISE)];
@@ -97,12 +96,12 @@ fn check_against_rivers(hole: [Card; 2], flop: [Card; 3]) {
     let runouts = (0..47).flat_map(|high| (0..high).map(move |low| [high, low]));
     let boards: Vec<_> =
         runouts.map(|[a, b]| [flop[0], flop[1], flop[2], deck[a], deck[b]].map(Card::id)).collect();
-    let (holes, mut rivers) = (vec![hole.map(Card::id); 1081], [[0; 3]; 1081]);
-    let spots = Spots::new(&holes, &boards).unwrap();
-    spots.chip_sums(CpuPath::detect(), &rules, 0, rivers.as_flattened_mut(), |sum| sum).unwrap();
+    let holes = vec![hole.map(Card::id); 1081];
+    let rivers = batch_chips(CpuPath::detect(), &rules, [&holes, &boards, &(), &()], 1081);
 
     // The flop's raises are 5 and 2, and the river's 3 and 1.
-    let sum = |value: fn([i64; 3]) -> i64| rivers.into_iter().map(value).sum::<i64>();
+    let sum =
+        |value: fn([i64; 3]) -> i64| rivers.as_chunks().0.iter().copied().map(value).sum::<i64>();
     let expected = [
         sum(|[three, one, _]| 2 * three - one),
         sum(|[three, one, _]| (three + one) / 2),

@@ -4,8 +4,11 @@ mod boards;
 mod evaluator;
 mod flops;
 mod parser;
+mod seen;
 mod solver;
 
+use showdown_core::batch::CardRows;
+use showdown_core::holdem::batch::{Spots, Values};
 use showdown_core::holdem::{Rules, Spot};
 use showdown_core::{Card, CpuPath, parse_cards};
 
@@ -20,6 +23,14 @@ fn cards(text: &str) -> Vec<Card> {
 /// The first two cards are the hole.
 fn spot(cards: &[Card]) -> Spot {
     Spot::new(&cards[..2], &cards[2..]).unwrap()
+}
+
+/// The chip sums of a batch of holes, boards, the dealer's cards and dead cards, row after row.
+fn batch_chips(path: CpuPath, rules: &Rules, cards: [&dyn CardRows; 4], rows: usize) -> Vec<i64> {
+    let spots = Spots::with_seen(cards).unwrap();
+    let mut chips = vec![0; rows * rules.actions(spots.shape().street())];
+    Values::new(path, rules, spots, rows).fill(0, &mut chips).unwrap();
+    chips
 }
 
 /// No two lines pay alike, so a hand in the wrong line shows.

@@ -1,16 +1,16 @@
 use rayon::prelude::*;
-use showdown_core::holdem::policy::{RiverSpots, flop_spots};
+use showdown_core::holdem::policy::{RiverSpots, Shown, flop_spots};
 use showdown_core::holdem::{
-    self, ChipSums, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, Rules, Solver, StartingHand,
+    self, ChipSums, Game, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, Rules, Solver, Spot, StartingHand,
 };
-use showdown_core::{Card, Category, CpuPath, evaluate};
+use showdown_core::{Card, Category, CpuPath, deal, evaluate};
 
-use crate::{paths, spot, telling_rules};
+use crate::{batch_chips, paths, spot, telling_rules};
 
 #[test]
 fn best_play_has_its_known_value() {
     for path in paths() {
-        let table = Solver::new(path, &Rules::default()).finish();
+        let table = Solver::new(path, &Rules::default(), Game::Standard).finish();
         let hands = StartingHand::all().zip(table);
         let chips: i64 = hands.map(|(hand, sums)| hand.combinations() * sums.best()).sum();
         assert_eq!(chips, -6_077_237_876_760);
@@ -21,7 +21,7 @@ fn best_play_has_its_known_value() {
 fn the_solver_equals_a_walk_over_every_flop() {
     let largest = Rules::new(MAX_ANTE, [MAX_BLIND_PAYOUT; 10], [(); 3].map(|()| vec![MAX_RAISE]));
     for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
-        let table = Solver::new(path, rules).finish();
+        let table = Solver::new(path, rules, Game::Standard).finish();
         // Pairs, suited hands and offsuit hands.
         for hand in StartingHand::all().step_by(8) {
             let expected = holdem::chip_sums(path, rules, &spot(&hand.cards()));
@@ -30,12 +30,42 @@ fn the_solver_equals_a_walk_over_every_flop() {
     }
 }
 
+#[test]
+fn the_face_up_solver_equals_a_walk_over_every_flop() {
+    let largest = Rules::new(MAX_ANTE, [MAX_BLIND_PAYOUT; 10], [(); 3].map(|()| vec![MAX_RAISE]));
+    let openings = Game::FaceUp.openings();
+    assert_eq!(openings.len(), 5_083);
+    assert_eq!(openings.iter().map(|opening| opening.combinations).sum::<i64>(), 1326 * 50);
+    for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
+        let table = Solver::new(path, rules, Game::FaceUp).finish();
+        openings.par_iter().enumerate().for_each(|(index, opening)| {
+            let spot = Spot::with_seen(&opening.hand.cards(), &[], opening.shown.as_slice(), &[]);
+            let spot = spot.unwrap();
+            assert_eq!(spot.opening(), Some(index));
+            if index % 211 == 0 {
+                assert_eq!(table[index], holdem::chip_sums(path, rules, &spot), "{opening}");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_batch_that_looks_its_flops_up_equals_one_that_counts_them() {
+    let deals: Vec<_> = (0..400_000).map(|hand| deal::<5>(3, hand).map(Card::id)).collect();
+    let holes: Vec<_> = deals.iter().map(|&[a, b, ..]| [a, b]).collect();
+    let flops: Vec<_> = deals.iter().map(|&[_, _, flop @ ..]| flop).collect();
+    let chips =
+        |rows| batch_chips(CpuPath::detect(), &telling_rules(), [&holes, &flops, &(), &()], rows);
+    let counted = chips(100_000);
+    assert!(chips(deals.len())[..counted.len()] == counted);
+}
+
 /// Every river that best play comes to with each bet, weighted by its chance.
 #[test]
 #[ignore = "takes a minute: cargo test --release -- --ignored"]
 fn best_play_has_its_known_frequencies_and_standard_deviation() {
     let (path, rules) = (CpuPath::detect(), Rules::default());
-    let preflop = Solver::new(path, &rules).finish();
+    let preflop = Solver::new(path, &rules, Game::Standard).finish();
     assert!(preflop.iter().all(|sums| sums[1] < sums.best()), "3x is never best");
     let read = |hole: &[u8], board: &[u8]| {
         let mut cards = [Card::DECK[0]; 7];
@@ -45,7 +75,7 @@ fn best_play_has_its_known_frequencies_and_standard_deviation() {
             .for_each(|(card, &id)| *card = Card::DECK[usize::from(id)]);
         (spot(&cards[..2 + board.len()]), cards)
     };
-    let flops = flop_spots();
+    let flops = flop_spots(Shown::new(None));
     let bets: Vec<i64> = (flops.holes.par_iter().zip(&flops.boards))
         .map(|(hole, board)| {
             let (spot, _) = read(hole, board);
@@ -80,8 +110,10 @@ fn best_play_has_its_known_frequencies_and_standard_deviation() {
     };
     let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
     let [four, two, one] = [4, 2, 1].map(|bet| {
-        let rivers =
-            RiverSpots::new(&Vec::from_iter(bets.iter().map(|&b| f64::from(u8::from(b == bet)))));
+        let rivers = RiverSpots::new(
+            Shown::new(None),
+            &Vec::from_iter(bets.iter().map(|&b| f64::from(u8::from(b == bet)))),
+        );
         let on_board = |board| {
             let spots = rivers.on_boards(board, 1);
             let each = spots.holes.iter().zip(&spots.boards).zip(spots.chances);

@@ -1,118 +1,204 @@
-//! Counts the holdings below a place, on many runouts at once, by inclusion and exclusion.
+//! Counts the holdings below a place, on all runouts at once, by inclusion and exclusion.
 //!
-//! Take all the holdings of a full deck that are below the place. For each card that is seen, take
-//! away those that hold it. Holdings of two seen cards have now gone twice, so put them back. The
+//! Take all the holdings of a full deck that are below the place. For each card that is gone, take
+//! away those that hold it. Holdings of two such cards have now gone twice, so put them back. The
 //! same sums serve a deck of four suits, of three, or of one, and that is how flushes are taken out.
 
 use fearless_simd::prelude::*;
 
-use super::table::{FlopPlaces, SYMBOLS, Symbol};
-use crate::holdem::lanes::{Bytes, PART, Part, UNPAIRED_CLASSES, Words, load, widen};
+use super::runouts::Which;
+use super::table::{FlopPlaces, RUNOUT, SYMBOLS, Symbol};
+use crate::evaluator::ranks_of;
+use crate::holdem::lanes::{
+    Bytes, LANES, Lanes, PARTS, UNPAIRED_CLASSES, Words, each, widen, widen_unsigned,
+};
+
+/// A byte for each class of runout, for each of `K` places.
+type Counts<S, const K: usize> = [[Bytes<S>; PARTS]; K];
 
 /// Numbers of rank classes below a place.
 #[derive(Clone, Copy)]
 pub(super) struct Census {
-    limit: Part<i8>,
-    unpaired: Part<i8>,
-    pocket_pairs: Part<i8>,
+    pub limit: Lanes<i8>,
+    unpaired: Lanes<i8>,
+    pocket_pairs: Lanes<i8>,
     /// The classes with each symbol in them, its pocket pair included.
-    holding: [Part<i8>; SYMBOLS],
+    holding: [Lanes<i8>; SYMBOLS],
 }
 
 impl Census {
     pub const EMPTY: Self = {
-        let zero = Part([0; PART]);
+        let zero = Lanes([0; LANES]);
         Self { limit: zero, unpaired: zero, pocket_pairs: zero, holding: [zero; SYMBOLS] }
     };
 
-    /// Takes a census for each limit, from which any of `symbols` can be left out. They are taken
-    /// together so that each row is loaded once.
+    /// Counts the classes below each census's limit: all of them if `whole`, and those with each
+    /// of `symbols` (one bit each). Censuses are taken together so that each row is loaded once.
     #[inline(always)]
     pub fn take<S: Simd, const K: usize>(
+        simd: S,
         censuses: &mut [Self; K],
         places: &FlopPlaces,
-        limits: [Bytes<S>; K],
-        symbols: &[Symbol],
+        whole: bool,
+        symbols: u16,
     ) {
-        let (unpaired, pocket_pairs) = places.classes().split_at(UNPAIRED_CLASSES);
-        let unpaired = count_below(unpaired.iter(), limits);
-        let pocket_pairs = count_below(pocket_pairs.iter(), limits);
-        for (k, census) in censuses.iter_mut().enumerate() {
-            census.limit.0 = *limits[k];
-            census.unpaired.0 = *unpaired[k];
-            census.pocket_pairs.0 = *pocket_pairs[k];
+        let limits = each!(k in K => each!(part in PARTS => censuses[k].limit.load(simd, part)));
+        if whole {
+            let (unpaired, pocket_pairs) = places.classes().split_at(UNPAIRED_CLASSES);
+            let counts = count_below(unpaired.iter(), &limits);
+            censuses.iter_mut().zip(counts).for_each(|(census, row)| census.unpaired.store(row));
+            let counts = count_below(pocket_pairs.iter(), &limits);
+            censuses
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(census, row)| census.pocket_pairs.store(row));
         }
-        for &symbol in symbols {
-            let holding = count_below((0..13).map(|rank| places.of(symbol, rank)), limits);
-            for (census, holding) in censuses.iter_mut().zip(holding) {
-                census.holding[symbol % SYMBOLS].0 = *holding;
+        for symbol in ranks_of(symbols) {
+            let counts =
+                count_below((0..13).map(|rank| places.of(symbol as Symbol, rank)), &limits);
+            for (census, counts) in censuses.iter_mut().zip(counts) {
+                census.holding[symbol % SYMBOLS].store(counts);
             }
         }
     }
 }
 
-/// For each census, the holdings below its limit in a deck of this many suits less the cards `seen`.
+/// For each of `K` censuses, the dealer's holdings below its limit that can be drawn from a deck,
+/// before the runout's cards are taken out of it.
+pub(super) struct Holdings<S: Simd, const K: usize> {
+    all: [[Words<S>; PARTS]; K],
+    /// Those with the runout's lower card, those with its higher card, and the one with both.
+    with_runout: [Counts<S, K>; 3],
+}
+
+impl<S: Simd, const K: usize> Holdings<S, K> {
+    /// The deck has `SUITS` suits less cards of the ranks `gone`. Every holding has cards of the
+    /// ranks `shown`, which are among those gone.
+    #[inline(always)]
+    pub fn count<const SUITS: i16>(
+        simd: S,
+        censuses: [&Census; K],
+        places: &FlopPlaces,
+        gone: &[Symbol],
+        shown: &[Symbol],
+    ) -> Self {
+        let limits = each!(k in K => each!(part in PARTS => censuses[k].limit.load(simd, part)));
+        let ([low, high], mut holdings) = (RUNOUT, Self::none(simd));
+        // The holdings of one card of a symbol with any card of the full deck, itself included.
+        macro_rules! in_full_deck {
+            ($symbol:expr) => {
+                each!(k in K => each!(part in PARTS => {
+                    let one = censuses[k].holding[usize::from($symbol) % SYMBOLS].load(simd, part);
+                    let mut all = one;
+                    for _ in 1..SUITS {
+                        all += one;
+                    }
+                    all
+                }))
+            };
+        }
+        match *shown {
+            [] => {
+                holdings.all = each!(k in K => each!(part in PARTS => {
+                    let unpaired = widen(censuses[k].unpaired.load(simd, part));
+                    let pocket_pairs = widen(censuses[k].pocket_pairs.load(simd, part));
+                    unpaired * (SUITS * SUITS) + pocket_pairs * (SUITS * (SUITS - 1) / 2)
+                }));
+                // A card is in at most 51 holdings, so a byte can count those of five.
+                for first in (0..gone.len()).step_by(5) {
+                    let mut taken = zero::<S, K>(simd);
+                    for (at, &card) in gone.iter().enumerate().skip(first).take(5) {
+                        add(&mut taken, &in_full_deck!(card));
+                        for &earlier in &gone[..=at] {
+                            take_below(&mut taken, places.of(card, earlier), &limits);
+                        }
+                    }
+                    holdings.all = each!(k in K => each!(part in PARTS =>
+                        holdings.all[k][part] - widen_unsigned(taken[k][part])
+                    ));
+                }
+                for (with_card, card) in holdings.with_runout.iter_mut().zip(RUNOUT) {
+                    let mut counts = in_full_deck!(card);
+                    take_below(&mut counts, places.of(card, card), &limits);
+                    for &other in gone {
+                        take_below(&mut counts, places.of(card, other), &limits);
+                    }
+                    *with_card = counts;
+                }
+                holdings.with_runout[2] = count_below([places.of(low, high)], &limits);
+            }
+            [card] => {
+                let mut counts = in_full_deck!(card);
+                for &other in gone {
+                    take_below(&mut counts, places.of(card, other), &limits);
+                }
+                holdings.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
+                holdings.with_runout[0] = count_below([places.of(card, low)], &limits);
+                holdings.with_runout[1] = count_below([places.of(card, high)], &limits);
+            }
+            [first, second, ..] => {
+                let counts = count_below([places.of(first, second)], &limits);
+                holdings.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
+            }
+        }
+        holdings
+    }
+
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self { all: [[Words::splat(simd, 0); PARTS]; K], with_runout: [zero(simd); 3] }
+    }
+
+    /// The holdings that are left when these cards of the runout come out of the deck.
+    #[inline(always)]
+    pub fn without(&self, cards: Which, part: usize) -> [Words<S>; K] {
+        let [low, high, both] = &self.with_runout;
+        match cards {
+            [true, true] => each!(k in K =>
+                self.all[k][part] - widen(low[k][part] + high[k][part] - both[k][part])
+            ),
+            [true, false] => each!(k in K => self.all[k][part] - widen(low[k][part])),
+            [false, true] => each!(k in K => self.all[k][part] - widen(high[k][part])),
+            [false, false] => each!(k in K => self.all[k][part]),
+        }
+    }
+}
+
 #[inline(always)]
-pub(super) fn count<S: Simd, const K: usize, const N: usize>(
-    simd: S,
-    censuses: [&Census; K],
-    places: &FlopPlaces,
-    suits: i16,
-    seen: [Symbol; N],
-) -> [Words<S>; K] {
-    let mut limits = [Bytes::splat(simd, 0); K];
-    for (limit, census) in limits.iter_mut().zip(censuses) {
-        *limit = load(simd, &census.limit);
-    }
-    // `with_one` lets a card pair with itself, so those pairs go back too.
-    let pairs = PAIRS_OF_SEVEN[..N * (N + 1) / 2].iter().map(|&[a, b]| places.of(seen[a], seen[b]));
-    let with_two = count_below(pairs, limits);
-    let mut counts = [Words::splat(simd, 0); K];
-    for (k, census) in censuses.into_iter().enumerate() {
-        let mut with_one = Bytes::splat(simd, 0);
-        for card in seen {
-            with_one += load(simd, &census.holding[card % SYMBOLS]);
-        }
-        let (unpaired, pocket_pairs) =
-            (load(simd, &census.unpaired), load(simd, &census.pocket_pairs));
-        counts[k] = match suits {
-            1 => widen(unpaired - with_one + with_two[k]),
-            _ => {
-                widen(unpaired) * (suits * suits) + widen(pocket_pairs) * (suits * (suits - 1) / 2)
-                    - widen(with_one) * suits
-                    + widen(with_two[k])
-            }
-        };
-    }
-    counts
+fn zero<S: Simd, const K: usize>(simd: S) -> Counts<S, K> {
+    [[Bytes::splat(simd, 0); PARTS]; K]
 }
 
-/// The pairs among seven cards, a card with itself included. Those among the first `n` come first.
-const PAIRS_OF_SEVEN: [[usize; 2]; 28] = {
-    let mut pairs = [[0; 2]; 28];
-    let mut index = 1;
-    while index < pairs.len() {
-        let [a, b] = pairs[index - 1];
-        pairs[index] = if b < a { [a, b + 1] } else { [a + 1, 0] };
-        index += 1;
+#[inline(always)]
+fn add<S: Simd, const K: usize>(counts: &mut Counts<S, K>, more: &Counts<S, K>) {
+    *counts = each!(k in K => each!(part in PARTS => counts[k][part] + more[k][part]));
+}
+
+/// Takes one from each count where the row is below its limit.
+#[inline(always)]
+fn take_below<S: Simd, const K: usize>(
+    counts: &mut Counts<S, K>,
+    row: &Lanes<i8>,
+    limits: &Counts<S, K>,
+) {
+    for part in 0..PARTS {
+        let row = row.load(limits[0][0].token(), part);
+        for k in 0..K {
+            // A true comparison is -1.
+            counts[k][part] += row.simd_lt(limits[k][part]).to_vector();
+        }
     }
-    pairs
-};
+}
 
 /// In each lane, the number of rows below each limit.
 #[inline(always)]
 fn count_below<'a, S: Simd, const K: usize>(
-    rows: impl Iterator<Item = &'a Part<i8>>,
-    limits: [Bytes<S>; K],
-) -> [Bytes<S>; K] {
-    let simd = limits[0].token();
-    let mut counts = [Bytes::splat(simd, 0); K];
+    rows: impl IntoIterator<Item = &'a Lanes<i8>>,
+    limits: &Counts<S, K>,
+) -> Counts<S, K> {
+    let mut taken = zero(limits[0][0].token());
     for row in rows {
-        let row = load(simd, row);
-        for k in 0..K {
-            // A true comparison is -1.
-            counts[k] -= row.simd_lt(limits[k]).to_vector();
-        }
+        take_below(&mut taken, row, limits);
     }
-    counts
+    each!(k in K => each!(part in PARTS => -taken[k][part]))
 }

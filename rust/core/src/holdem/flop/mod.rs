@@ -1,220 +1,290 @@
-//! Counts a flop's 1,081 runouts, with a lane for each rank class of the runout.
+//! Counts all of a flop's runouts, with a lane for each rank class of the runout.
 
-mod cards;
 mod census;
+mod runouts;
 mod table;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
 
-use cards::{BOARD, Cards, FLOP, HOLE, Runouts};
-pub(super) use cards::{CardSet, flush_draws};
-use census::Census;
-use table::FlopTable;
-pub(super) use table::FlopTables;
+use census::{Census, Holdings};
+use runouts::{Left, Which};
+pub(super) use table::{FLOP_RANKS, FlopTables, flop_index};
+use table::{FlopTable, RUNOUT, Symbol};
 
-use super::flushes::Flushes;
-use super::lanes::{Bytes, PART, PARTS, Words, load, set_bits, widen};
+use super::Spot;
+use super::flushes::{Draws, Flushes, Suited};
+use super::lanes::{Bytes, PART, PARTS, Words, each, set_bits};
 use super::places::Place;
 use super::showdowns::Rivers;
 use super::tables::Tables;
-use crate::Card;
+use crate::hand::Pile;
 
 /// Takes rivers, and the number of runouts that each lane stands for.
 pub(super) trait Sink<S: Simd> {
-    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>);
+    /// What follows from the player's places, which most of a flop's rivers share.
+    type Prepared: Copy;
+
+    fn prepare(&self, places: Bytes<S>) -> Self::Prepared;
+    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>, prepared: &Self::Prepared);
 }
+
+/// Which cards of the runout are of a suit, by how many are.
+const SUITED_RUNOUTS: [&[Which]; 3] =
+    [&[[false, false]], &[[true, false], [false, true]], &[[true, true]]];
 
 /// Gives `sink` every runout of a flop once.
 #[inline(always)]
-pub(super) fn count<S: Simd>(
-    simd: S,
-    tables: &Tables,
-    hole: [Card; 2],
-    flop: [Card; 3],
-    sink: &mut impl Sink<S>,
-) {
-    let cards = [flop[0], flop[1], flop[2], hole[0], hole[1]];
-    let draws = flush_draws(cards);
-    let mut scratch = Scratch::new();
-    for part in 0..PARTS {
-        let flop = RankedFlop::new(simd, tables, cards.map(Card::rank), part, &mut scratch);
-        let mut runouts = flop.runouts();
-        for suited in draws.clone() {
-            runouts -= flop.count_flushes(suited, sink);
+pub(super) fn count<S: Simd, K: Sink<S>>(simd: S, tables: &Tables, spot: &Spot, sink: &mut K) {
+    let table = tables.flops.get(&tables.boards, spot.board);
+    let (seen, holdings) = (Seen::new(spot), spot.shape.holdings());
+    let player = table.places.of(spot.hole[0].rank() as Symbol, spot.hole[1].rank() as Symbol);
+    let places = each!(part in PARTS => player.load(simd, part));
+
+    let mut taken = [Census::EMPTY; 2];
+    taken[0].limit.store(places);
+    taken[1].limit.store(each!(part in PARTS => places[part] + 1));
+    Census::take(simd, &mut taken, &table.places, seen.shown().is_empty(), seen.symbols());
+    // Holdings below the player, holdings that are not above, and holdings that do not qualify.
+    let censuses = [&taken[0], &taken[1], &table.below_pair];
+    let flop = Flop { simd, tables, table, spot, seen: &seen };
+    let plain = flop.holdings(censuses);
+    let prepared = each!(part in PARTS => sink.prepare(places[part]));
+    let left = Left::new(simd, 4, seen.all());
+    let mut plain_runouts = each!(part in PARTS => left.runouts(part));
+
+    let suits =
+        (0..4).fold(0, |suits, suit| suits | u64::from(spot.board.ranks_in(suit) != 0) << suit);
+    for suit in set_bits(suits) {
+        let (on_flop, suited_left) =
+            (spot.board.suit_count(suit) as usize, Left::new(simd, 1, seen.in_suit(suit)));
+        for on_board in 3..=on_flop + 2 {
+            let draw = Draw::new(spot, suit, on_board);
+            if draw.gives_player_flush {
+                flop.count_player_flushes(&draw, [&left, &suited_left], &mut plain_runouts, sink);
+                continue;
+            }
+            let sorted = flop.sort_out(censuses, &draw);
+            for &suited in SUITED_RUNOUTS[on_board - on_flop] {
+                for part in 0..PARTS {
+                    let runouts = left.runouts_with(&suited_left, suited, part);
+                    let mut counts = draw.without_flush(&plain[part], &sorted, suited, part);
+                    // The dealer's flushes now count as losses. That is wrong only for a full house
+                    // or quads.
+                    let strong = places[part].simd_gt(Place::FLUSH.0) & runouts.simd_gt(0);
+                    if strong.any_true() {
+                        let mut beaten = [0; PART];
+                        for lane in set_bits(strong.to_bitmask()) {
+                            beaten[lane % PART] = draw.flushes(tables, suited, part, lane).below;
+                        }
+                        counts[0] += Words::load_array(simd, beaten);
+                        counts[1] += Words::load_array(simd, beaten);
+                    }
+                    sink.add(
+                        runouts,
+                        &Rivers::new(places[part], holdings, counts),
+                        &prepared[part],
+                    );
+                    plain_runouts[part] -= runouts;
+                }
+            }
         }
-        sink.add(runouts, &flop.plain);
+    }
+    for part in 0..PARTS {
+        let rivers = Rivers::new(places[part], holdings, plain[part]);
+        sink.add(plain_runouts[part], &rivers, &prepared[part]);
     }
 }
 
-/// Room for the censuses of a [`RankedFlop`], which are too large to clear or move each time.
-pub(super) struct Scratch([Census; 2]);
+/// The ranks of the cards that are seen.
+struct Seen {
+    /// Suit by suit, and then once more, so that the other three suits lie together too.
+    ranks: [Symbol; 128],
+    /// Where each suit starts, and where the last ends.
+    starts: [usize; 5],
+    shown: [Symbol; 2],
+    shown_count: usize,
+    rank_set: u16,
+}
 
-impl Scratch {
+impl Seen {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self([Census::EMPTY; 2])
+    fn new(spot: &Spot) -> Self {
+        let (mut ranks, mut starts, mut rank_set) = ([0; 128], [0; 5], 0);
+        for suit in 0..4 {
+            starts[suit + 1] = starts[suit] + spot.seen.ranks_in(suit).count_ones() as usize;
+            rank_set |= spot.seen.ranks_in(suit);
+        }
+        for (at, card) in spot.seen.cards().enumerate() {
+            ranks[at % 128] = card.rank() as Symbol;
+            ranks[(at + starts[4]) % 128] = card.rank() as Symbol;
+        }
+        let mut shown = [0; 2];
+        for (symbol, card) in shown.iter_mut().zip(Pile::from(spot.shown).cards()) {
+            *symbol = card.rank() as Symbol;
+        }
+        Self { ranks, starts, shown, shown_count: spot.shown.len(), rank_set }
+    }
+
+    #[inline(always)]
+    fn all(&self) -> &[Symbol] {
+        &self.ranks[..self.starts[4]]
+    }
+
+    #[inline(always)]
+    fn in_suit(&self, suit: usize) -> &[Symbol] {
+        &self.ranks[self.starts[suit]..self.starts[suit + 1]]
+    }
+
+    #[inline(always)]
+    fn in_other_suits(&self, suit: usize) -> &[Symbol] {
+        &self.ranks[self.starts[suit + 1]..self.starts[4] + self.starts[suit]]
+    }
+
+    #[inline(always)]
+    fn shown(&self) -> &[Symbol] {
+        &self.shown[..self.shown_count]
+    }
+
+    /// The symbols of which [`Holdings::count`] needs a census.
+    #[inline(always)]
+    fn symbols(&self) -> u16 {
+        match self.shown_count {
+            0 => self.rank_set | 1 << RUNOUT[0] | 1 << RUNOUT[1],
+            1 => 1 << self.shown[0],
+            _ => 0,
+        }
     }
 }
 
-/// All that follows from the ranks of the flop and the hole cards, for one part of the runouts.
-pub(super) struct RankedFlop<'a, S: Simd> {
+/// The runouts that bring one suit to three, four or five cards on the board.
+struct Draw {
+    suit: usize,
+    on_board: usize,
+    gives_player_flush: bool,
+    /// The suit's cards before the runout.
+    suited: Suited,
+    dealer: Draws,
+}
+
+impl Draw {
+    #[inline(always)]
+    fn new(spot: &Spot, suit: usize, on_board: usize) -> Self {
+        let (board, unseen) = (spot.board.ranks_in(suit), spot.seen.rest());
+        let suited = Suited {
+            board,
+            held: spot.player().ranks_in(suit) ^ board,
+            unseen: unseen.ranks_in(suit),
+        };
+        let offsuit_runout = 2 - (on_board - board.count_ones() as usize);
+        // With too few cards left there is no such runout, and the number does not matter.
+        let offsuit =
+            unseen.len().saturating_sub(suited.unseen.count_ones() as usize + offsuit_runout);
+        let dealer = Draws::new(on_board, spot.shown.ranks_in(suit), 2 - spot.shown.len(), offsuit);
+        let gives_player_flush = on_board + suited.held.count_ones() as usize >= 5;
+        Self { suit, on_board, gives_player_flush, suited, dealer }
+    }
+
+    /// Of `all` the holdings that each census counts, those that make no flush. `sorted` is from
+    /// [`Flop::sort_out`].
+    #[inline(always)]
+    fn without_flush<S: Simd, const K: usize>(
+        &self,
+        all: &[Words<S>; K],
+        sorted: &Holdings<S, K>,
+        suited: Which,
+        part: usize,
+    ) -> [Words<S>; K] {
+        let counts = sorted.without(suited.map(|suited| suited == (self.on_board == 3)), part);
+        if self.on_board == 3 { each!(k in K => all[k] - counts[k]) } else { counts }
+    }
+
+    /// The suit's cards after the runout of a lane.
+    #[inline(always)]
+    fn after(&self, suited: Which, part: usize, lane: usize) -> Suited {
+        let Suited { board, held, unseen } = self.suited;
+        let dealt = runouts::rank_set(part * PART + lane % PART, suited);
+        Suited { board: board | dealt, held, unseen: unseen & !dealt }
+    }
+
+    #[inline(always)]
+    fn flushes(&self, tables: &Tables, suited: Which, part: usize, lane: usize) -> Flushes {
+        tables.flushes.count(self.after(suited, part, lane), self.dealer)
+    }
+}
+
+struct Flop<'a, S: Simd> {
     simd: S,
     tables: &'a Tables,
     table: &'a FlopTable,
-    cards: Cards,
-    runouts: Runouts<S>,
-    /// Holdings below the player, holdings that are not above, and holdings that do not qualify.
-    censuses: [&'a Census; 3],
-    /// The rivers as they would be if no flush were possible.
-    pub plain: Rivers<S>,
+    spot: &'a Spot,
+    seen: &'a Seen,
 }
 
-impl<'a, S: Simd> RankedFlop<'a, S> {
-    /// `ranks` are the flop's, then the hole's.
+impl<S: Simd> Flop<'_, S> {
+    /// The holdings that each census counts, as if no flush were possible.
     #[inline(always)]
-    pub fn new(
-        simd: S,
-        tables: &'a Tables,
-        ranks: [usize; 5],
-        part: usize,
-        scratch: &'a mut Scratch,
-    ) -> Self {
-        let cards = Cards::new(ranks);
-        let table = tables.flops.get([ranks[0], ranks[1], ranks[2]], part);
-        let places = load(simd, table.places.of(ranks[3], ranks[4]));
-        Census::take(&mut scratch.0, &table.places, [places, places + 1], &cards.all());
-        let censuses = [&scratch.0[0], &scratch.0[1], &table.below_pair];
-        let [wins, not_lost, unqualified] =
-            census::count(simd, censuses, &table.places, 4, cards.all());
-        let plain = Rivers { places, wins, losses: -not_lost + 990, unqualified };
-        Self {
-            simd,
-            tables,
-            table,
-            cards,
-            runouts: Runouts::new(simd, ranks, part),
-            censuses,
-            plain,
-        }
+    fn holdings<const K: usize>(&self, censuses: [&Census; K]) -> [[Words<S>; K]; PARTS] {
+        let (places, seen) = (&self.table.places, self.seen);
+        let all = Holdings::count::<4>(self.simd, censuses, places, seen.all(), seen.shown());
+        each!(part in PARTS => all.without([true, true], part))
     }
 
-    /// The number of runouts in each class.
+    /// The simpler kind of holding to count. With three cards of the suit on the board, that is the
+    /// flushes: both cards are of the suit. With four it is the others: neither card is.
     #[inline(always)]
-    pub fn runouts(&self) -> Bytes<S> {
-        self.runouts.all()
-    }
-
-    /// Gives `sink` the runouts that bring the suit of these cards to three or more on the board,
-    /// and returns their number in each class.
-    #[inline(always)]
-    pub fn count_flushes(&self, suited: CardSet, sink: &mut impl Sink<S>) -> Bytes<S> {
-        let suited_left = self.runouts.left_in_one_suit(self.cards.pick(suited));
-        let mut total = Bytes::splat(self.simd, 0);
-        for suited_runout in cards::suited_runouts(suited) {
-            let runouts = self.runouts.with_suited(*suited_runout, suited_left);
-            let suited = suited | suited_runout;
-            let rivers = match suited.count_ones() {
-                ..5 => self.without_player_flush(suited, runouts),
-                _ => self.with_player_flush(suited),
-            };
-            sink.add(runouts, &rivers);
-            total += runouts;
-        }
-        total
-    }
-
-    /// The rivers on which just these cards are of the flush suit, if they are too few for a flush.
-    #[inline(always)]
-    fn without_player_flush(&self, suited: CardSet, runouts: Bytes<S>) -> Rivers<S> {
-        let plain = &self.plain;
-        let all = [plain.wins, -plain.losses + 990, plain.unqualified];
-        let [mut wins, mut not_lost, unqualified] = self.less_flushes(self.censuses, all, suited);
-
-        // The dealer's flushes now count as losses. That is wrong only for a full house or quads.
-        let strong = (plain.places.simd_gt(Place::FLUSH.0) & runouts.simd_gt(0)).to_bitmask();
-        if strong != 0 {
-            let (flushes, mut beaten) = (self.flushes(suited), [0; PART]);
-            for lane in set_bits(strong) {
-                beaten[lane % PART] = flushes(lane).below();
+    fn sort_out<const K: usize>(&self, censuses: [&Census; K], draw: &Draw) -> Holdings<S, K> {
+        let (simd, places, seen) = (self.simd, &self.table.places, self.seen);
+        let shown_in_suit = self.spot.shown.suit_count(draw.suit) as usize;
+        match draw.on_board {
+            3 if shown_in_suit == seen.shown_count => {
+                Holdings::count::<1>(simd, censuses, places, seen.in_suit(draw.suit), seen.shown())
             }
-            wins += Words::load_array(self.simd, beaten);
-            not_lost += Words::load_array(self.simd, beaten);
-        }
-        Rivers { places: plain.places, wins, losses: -not_lost + 990, unqualified }
-    }
-
-    /// The rivers on which just these cards are of the flush suit, if they give the player a flush.
-    #[inline(always)]
-    fn with_player_flush(&self, suited: CardSet) -> Rivers<S> {
-        let (simd, table) = (self.simd, self.table);
-        let flushes = self.flushes(suited);
-        let entries = [
-            u32x16::from_fn(
-                simd,
-                #[inline(always)]
-                |lane| flushes(lane).0,
-            ),
-            u32x16::from_fn(
-                simd,
-                #[inline(always)]
-                |lane| flushes(lane + PART / 2).0,
-            ),
-        ];
-        let (places, flushes_below, flushes_above) = Flushes::unpack(entries);
-
-        let [all] = census::count(simd, [&table.below_flush], &table.places, 4, self.cards.all());
-        let censuses = [&table.below_flush, &table.below_pair];
-        let [below_flush, unqualified] =
-            self.less_flushes(censuses, [all, self.plain.unqualified], suited);
-        let suited_left = 13 - suited.count_ones() as i16;
-        let others = Words::splat(
-            simd,
-            match (suited & BOARD).count_ones() {
-                3 => 990 - suited_left * (suited_left - 1) / 2,
-                4 => (45 - suited_left) * (44 - suited_left) / 2,
-                _ => 0,
-            },
-        );
-        // A straight flush beats a full house and quads too.
-        let beaten = widen(places).simd_gt(i16::from(Place::FLUSH.0)).select(others, below_flush);
-        Rivers {
-            places,
-            wins: beaten + flushes_below,
-            losses: others - beaten + flushes_above,
-            unqualified,
+            4 if shown_in_suit == 0 => {
+                let gone = seen.in_other_suits(draw.suit);
+                Holdings::count::<3>(simd, censuses, places, gone, seen.shown())
+            }
+            _ => Holdings::none(simd),
         }
     }
 
-    /// Of `all` the holdings that each census counts, those that make no flush.
+    /// Gives `sink` the runouts of a draw, and takes them from `plain_runouts`.
     #[inline(always)]
-    fn less_flushes<const K: usize>(
+    fn count_player_flushes(
         &self,
-        censuses: [&Census; K],
-        mut all: [Words<S>; K],
-        suited: CardSet,
-    ) -> [Words<S>; K] {
-        let (simd, places) = (self.simd, &self.table.places);
-        match (suited & BOARD).count_ones() {
-            3 => {
-                let flushes =
-                    census::count(simd, censuses, places, 1, self.cards.pick::<5>(suited));
-                for k in 0..K {
-                    all[k] -= flushes[k];
+        draw: &Draw,
+        [left, suited_left]: [&Left<S>; 2],
+        plain_runouts: &mut [Bytes<S>; PARTS],
+        sink: &mut impl Sink<S>,
+    ) {
+        let (simd, holdings) = (self.simd, self.spot.shape.holdings());
+        let censuses = [&self.table.below_flush, &self.table.below_pair];
+        let all = match draw.on_board {
+            3 => self.holdings(censuses),
+            _ => [[Words::splat(simd, 0); 2]; PARTS],
+        };
+        let sorted = self.sort_out(censuses, draw);
+        for &suited in SUITED_RUNOUTS[draw.on_board - draw.suited.board.count_ones() as usize] {
+            for part in 0..PARTS {
+                let runouts = left.runouts_with(suited_left, suited, part);
+                let [others, unqualified] = draw.without_flush(&all[part], &sorted, suited, part);
+                let (mut places, mut wins, mut not_lost) = ([0; PART], *others, *others);
+                for lane in set_bits(runouts.simd_gt(0).to_bitmask()).map(|lane| lane % PART) {
+                    let flushes = draw.flushes(self.tables, suited, part, lane);
+                    // A straight flush beats a full house and quads too.
+                    let others = match flushes.place {
+                        Place::FLUSH => wins[lane],
+                        _ => holdings - draw.dealer.among(draw.after(suited, part, lane).unseen),
+                    };
+                    places[lane] = flushes.place.0;
+                    (wins[lane], not_lost[lane]) =
+                        (others + flushes.below, others + flushes.not_above);
                 }
-                all
+                let places = Bytes::load_array(simd, places);
+                let counts =
+                    [Words::load_array(simd, wins), Words::load_array(simd, not_lost), unqualified];
+                sink.add(runouts, &Rivers::new(places, holdings, counts), &sink.prepare(places));
+                plain_runouts[part] -= runouts;
             }
-            4 => census::count(simd, censuses, places, 3, self.cards.pick::<3>(!suited)),
-            _ => [Words::splat(simd, 0); K],
         }
-    }
-
-    /// Looks up the dealer's flushes in a lane.
-    #[inline(always)]
-    fn flushes(&self, suited: CardSet) -> impl Fn(usize) -> Flushes {
-        let (table, runout) = (&self.tables.flushes, self.runouts.rank_sets(suited));
-        let (flop, hole) = (self.cards.rank_set(suited & FLOP), self.cards.rank_set(suited & HOLE));
-        #[inline(always)]
-        move |lane| *table.get(hole, flop | runout[lane % PART])
     }
 }

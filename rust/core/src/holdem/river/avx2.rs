@@ -81,12 +81,13 @@ pub(super) fn tally(avx2: Avx2, row: &Lanes<i8>, deck: u64, player: Place) -> Ta
     unsafe {
         let row = transmute::<Lanes<i8>, [__m256i; 3]>(*row);
         let (player, pair) = (_mm256_set1_epi8(player.0), _mm256_set1_epi8(Place::PAIR.0));
+        let next = _mm256_add_epi8(player, _mm256_set1_epi8(1));
         let zero = _mm256_setzero_si256();
         let mut sums = [zero; 3];
         for (places, weights) in row.into_iter().zip(weights(avx2, deck)) {
             let tests = [
                 _mm256_cmpgt_epi8(player, places),
-                _mm256_cmpgt_epi8(places, player),
+                _mm256_cmpgt_epi8(next, places),
                 _mm256_cmpgt_epi8(pair, places),
             ];
             for (sum, test) in sums.iter_mut().zip(tests) {

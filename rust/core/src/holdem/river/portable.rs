@@ -15,7 +15,7 @@ pub(super) fn tally<S: Simd>(simd: S, row: &Lanes<i8>, deck: u64, player: Place)
         let (places, weights) =
             (i8x16::load_array(simd, *places), u8x16::load_array(simd, *weights));
         let tests =
-            [places.simd_lt(player.0), places.simd_gt(player.0), places.simd_lt(Place::PAIR.0)];
+            [places.simd_lt(player.0), places.simd_lt(player.0 + 1), places.simd_lt(Place::PAIR.0)];
         for (sum, test) in sums.iter_mut().zip(tests) {
             *sum += weights & test.to_vector().cast_unsigned();
         }

@@ -1,0 +1,92 @@
+//! The two cards that follow a flop: which are of one suit, and in how many ways.
+
+use fearless_simd::prelude::*;
+
+use crate::holdem::lanes::{
+    Bytes, CLASS_RANKS, CLASSES, LANES, Lanes, PARTS, UNPAIRED_CLASSES, each,
+};
+
+/// Whether the runout's lower card, and its higher card, is among some cards.
+pub(super) type Which = [bool; 2];
+
+/// The lower and the higher rank of each class. The padding has no rank.
+static RANKS: [Lanes<i8>; 2] = {
+    let mut ranks = [Lanes([-1; LANES]); 2];
+    let mut class = 0;
+    while class < CLASSES {
+        ranks[0].0[class] = CLASS_RANKS[class][0] as i8;
+        ranks[1].0[class] = CLASS_RANKS[class][1] as i8;
+        class += 1;
+    }
+    ranks
+};
+
+/// A mask of the first lanes.
+const fn first(count: usize) -> Lanes<i8> {
+    let mut mask = Lanes([0; LANES]);
+    let mut lane = 0;
+    while lane < count {
+        mask.0[lane] = -1;
+        lane += 1;
+    }
+    mask
+}
+static ANY: Lanes<i8> = first(CLASSES);
+static UNPAIRED: Lanes<i8> = first(UNPAIRED_CLASSES);
+
+/// One bit for the rank of each of these cards of a class.
+#[inline(always)]
+pub(super) fn rank_set(class: usize, [low, high]: Which) -> u16 {
+    u16::from(low) << (RANKS[0].0[class] & 15) | u16::from(high) << (RANKS[1].0[class] & 15)
+}
+
+/// The cards that are left of each class's lower rank and of its higher rank.
+#[derive(Clone, Copy)]
+pub(super) struct Left<S: Simd>([[Bytes<S>; PARTS]; 2]);
+
+impl<S: Simd> Left<S> {
+    /// In a deck of this many suits, less cards of the ranks `gone`.
+    #[inline(always)]
+    pub fn new(simd: S, suits: i8, gone: &[u8]) -> Self {
+        let mut left = [each!(part in PARTS => ANY.load(simd, part) & suits); 2];
+        for &rank in gone {
+            for (left, ranks) in left.iter_mut().zip(&RANKS) {
+                for (part, left) in left.iter_mut().enumerate() {
+                    // A true comparison is -1.
+                    *left += ranks.load(simd, part).simd_eq(rank as i8).to_vector();
+                }
+            }
+        }
+        Self(left)
+    }
+
+    /// The number of runouts in each class.
+    #[inline(always)]
+    pub fn runouts(&self, part: usize) -> Bytes<S> {
+        draw(part, self.0[0][part], self.0[1][part])
+    }
+
+    /// The runouts of which just these cards are from the one suit that is `suited`.
+    #[inline(always)]
+    pub fn runouts_with(&self, suited: &Self, cards: Which, part: usize) -> Bytes<S> {
+        let [low, high] = [suited.0[0][part], suited.0[1][part]];
+        let [other_low, other_high] = [self.0[0][part] - low, self.0[1][part] - high];
+        let unpaired = UNPAIRED.load(low.token(), part);
+        // `low` and `high` are zero or one, so their negatives are masks.
+        match cards {
+            [true, true] => low & high & unpaired,
+            [true, false] => -low & other_high,
+            // The one suited card of a pair has been counted as its lower card.
+            [false, true] => other_low & -high & unpaired,
+            [false, false] => draw(part, other_low, other_high),
+        }
+    }
+}
+
+/// The ways to draw each class from this many cards of its lower and of its higher rank.
+#[inline(always)]
+fn draw<S: Simd>(part: usize, low: Bytes<S>, high: Bytes<S>) -> Bytes<S> {
+    let ordered = low * high;
+    let pairs = ((ordered - low).cast_unsigned() >> 1).cast_signed();
+    UNPAIRED.load(low.token(), part).simd_lt(0).select(ordered, pairs)
+}

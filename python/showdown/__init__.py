@@ -6,7 +6,7 @@ from showdown._errors import InputError, ProviderError, RunStopped, ShowdownErro
 from showdown._lazy import lazy_names
 
 if TYPE_CHECKING:
-    from showdown import count, datasets, games, holdem, poker, testing
+    from showdown import count, datasets, endgame, games, holdem, poker, testing
     from showdown._api import arun, compare, report, run
     from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
     from showdown._scoring.comparison import Comparison
@@ -24,7 +24,7 @@ else:
             "_scoring.summary": ["Summary"],
             "_version": ["__version__"],
         },
-        submodules=["count", "datasets", "games", "holdem", "poker", "testing"],
+        submodules=["count", "datasets", "endgame", "games", "holdem", "poker", "testing"],
     )
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "compare",
     "count",
     "datasets",
+    "endgame",
     "evaluate",
     "evaluate_batch",
     "games",

@@ -147,3 +147,73 @@ class NoLimitTable:
     def answer_key(
         self, actions: bytes, hole: Cards, board: Cards, workers: int | None
     ) -> tuple[list[float], float]: ...
+
+# River endgames. A table has a row for each hand and a column for each action.
+
+ENDGAME_KEY_TARGET: float
+ENDGAME_MAX_KEY_ERROR: float
+
+@final
+class Endgame:
+    def __new__(
+        cls,
+        board: Cards,
+        ranges: Sequence[str],
+        pot: float,
+        stack: float,
+        bets: Sequence[float],
+        raises: Sequence[float],
+    ) -> Endgame: ...
+
+@type_check_only
+class EndgameTurn(TypedDict):
+    player: int
+    history: list[str]
+    actions: list[str]
+    paid: list[float]
+    strategy: NDArray[np.float64]
+    values: NDArray[np.float64]
+    frequency: NDArray[np.float64]
+    equity: NDArray[np.float64]
+
+@final
+class EndgameProfile:
+    @property
+    def board(self) -> list[str]: ...
+    @property
+    def pot(self) -> float: ...
+    @property
+    def stack(self) -> float: ...
+    @property
+    def first_value(self) -> float: ...
+    @property
+    def best_values(self) -> list[float]: ...
+    @property
+    def exploitability(self) -> float: ...
+    @property
+    def iterations(self) -> int: ...
+    @property
+    def turn_count(self) -> int: ...
+    def hands(self, second_player: bool) -> tuple[list[str], list[float]]: ...
+    def turn(self, place: int) -> EndgameTurn: ...
+    def with_strategy(
+        self, second_player: bool, tables: Sequence[NDArray[np.float64]]
+    ) -> EndgameProfile: ...
+
+@type_check_only
+class EndgameDeal(TypedDict):
+    profile: EndgameProfile
+    ranges: list[str]
+    seats: list[str]
+    preflop: tuple[int, int]  # the number of raises, and who made the last
+    streets: list[tuple[int, float] | None]  # who bet and how much, on the flop and the turn
+    dropped: float
+    turns: NDArray[np.uintp]  # these four have an entry for each question
+    hands: NDArray[np.uintp]
+    weights: NDArray[np.float64]
+    errors: NDArray[np.float64]
+
+def solve_endgames(
+    games: Sequence[Endgame], target: float, workers: int | None
+) -> list[EndgameProfile]: ...
+def deal_endgames(seed: int, indices: Sequence[int], workers: int | None) -> list[EndgameDeal]: ...

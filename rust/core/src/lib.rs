@@ -14,6 +14,7 @@
 pub mod batch;
 mod card;
 mod cpu;
+pub mod endgame;
 mod error;
 mod evaluator;
 mod hand;

@@ -1,6 +1,7 @@
 //! The evaluator against known counts, and every CPU path against the plain enumerator.
 
 mod boards;
+mod endgame;
 mod evaluator;
 mod flops;
 mod parser;

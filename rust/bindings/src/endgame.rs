@@ -1,0 +1,254 @@
+//! River endgames: solving them, measuring a given strategy, and dealing them with their keys.
+
+use std::sync::OnceLock;
+
+use numpy::ndarray::Array2;
+use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+use showdown_core::endgame::{
+    self, Key, Profile, Prospect, Range, Solution, Solver, Stakes, Start, Story, Strategy,
+};
+use showdown_core::{Card, CpuPath, Hand};
+
+use crate::cards::Cards;
+use crate::errors::input_error;
+use crate::workers::Workers;
+
+/// Each step of a batch gives this many solves a thread about 5 ms each, and then looks for Ctrl-C.
+const SOLVES_PER_THREAD: usize = 16;
+const WORK_PER_STEP: usize = 5_000_000;
+
+type Column<'py> = Bound<'py, PyArray1<f64>>;
+
+/// A checked game.
+#[pyclass(frozen, module = "showdown._core")]
+struct Endgame(endgame::Endgame);
+
+#[pymethods]
+impl Endgame {
+    #[new]
+    fn new(
+        board: Cards,
+        ranges: [String; 2],
+        pot: f64,
+        stack: f64,
+        bets: Vec<f64>,
+        raises: Vec<f64>,
+    ) -> PyResult<Self> {
+        let parse = |text: &str, whose: &str| {
+            text.parse::<Range>().map_err(|error| input_error(format!("{whose} range: {error}")))
+        };
+        let ranges = [&parse(&ranges[0], "first")?, &parse(&ranges[1], "second")?];
+        let stakes = Stakes { pot, stack, bets, raises };
+        endgame::Endgame::new(&board.0, ranges, stakes).map(Self).map_err(input_error)
+    }
+}
+
+/// A game with a strategy for each player.
+#[pyclass(frozen, module = "showdown._core")]
+struct EndgameProfile {
+    solution: Solution,
+    prospects: OnceLock<Vec<Vec<Prospect>>>,
+}
+
+/// One turn, with a row for each hand. Python gets a dict.
+#[derive(IntoPyObject)]
+struct Turn<'py> {
+    player: usize,
+    history: Vec<String>,
+    actions: Vec<String>,
+    paid: [f64; 2],
+    strategy: Bound<'py, PyArray2<f64>>,
+    values: Bound<'py, PyArray2<f64>>,
+    frequency: Column<'py>,
+    equity: Column<'py>,
+}
+
+impl From<Solution> for EndgameProfile {
+    fn from(solution: Solution) -> Self {
+        Self { solution, prospects: OnceLock::new() }
+    }
+}
+
+#[pymethods]
+impl EndgameProfile {
+    #[getter]
+    fn board(&self) -> Vec<String> {
+        self.solution.game.board().iter().map(Card::to_string).collect()
+    }
+
+    #[getter]
+    fn pot(&self) -> f64 {
+        self.solution.game.stakes().pot
+    }
+
+    #[getter]
+    fn stack(&self) -> f64 {
+        self.solution.game.stakes().stack
+    }
+
+    #[getter]
+    fn first_value(&self) -> f64 {
+        self.solution.profile.first_value
+    }
+
+    #[getter]
+    fn best_values(&self) -> [f64; 2] {
+        self.solution.profile.best_values()
+    }
+
+    #[getter]
+    fn exploitability(&self) -> f64 {
+        self.solution.profile.exploitability
+    }
+
+    #[getter]
+    fn iterations(&self) -> u32 {
+        self.solution.iterations
+    }
+
+    #[getter]
+    fn turn_count(&self) -> usize {
+        self.solution.game.turns().len()
+    }
+
+    /// The names of the player's hands, weakest first, and their weights.
+    fn hands(&self, second_player: bool) -> (Vec<String>, Vec<f64>) {
+        let holdings = self.solution.game.holdings(second_player.into());
+        holdings.iter().map(|holding| (holding.hole.to_string(), holding.weight)).unzip()
+    }
+
+    fn turn<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Turn<'py>> {
+        let Solution { game, profile, .. } = &self.solution;
+        let turn = game.turns().get(place).ok_or_else(|| input_error("no such turn"))?;
+        let prospects = &self.prospects.get_or_init(|| profile.prospects(game))[place];
+        let strategy = &profile.strategies[turn.player];
+        let table = |cell: &dyn Fn((usize, usize)) -> f64| {
+            let cells = Array2::from_shape_fn((prospects.len(), turn.actions.len()), cell);
+            PyArray2::from_owned_array(py, cells)
+        };
+        Ok(Turn {
+            player: turn.player,
+            history: turn.history.iter().map(ToString::to_string).collect(),
+            actions: turn.actions.iter().map(ToString::to_string).collect(),
+            paid: turn.paid,
+            strategy: table(&|(hand, action)| strategy.chances(turn, hand)[action]),
+            values: table(&|(hand, action)| prospects[hand].values[action]),
+            frequency: PyArray1::from_iter(py, prospects.iter().map(|hand| hand.frequency)),
+            equity: PyArray1::from_iter(py, prospects.iter().map(|hand| hand.equity)),
+        })
+    }
+
+    /// The same, but that one player plays by `tables`: one for each of their turns, in order.
+    fn with_strategy(
+        &self,
+        second_player: bool,
+        tables: Vec<PyReadonlyArray2<f64>>,
+    ) -> PyResult<Self> {
+        let (Solution { game, profile, .. }, player) = (&self.solution, usize::from(second_player));
+        let turns: Vec<_> = game.turns().iter().filter(|turn| turn.player == player).collect();
+        let shapes = turns.iter().map(|turn| (game.holdings(player).len(), turn.actions.len()));
+        if !shapes.eq(tables.iter().map(|table| table.as_array().dim())) {
+            return Err(input_error(
+                "a strategy has a row for each hand and a column for each action",
+            ));
+        }
+        let strategy = Strategy::new(game, player, |turn, hand, shares| {
+            let place = turns.iter().position(|own| std::ptr::eq(*own, turn));
+            let table = tables[place.expect("one of the player's turns")].as_array();
+            shares.iter_mut().zip(table.row(hand)).for_each(|(share, given)| *share = *given);
+        });
+        let mut strategies = profile.strategies.clone();
+        strategies[player] = strategy.map_err(input_error)?;
+        let profile = Profile::new(game, strategies);
+        Ok(Solution { game: game.clone(), profile, iterations: 0 }.into())
+    }
+}
+
+#[pyfunction]
+fn solve_endgames(
+    py: Python<'_>,
+    games: Vec<Bound<'_, Endgame>>,
+    target: f64,
+    workers: Workers,
+) -> PyResult<Vec<EndgameProfile>> {
+    let mut waiting = games.iter().enumerate();
+    let (mut running, mut solved) = (Vec::new(), Vec::new());
+    while solved.len() < games.len() {
+        let room = SOLVES_PER_THREAD * workers.threads() - running.len();
+        for (place, game) in waiting.by_ref().take(room) {
+            let solver = Solver::new(game.get().0.clone(), target, Start::Even);
+            running.push((place, solver.map_err(input_error)?));
+        }
+        // A few solves get longer steps, so as not to wait for the GIL more often.
+        let work = WORK_PER_STEP * SOLVES_PER_THREAD / running.len().div_ceil(workers.threads());
+        workers.step(py, || {
+            let solvers = running.par_iter_mut().with_max_len(1);
+            solvers.for_each(|(_, solver)| solver.advance(CpuPath::detect(), work));
+        })?;
+        let done = running.extract_if(.., |(_, solver)| solver.is_done());
+        solved.extend(done.map(|(place, solver)| (place, solver.finish())));
+    }
+    solved.sort_by_key(|(place, _)| *place);
+    Ok(solved.into_iter().map(|(_, solution)| solution.into()).collect())
+}
+
+/// A story and its key. Python gets a dict.
+#[derive(IntoPyObject)]
+struct Deal<'py> {
+    profile: EndgameProfile,
+    ranges: [String; 2],
+    seats: [&'static str; 2],
+    preflop: (usize, usize),
+    streets: [Option<(usize, f64)>; 2],
+    dropped: f64,
+    /// These four have an entry for each question.
+    turns: Bound<'py, PyArray1<usize>>,
+    hands: Bound<'py, PyArray1<usize>>,
+    weights: Column<'py>,
+    errors: Column<'py>,
+}
+
+#[pyfunction]
+fn deal_endgames(
+    py: Python<'_>,
+    seed: u64,
+    indices: Vec<u64>,
+    workers: Workers,
+) -> PyResult<Vec<Deal<'_>>> {
+    let deal = |&index: &u64| {
+        let story = Story::deal(seed, index);
+        (Key::new(&story), story)
+    };
+    let mut deals = Vec::new();
+    for indices in indices.chunks(SOLVES_PER_THREAD * workers.threads()) {
+        let keys: Vec<_> =
+            workers.step(py, || indices.par_iter().with_max_len(1).map(deal).collect())?;
+        for (Key { solution, questions, dropped }, story) in keys {
+            let board = Hand::new(&story.board).map_err(input_error)?;
+            deals.push(Deal {
+                profile: solution.into(),
+                ranges: story.ranges.map(|range| range.text_on(board)),
+                seats: story.seats,
+                preflop: story.preflop,
+                streets: story.streets,
+                dropped,
+                turns: PyArray1::from_iter(py, questions.iter().map(|question| question.turn)),
+                hands: PyArray1::from_iter(py, questions.iter().map(|question| question.hand)),
+                weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
+                errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),
+            });
+        }
+    }
+    Ok(deals)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("ENDGAME_KEY_TARGET", endgame::KEY_TARGET)?;
+    module.add("ENDGAME_MAX_KEY_ERROR", endgame::MAX_KEY_ERROR)?;
+    module.add_class::<Endgame>()?;
+    module.add_class::<EndgameProfile>()?;
+    module.add_function(wrap_pyfunction!(solve_endgames, module)?)?;
+    module.add_function(wrap_pyfunction!(deal_endgames, module)?)
+}

@@ -91,6 +91,15 @@ def test_holdem_takes_three_waves_in_each_format(model):
     assert summary["usage"]["input_tokens"] == chat["usage"]["input_tokens"]
 
 
+@pytest.mark.parametrize("game", ["holdem", "count"])
+def test_an_exam_takes_one_wave_and_scores_as_it_does_live(serve, game):
+    exam = (game, "--exam", "-n", 12, "-m", "scripted")
+    offline, waves = play_in_waves(*exam)
+    live = showdown_json("run", *exam, "--base-url", serve(scripted_model).url)
+    assert list(map(len, waves)) == [12]
+    assert scores(offline) == scores(live) | {"notes": offline["notes"]}
+
+
 def as_the_sdk_reads_it(request_type, value):
     """Validation drops the fields that the type lacks, and checks its iterables only when read."""
     adapter = TypeAdapter(request_type)

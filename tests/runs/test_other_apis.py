@@ -97,6 +97,13 @@ def test_each_apis_way_to_end_is_understood(serve, api, answer, fallback):
     assert run(serve(in_turn(answer)).url, api).fallbacks == {fallback: 1}
 
 
+@both_apis
+def test_a_reply_that_strays_from_the_librarys_types_counts(serve, api):
+    answer = Response(ANSWER[api](RAISE + "\ud83d").body | {"usage": None})
+    summary = run(serve(in_turn(answer)).url, api)
+    assert (summary.accuracy, summary.usage.input_tokens) == (1, None)
+
+
 def stalled_error():
     yield "{"
     time.sleep(5)
@@ -111,6 +118,7 @@ def test_failures_are_never_scored_and_the_library_retries_none(serve, api):
         "HTTP 307": Response("", 307, {"Location": "/v1/elsewhere"}),
         "Gave up": DROP,
         "m at http": Response("<html>Log in</html>", headers={"Content-Type": "text/html"}),
+        "an error: Upstream": Response({"error": {"message": "Upstream"}}),
         "held the request": Response(stalled_error(), 503),
     }
     for message, failure in failures.items():

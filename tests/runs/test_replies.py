@@ -225,6 +225,7 @@ HOSTILE = {
     "single quotes": "{'" * 450_000,
     "broken answers": "{action_type: " * 70_000,
     "one long broken answer": "{'action_type': '" + "' " * 450_000 + "}",
+    "slow to repair": '{"action_type": "check", "a": ' + "(" * 19_000 + "}",
     "channels": "<|channel|>final" * 60_000,
     "long number": '{"a":' + "9" * 900_000 + "}",
     "past the limit": RAISE + " " * 3_000_000,

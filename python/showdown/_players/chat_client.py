@@ -13,12 +13,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
-from showdown._errors import InputError
-from showdown._players.client import Client, connect_seconds, wait_for_provider
+from showdown._players.client import Client, connect_seconds, proxy_for, wait_for_provider
 from showdown._players.deadline import Deadline
 from showdown._players.endpoints import Endpoint
 from showdown._players.failures import Kind, RequestFailed, provider_failure
@@ -34,7 +32,8 @@ _EVENT_DATA = re.compile(rb"^data:(.*)", re.MULTILINE)
 class ChatClient(Client):
     def __init__(self, endpoint: Endpoint, headers: Mapping[str, str], deadline: float) -> None:
         self._url = endpoint.chat_url
-        self._proxy = _proxy_for(self._url)
+        # aiohttp's trust_env would look this up, and read ~/.netrc, in a thread for each request.
+        self._proxy = proxy_for(self._url)
         key = endpoint.key()
         own_authorization = "authorization" in map(str.lower, headers)
         bearer = {"Authorization": f"Bearer {key}"} if key and not own_authorization else {}
@@ -69,7 +68,10 @@ class ChatClient(Client):
         except aiohttp.ConnectionTimeoutError:
             raise RequestFailed("cannot connect (timed out)") from None
         except ValueError as error:  # its text is left out, because it can hold a password
-            cause = f"the URL of the server or the proxy cannot be used ({type(error).__name__})"
+            cause = (
+                f"a URL cannot be used ({type(error).__name__}): the server's host may be "
+                "mistyped, or a proxy's password may not be Latin-1"
+            )
             raise RequestFailed(cause, Kind.LASTING) from None
         except aiohttp.ClientError as error:
             raise RequestFailed(f"the connection broke ({type(error).__name__})") from None
@@ -122,22 +124,6 @@ async def _read_stream(response: aiohttp.ClientResponse, deadline: Deadline) -> 
         raise RequestFailed(f"the stream sent over {MAX_RESPONSE_BYTES:,} bytes and no reply")
     parts.finish_reason = "length"  # a model that never stops is cut off, as by a token limit
     return parts.reply()
-
-
-def _proxy_for(url: str) -> str | None:
-    # aiohttp's trust_env would look this up, and read ~/.netrc, in a thread for each request.
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc):
-        return None
-    scheme, separator, _ = proxy.partition("://")
-    if separator and scheme.lower() not in ("http", "https"):
-        variable = f"{parts.scheme if parts.scheme in proxies else 'all'}_proxy".upper()
-        raise InputError(
-            f"{variable} names a {scheme} proxy, and only HTTP proxies work: "
-            f"name one, or add {parts.hostname} to NO_PROXY"
-        )
-    return proxy if separator else f"http://{proxy}"
 
 
 @cache

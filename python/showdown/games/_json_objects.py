@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 # A failed parse can cost a pass over the whole text, so bounding failures keeps reading linear.
 MAX_BROKEN_OBJECTS = 100
-# The repair library is pure Python and promises no bound on its time, so its input is bounded.
+# The repair library can scan its whole input again at each punctuation mark, so both are bounded.
 MAX_REPAIRED_CHARS = 20_000
+MAX_REPAIRED_MARKS = 500
 
 # The patterns with which each family of models opens and closes its thinking.
 _THINKING_MARKERS = {
@@ -101,6 +102,8 @@ def _repair(braced: list[re.Match[str] | None], field: str) -> list[Members] | N
     if not texts:
         return []
     if sum(map(len, texts)) > MAX_REPAIRED_CHARS:
+        return None
+    if len(re.findall(r"[^\w\s.]", "".join(texts))) > MAX_REPAIRED_MARKS:
         return None
     # Of two values for one name the library keeps the last, which would be a guess.
     if any(len(name.findall(text)) > 1 for text in texts):

@@ -69,6 +69,10 @@ class Driver:
 
         self.planned_samples = len(episodes) * len(self._samples)
         self.finished_samples = 0
+        self._dealing_order = ((index, sample) for index in episodes for sample in self._samples)
+        self._past_the_end = (episodes.stop, 0)
+        self._awaited = next(self._dealing_order, self._past_the_end)
+        """The episode and number of the first sample that has not been handed to `on_sample`."""
         self._episodes: dict[int, Episode] = {}
         self._unfinished: dict[tuple[int, int], list[Record]] = {}
 
@@ -137,7 +141,7 @@ class Driver:
             return episode
         if index not in self._indexes:
             raise InputError(f"the run has no episode {index}")
-        if index < self._first_unfinished_episode:
+        if index < self._awaited[0]:
             raise InputError(f"episode {index} had already ended")
         if len(self._samples) < self._game.samples_per_episode:
             self._episodes[index] = self._game.deal_samples(self._seed, index, self._samples)
@@ -145,12 +149,8 @@ class Driver:
             self._episodes[index] = self._game.episode(self._seed, index)
         return self._episodes[index]
 
-    @property
-    def _first_unfinished_episode(self) -> int:
-        return self._indexes.start + self.finished_samples // len(self._samples)
-
     def _queue_next_episode(self) -> bool:
-        index = max(self._next_to_queue, self._first_unfinished_episode)
+        index = max(self._next_to_queue, self._awaited[0])
         if index not in self._indexes:
             return False
         self._next_to_queue = index + 1
@@ -180,17 +180,17 @@ class Driver:
         self._finish_samples()
 
     def _finish_samples(self) -> None:
-        while self.finished_samples < self.planned_samples:
-            episodes_before, place = divmod(self.finished_samples, len(self._samples))
-            index, sample = self._indexes.start + episodes_before, self._samples[place]
+        while self._awaited is not self._past_the_end:
+            index, sample = self._awaited
             outcome = self._episode(index).outcomes.get(sample)
             if outcome is None:
                 return
-            records = self._unfinished.pop((index, sample), [])
+            records = self._unfinished.pop(self._awaited, [])
             if self._on_sample:
                 self._on_sample(outcome, records)
             self.finished_samples += 1
-            if sample == self._samples[-1]:
+            self._awaited = next(self._dealing_order, self._past_the_end)
+            if self._awaited[0] != index:
                 del self._episodes[index]
 
 

@@ -33,14 +33,16 @@ def _grade_is_sound(record: Record, episode: Episode) -> bool:
     values, best, loss = record.values, record.best_actions, record.loss
     if values is None:
         return best is None and loss is None and episode.answer_key(record.id) is None
-    if not best or loss is None or values.keys() != set(record.legal_actions):
+    if not best or loss is None or values.keys() != {*record.legal_actions}:
         return False
-    top = max(values.values())
+    *rest, top = sorted(values.values())
     chosen = values.get(record.action) if record.action else min(values.values())
     if chosen is not None and not math.isclose(loss, top - chosen):  # `act` names an illegal one
         return False
     good_enough = top - 2 * (record.standard_error or 0.0)
-    if {action for action, value in values.items() if value >= good_enough} == set(best):
+    if len(best) == 1 and values.get(best[0]) == top and rest and rest[-1] < good_enough:
+        return True  # the usual case: one action is clearly best
+    if {action for action, value in values.items() if value >= good_enough} == {*best}:
         return True
     key = episode.answer_key(record.id)  # the game has its own rule for ties
-    return key is not None and set(key.best_actions) == set(best)
+    return key is not None and {*key.best_actions} == {*best}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import Any
 
@@ -15,11 +15,13 @@ from showdown.holdem import _prompt
 from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
 from showdown.holdem._panels import RANKS, HoldemReporter, hand_at
-from showdown.holdem._queries import deal_batch, simple_action
+from showdown.holdem._queries import simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
-from showdown.holdem._session import Deal, FixedSpot, Session, answer_key
+from showdown.holdem._session import FixedSpot, Session, answer_key, dealt_hand
 from showdown.holdem._solver import solve
 from showdown.holdem._spots import split_spot
+
+_simple_preflop_action = lru_cache(maxsize=4096)(simple_action)
 
 
 class Holdem(games.Game[HoldemOptions]):
@@ -75,11 +77,10 @@ class Holdem(games.Game[HoldemOptions]):
         return self.deal_samples(seed, index, range(self.samples_per_episode))
 
     def deal_samples(self, seed: int, index: int, samples: range) -> Session:
-        first = index * self.samples_per_episode + samples.start
-        shuffles = deal_batch(seed, len(samples), start=first).tolist()
+        first = index * self.samples_per_episode
         return Session(
             index,
-            dict(zip(samples, map(Deal.from_shuffle, shuffles), strict=True)),
+            {hand: dealt_hand(seed, first + hand) for hand in samples},
             options=self.options,
             system_prompt=self.system_prompt,
             reply_format=self.reply_format,
@@ -171,7 +172,9 @@ class Holdem(games.Game[HoldemOptions]):
 
     def _simple_action(self, turn: Turn) -> str:
         seen = turn.decision.observation
-        return simple_action(seen["hole_cards"], seen["community_cards"], self.ruleset)
+        if board := seen["community_cards"]:
+            return simple_action(seen["hole_cards"], board, self.ruleset)
+        return _simple_preflop_action(tuple(seen["hole_cards"]), (), self.ruleset)
 
 
 class _ChipScorer(games.Scorer):

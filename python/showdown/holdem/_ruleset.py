@@ -147,6 +147,9 @@ class Ruleset:
         changed = (f"{k}={v!r}" for k, v in self._parameters().items() if v != default[k])
         return f"Ruleset({', '.join(changed)})"
 
+    def __hash__(self) -> int:
+        return hash(self._stakes)  # the fields hold fractions, which are slow to hash
+
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_dict, (self._parameters(),)
 

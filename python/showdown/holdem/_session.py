@@ -2,52 +2,71 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from showdown._cards import Cards, card_names, evaluate, hand_category
+import msgspec
+import numpy as np
+
+from showdown import _core
+from showdown._cards import Cards, card_names
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 from showdown.holdem._options import HoldemOptions
-from showdown.holdem._queries import STREET_BY_BOARD, chip_sums
+from showdown.holdem._queries import STREET_BY_BOARD, deal_batch, spot_chips
 from showdown.holdem._ruleset import STREETS, Ruleset
 
 _BOARD_SEEN = {"preflop": 0, "flop": 3, "river": 5}
+_NEXT_STREET = {"preflop": "flop", "flop": "river"}
+_CHECKS_BEFORE = [dict.fromkeys(STREETS[:number], "check") for number in range(len(STREETS))]
+_HANDS_DEALT_AT_ONCE = 512  # a call to the engine costs as much as dealing a few hundred
 
 
-@dataclass(frozen=True, slots=True)
-class Deal:
+class Deal(NamedTuple):
     """All nine cards of one hand."""
 
     hole: Sequence[str]
     dealer: Sequence[str]
     board: Sequence[str]
 
-    @classmethod
-    def from_shuffle(cls, cards: Sequence[int]) -> Deal:
-        names = card_names(cards)
-        return cls(names[0:2], names[2:4], names[4:9])
+
+def dealt_hand(seed: int, number: int) -> Deal:
+    """The hand with this number in a run, counting on from one session to the next."""
+    block, place = divmod(number, _HANDS_DEALT_AT_ONCE)
+    return _dealt_block(seed, block)[place]
+
+
+@lru_cache(maxsize=4)
+def _dealt_block(seed: int, block: int) -> list[Deal]:
+    shuffles = deal_batch(seed, _HANDS_DEALT_AT_ONCE, start=block * _HANDS_DEALT_AT_ONCE)
+    names = np.array(card_names(range(52)), object)[shuffles].tolist()
+    return [Deal(cards[0:2], cards[2:4], cards[4:9]) for cards in map(tuple, names)]
 
 
 def answer_key(hole: Cards, board: Cards, ruleset: Ruleset) -> AnswerKey:
     """A spot's values in antes. Ties are decided on the integer sums."""
-    sums = chip_sums(hole, board, ruleset=ruleset)
-    most, staked = max(sums.chips.values()), sums.deals * ruleset.ante
-    return AnswerKey(
-        {action: chips / staked for action, chips in sums.chips.items()},
-        tuple(action for action, chips in sums.chips.items() if chips == most),
-    )
+    spot = _core.Spot(hole, board)
+    sums, staked = spot_chips(spot, ruleset), spot.deals * ruleset.ante
+    most, values, best = max(sums.values()), {}, []
+    for action, chips in sums.items():
+        values[action] = chips / staked
+        if chips == most:
+            best.append(action)
+    return AnswerKey(values, tuple(best))
+
+
+# Half of all decisions come before the flop, and there are few different ones.
+_preflop_key = lru_cache(maxsize=4096)(answer_key)
 
 
 def showdown_chips(deal: Deal, play_multiple: int, ruleset: Ruleset) -> int:
     """The player's net chips after a raise of `play_multiple` antes."""
-    player = evaluate([*deal.hole, *deal.board])
-    dealer = evaluate([*deal.dealer, *deal.board])
-    ante = 0 if hand_category(dealer) == "high_card" else ruleset.ante
+    player = _core.evaluate([*deal.hole, *deal.board])
+    dealer = _core.evaluate([*deal.dealer, *deal.board])
+    ante = 0 if _core.hand_category(dealer) == "high_card" else ruleset.ante
     play, blind = play_multiple * ruleset.ante, ruleset.ante
     if player > dealer:
-        return ante + play + ruleset.blind_payout(hand_category(player))
+        return ante + play + ruleset.blind_payout(_core.hand_category(player))
     return 0 if player == dealer else -(ante + play + blind)
 
 
@@ -62,19 +81,22 @@ class _Hands(Episode):
         self._system_prompt = system_prompt
 
     def compute_key(self, decision: Decision) -> AnswerKey:
-        seen = decision.observation
-        return answer_key(seen["hole_cards"], seen["community_cards"], self._ruleset)
+        hole, board = decision.observation["hole_cards"], decision.observation["community_cards"]
+        if board:
+            return answer_key(hole, board, self._ruleset)
+        shared = _preflop_key(tuple(hole), (), self._ruleset)
+        return AnswerKey(dict(shared.values), shared.best_actions)
 
     def _ask(self, hand: int, hole: Sequence[str], board: Sequence[str], **more: int) -> None:
-        street = STREETS[STREET_BY_BOARD[len(board)]]
-        actions = self._ruleset.actions(street)
+        number, ante = STREET_BY_BOARD[len(board)], self._ruleset.ante
+        street, actions = STREETS[number], self._ruleset._actions[number]
         observation: dict[str, Any] = {
             "street": street,
-            "hole_cards": list(hole),
-            "community_cards": list(board),
-            "stakes": {"ante": self._ruleset.ante, "blind": self._ruleset.ante},
-            "earlier_actions": dict.fromkeys(STREETS[: STREETS.index(street)], "check"),
-            "legal_actions": list(actions),
+            "hole_cards": [*hole],
+            "community_cards": [*board],
+            "stakes": {"ante": ante, "blind": ante},
+            "earlier_actions": {**_CHECKS_BEFORE[number]},
+            "legal_actions": [*actions],
             **more,
         }
         self.offer(
@@ -84,7 +106,7 @@ class _Hands(Episode):
                 stage=street,
                 observation=observation,
                 system_prompt=self._system_prompt,
-                prompt=json.dumps(observation),
+                prompt=msgspec.json.format(msgspec.json.encode(observation), indent=0).decode(),
                 legal_actions=actions,
                 fallback=actions[-1],
             )
@@ -117,7 +139,7 @@ class Session(_Hands):
     ) -> None:
         hand, street, ruleset = decision.sample, decision.stage, self._ruleset
         if action == "check":
-            self._offer_street(hand, STREETS[STREETS.index(street) + 1])
+            self._offer_street(hand, _NEXT_STREET[street])
             return
         if action == "fold":
             chips = -2 * ruleset.ante

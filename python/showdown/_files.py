@@ -21,7 +21,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     partial = target.with_name(f".{target.stem[:50]}.{uuid4().hex[:8]}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        file = partial.open("xb")
+        file = partial.open("xb", buffering=2**20)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Container, Mapping
+from functools import lru_cache
 from typing import Any
 
 from showdown._errors import InputError
@@ -54,4 +55,13 @@ def find_bot(game: Game[Any], name: str) -> Bot:
 
 def bot_reply(bot: Bot, turn: Turn) -> Reply:
     """A bot's answer as text, so that it is read and logged like any model's."""
-    return Reply(json.dumps(dict(bot(turn))))
+    fields = bot(turn)
+    if all(type(value) is str for value in fields.values()):
+        return _text_reply(*fields.items())
+    return Reply(json.dumps(dict(fields)))
+
+
+@lru_cache(maxsize=256)
+def _text_reply(*fields: tuple[str, str]) -> Reply:
+    """A rule has only a few things to say, and says them millions of times."""
+    return Reply(json.dumps(dict(fields)))

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
 from pydantic import RootModel
-from pydantic_core import to_json
 
 from showdown._errors import InputError
 from showdown._files import atomic_write
@@ -28,7 +28,7 @@ def write_rows(path: Path, rows: Iterable[Row], actions: Sequence[str]) -> None:
         if as_parquet:
             parquet.write(file, rows, actions)
         else:
-            file.writelines(to_json(row) + b"\n" for row in rows)
+            file.writelines(msgspec.json.encode(row) + b"\n" for row in rows)
 
 
 def read_rows(path: Path) -> Iterator[Row]:

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
-from pydantic_core import to_json
+import msgspec
 
 from showdown._errors import InputError
 from showdown._extras import require
 from showdown._rows.row import Row
 
 ROWS_PER_GROUP = 5000
+_ROWS_PER_CHUNK = 250
 
 # Their fields differ by game and by stage, which a Parquet schema cannot. They are plain strings,
 # because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
@@ -53,11 +54,18 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
         # The writer holds statistics until it closes, and the messages' would be whole prompts.
         write_statistics=["stage", "margin"],
     ) as writer:
-        while group := list(islice(stream, ROWS_PER_GROUP)):
-            columns = {name: [row[name] for row in group] for name in schema.names}
-            for name in JSON_COLUMNS:
-                columns[name] = [to_json(value) for value in columns[name]]
-            writer.write_table(pa.table(columns, schema))
+        # A few rows at a time, because Arrow holds them in far less memory than Python does.
+        chunks = iter(lambda: list(islice(stream, _ROWS_PER_CHUNK)), [])
+        batches = (_as_batch(pa, chunk, schema) for chunk in chunks)
+        while group := list(islice(batches, ROWS_PER_GROUP // _ROWS_PER_CHUNK)):
+            writer.write_table(pa.Table.from_batches(group))
+
+
+def _as_batch(pa: Any, rows: Sequence[Any], schema: Any) -> Any:
+    columns = {name: [row[name] for row in rows] for name in schema.names}
+    for name in JSON_COLUMNS:
+        columns[name] = list(map(msgspec.json.encode, columns[name]))
+    return pa.record_batch(columns, schema)
 
 
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 import filelock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from showdown._errors import InputError, ShowdownError
 from showdown._files import atomic_write
 from showdown._runs.config import RunConfig
-from showdown._validation import explain, read_text, validated
+from showdown._runs.log_lines import from_line, to_line
+from showdown._validation import read_text, validated
 from showdown.games import Record
 
 FORMAT_VERSION = 1
@@ -75,15 +76,15 @@ def read_log(folder: Path) -> Iterator[tuple[int, Record]]:
     path = folder / LOG_NAME
     if not path.exists():
         return
-    with path.open("rb") as file:
+    with path.open("rb", buffering=2**20) as file:
         for number, line in enumerate(file, start=1):
             if line.isspace():
                 continue
             try:
-                yield number, Record.model_validate_json(line)
-            except ValidationError as error:
+                yield number, from_line(line)
+            except (ValueError, RecursionError) as error:
                 if line.endswith(b"\n"):
-                    raise damaged_line(folder, number, explain(error, Record)) from None
+                    raise damaged_line(folder, number, str(error)) from None
                 return
 
 
@@ -127,8 +128,7 @@ class LogWriter:
 
     def add(self, record: Record) -> None:
         """Hold a record until the next `flush`."""
-        # ASCII only, so that no reader takes U+2028 in a reply for the end of a line.
-        self._lines.append(Record.__pydantic_serializer__.to_json(record, ensure_ascii=True))
+        self._lines.append(to_line(record))
 
     def flush(self) -> None:
         """Hand the records to the operating system, so that they outlive a kill."""
@@ -179,8 +179,8 @@ def _mend_last_line(path: Path) -> None:
         file.seek(0)
         unended = deque(file, maxlen=1).pop()
         try:
-            Record.model_validate_json(unended)
-        except ValidationError:
+            from_line(unended)
+        except (ValueError, RecursionError):
             file.truncate(file.tell() - len(unended))
         else:
             file.write(b"\n")

@@ -1,0 +1,34 @@
+"""A record as one line of the log, and back.
+
+A long run has millions of lines, and msgspec reads and writes them in half of pydantic's time.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict, get_type_hints
+
+import msgspec
+
+from showdown.games import Record, Usage
+
+_NAMES = set(Record.model_fields)
+_TYPES = {name: hint for name, hint in get_type_hints(Record).items() if name in _NAMES}
+_DECODER = msgspec.json.Decoder(
+    TypedDict("Line", _TYPES),  # type: ignore[operator]
+    dec_hook=lambda _, usage: Usage.model_validate(usage),
+)
+_ENCODER = msgspec.json.Encoder(enc_hook=Usage.model_dump)
+
+
+def to_line(record: Record) -> bytes:
+    """ASCII only, so that no reader takes U+2028 in a reply for the end of a line."""
+    line = _ENCODER.encode(vars(record))
+    return line if line.isascii() else record.model_dump_json(ensure_ascii=True).encode()
+
+
+def from_line(line: bytes) -> Record:
+    """Raises a `ValueError` that names what is wrong."""
+    state: dict[str, Any] = {"__dict__": _DECODER.decode(line), "__pydantic_fields_set__": _NAMES}
+    record = Record.__new__(Record)
+    record.__setstate__(state)  # as unpickling does, since the fields are already checked
+    return record

@@ -131,10 +131,10 @@ class Episode(ABC):
             stage=decision.stage,
             observation=decision.observation,
             legal_actions=decision.legal_actions,
-            reply=_logged(reply.text),
-            reasoning=_logged(reply.reasoning),
-            refusal=_logged(reply.refusal),
-            finish_reason=_logged(reply.finish_reason),
+            reply=reply.text and _logged(reply.text),
+            reasoning=reply.reasoning and _logged(reply.reasoning),
+            refusal=reply.refusal and _logged(reply.refusal),
+            finish_reason=reply.finish_reason and _logged(reply.finish_reason),
             action=action,
             fields=reading.fields,
             faults=reading.faults,
@@ -151,5 +151,5 @@ class Episode(ABC):
         return record
 
 
-def _logged(text: str | None) -> str | None:
-    return None if text is None else storable(text[:MAX_REPLY_CHARS])
+def _logged(text: str) -> str:
+    return storable(text[:MAX_REPLY_CHARS])

@@ -85,4 +85,4 @@ class Record(BaseModel):
 
 def storable(text: str) -> str:
     """Spell out lone surrogates, which UTF-8 and most JSON readers cannot hold."""
-    return text.encode("utf-8", "backslashreplace").decode()
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()

@@ -49,7 +49,11 @@ def main() -> None:
         played = [(key, key.best_actions[0] if bot == "optimal" else bot) for key in keys]
         value = fmean(key.values[action] for key, action in played)
         loss = fmean(key.loss(action) for key, action in played)
-        right = fmean(action in key.best_actions for key, action in played)
+        right = fmean(
+            action in key.best_actions
+            for key, action in played
+            if len(key.best_actions) < len(key.values)
+        )
         print(f"{bot:10}{value:+8.2f}{loss:9.2f}{right:13.1%}")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 # Control characters, line separators, the marks that reorder text, and lone surrogates.
@@ -20,6 +20,21 @@ def spelled_out(text: str) -> str:
 def percent(share: float) -> str:
     """A share that never rounds to all or none unless it is."""
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:z.1%}"
+
+
+def span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}-{last}"
+
+
+def listed_ranks(ranks: Sequence[int]) -> str:
+    """Rising ranks, in short.
+
+    >>> listed_ranks([1, 3, 4, 5])
+    '#1, #3-5'
+    """
+    firsts = (rank for rank in ranks if rank - 1 not in ranks)
+    lasts = (rank for rank in ranks if rank + 1 not in ranks)
+    return ", ".join(f"#{span(*ends)}" for ends in zip(firsts, lasts, strict=True))
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,6 +11,17 @@ from showdown._rows import read_rows as open_dataset
 from support.cli import logged, showdown, showdown_json
 from support.releases import STORED, assert_holds, scripted_model, with_server
 
+# Figures that a release got wrong, by the run or dataset in which they show.
+CORRECTED = {
+    ("0.1.0", "count"): {"accuracy"},  # it counted ties as right
+    ("0.1.0", "count-table"): {"accuracy"},
+    ("0.1.0", "poker"): {"margin"},  # it took a check's two names for two actions
+}
+
+
+def corrected(release, name):
+    return CORRECTED.get((release.name.removeprefix("release-"), name), set())
+
 
 def cases(kind):
     """Each command of this kind that a release was recorded with."""
@@ -43,7 +54,9 @@ def test_a_run_reports_the_same_figures(release, name, arguments, state):
     shutil.copytree(release / name / state, "run")
     summary = showdown_json("report", "run")
     assert summary["complete"] == (state == "finished")
-    assert_holds(summary, read_json(release / name / f"{state}.report.json"))
+    assert_holds(
+        summary, read_json(release / name / f"{state}.report.json"), corrected(release, name)
+    )
 
 
 @cases("runs")
@@ -57,7 +70,11 @@ def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, s
     summary = showdown_json("run", *with_server(arguments, server), "--out", "run")
 
     unbroken = logged(release / name / "finished")
-    assert_holds(summary, read_json(release / name / "finished.report.json"), ignoring={"latency"})
+    assert_holds(
+        summary,
+        read_json(release / name / "finished.report.json"),
+        ignoring={"latency", *corrected(release, name)},
+    )
     assert_holds(in_order(logged("run")), in_order(unbroken), ignoring={"latency"})
     assert log.read_bytes().startswith(whole_lines)
     assert len(server.requests) == (len(unbroken) - answered if "SERVER" in arguments else 0)
@@ -75,7 +92,7 @@ def test_a_dataset_opens_and_the_same_command_makes_the_same_rows(release, name,
     stored = release / f"{name}.{suffix}"
     assert_holds(list(open_dataset(stored)), read_rows(stored.with_suffix(".jsonl")))
     showdown("dataset", *arguments, "--out", stored.name)
-    assert_holds(read_rows(Path(stored.name)), read_rows(stored))
+    assert_holds(read_rows(Path(stored.name)), read_rows(stored), corrected(release, name))
 
 
 @pytest.mark.parametrize("release", sorted(STORED.glob("release-*")), ids=lambda path: path.name)

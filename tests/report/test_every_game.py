@@ -23,7 +23,8 @@ def test_the_figures_equal_the_json(visit, made):
         *("fallbacks.malformed", "faults.not_json_only", "latency.median", "latency.max"),
         *("usage.input_tokens", "usage.output_tokens", "usage.cost"),
     }
-    assert f"Gives up {summary['ev_loss']['mean']:.3g} " in page.locator(".verdict").inner_text()
+    for loss in summary["terms"].values() or [summary["ev_loss"]]:
+        assert f" {loss['mean']:.3g} " in page.locator(".verdict").inner_text()
     assert sum(loss_by_kind(page).values()) == pytest.approx(summary["ev_loss"]["mean"], abs=5e-4)
     assert not page.get_by_text("unfinished").count()
 

@@ -3,6 +3,8 @@
 import json
 import zlib
 
+from showdown import holdem
+
 
 def holdem_reply(action, rationale="Because."):
     return json.dumps({"action_type": action, "table_message": "", "rationale": rationale})
@@ -28,3 +30,14 @@ def whimsical(messages):
 def served(model):
     """A model function as a `ChatServer`'s `respond`."""
     return lambda request: model(request.messages)
+
+
+def suit_blind(messages):
+    """Plays Hold'em perfectly, but for cards whose suits it has dealt out in turn."""
+    seen = json.loads(messages[-1]["content"])
+    ranks = [card[0] for card in seen["hole_cards"] + seen["community_cards"]]
+    # Equal ranks are neighbours in this order, so they get different suits.
+    order = sorted(range(len(ranks)), key=ranks.__getitem__)
+    cards = [rank + "cdhs"[order.index(place) % 4] for place, rank in enumerate(ranks)]
+    values = holdem.ev(cards[:2], cards[2:])
+    return holdem_reply(max(values, key=values.get))

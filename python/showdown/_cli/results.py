@@ -9,7 +9,7 @@ from typing import Any
 from showdown._cli.terminal import print_notes, print_tables, say
 from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
 from showdown._statistics import Estimate
-from showdown._text import counted, percent
+from showdown._text import counted, listed_ranks, percent, span
 from showdown.games import Game, Table
 
 _SHOWN_MISTAKES = 5
@@ -61,6 +61,9 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
         "ev_loss": (player.ev_loss, f"below {best}"),
         "realized": (player.realized, "won, luck included"),
     }
+    if player.terms:
+        losses = [_interval(loss, "z.2f") for loss in player.terms.values()]
+        yield Table(f"Lost, in {per_sample} (95% interval)", list(player.terms), [losses])
     rows: list[list[str | float]] = [
         [name, figure.mean, f"{figure.low:+z.4f} to {figure.high:+z.4f}", meaning]
         for name, (figure, meaning) in figures.items()
@@ -80,15 +83,18 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
             for name, part in player.parts.items()
         ]
         yield Table("", ["", "decisions", "accuracy", "ev_loss"], [*by_part, ["all", *total]])
+    if labels := player.costly_labels():
+        by_label: list[list[Any]] = [
+            [name, label.decisions, label.mistakes, label.ev_loss] for name, label in labels.items()
+        ]
+        yield Table("", ["loses most with", "decisions", "mistakes", "ev_loss"], by_label)
 
 
 def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
     if player.mistakes:
         rows = [_mistake_row(mistake) for mistake in player.mistakes[:_SHOWN_MISTAKES]]
         columns = ["loss", "situation", "played", "best", "said"]
-        if not any(row[-1] for row in rows):  # a bot says nothing
-            columns, rows = columns[:-1], [row[:-1] for row in rows]
-        yield Table("Costliest mistakes", columns, rows, digits=3)
+        yield _without_empty_columns("Costliest mistakes", columns, rows, digits=3)
     facts = {
         "format kept": _rate(player.format_rate),
         "fallbacks": _counts(player.fallbacks) or "none",
@@ -119,16 +125,21 @@ def print_comparison(comparison: Comparison) -> None:
     name = comparison.counted_as
     say(f"{comparison.game}: {counted(comparison.samples, f'common {name}')}\n", "bold")
     rows = [
-        ["A", comparison.a.model, _interval(comparison.a.score)],
-        ["B", comparison.b.model, _interval(comparison.b.score)],
-        ["A - B", "", _interval(comparison.difference)],
+        [letter, side.model, _interval(side.score), _fallbacks(side.fallbacks, side.decisions)]
+        for letter, side in (("A", comparison.a), ("B", comparison.b))
     ]
+    rows.append(["A - B", "", _interval(comparison.difference), ""])
     heading = f"{comparison.metric}, {comparison.unit} a {comparison.sample_name} (95% interval)"
-    print_tables([Table("", ["", "model", heading], rows)])
-    if comparison.parts:
+    print_tables([_without_empty_columns("", ["", "model", heading, "fallbacks"], rows)])
+    if terms := comparison.terms:
+        losses = [_interval(loss, "+z.2f") for loss in terms.values()]
+        print_tables([Table("What A loses more than B (95% interval)", list(terms), [losses])])
+    if comparison.parts.keys() - terms.keys():
         print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
     if comparison.better:
         say(f"{comparison.better.upper()} is better, beyond noise.")
+    elif comparison.difference.excludes_zero:
+        say("Neither is shown to be better: the gap rests on moves that a model did not make.")
     elif comparison.more_samples_needed is None:
         say("The runs score the same, so there is no gap to settle.")
     else:
@@ -141,22 +152,58 @@ def print_leaderboard(board: Leaderboard) -> None:
     rows: list[list[str | int]] = [
         [
             entry.rank,
+            span(*entry.possible_ranks) if entry.possible_ranks else "-",
             entry.model + ("" if entry.complete else " (unfinished)"),
             _interval(entry.score),
             entry.samples,
-            ", ".join(f"#{rank}" for rank in entry.within_noise_of) or "none",
+            _fallbacks(entry.fallbacks, entry.decisions),
+            listed_ranks(entry.within_noise_of) or "none",
+        ]
+        for entry in board.entries
+    ]
+    per_sample = f"{board.unit} a {board.sample_name}"
+    score, samples = f"{board.metric} (95% interval)", f"{board.counted_as}s"
+    columns = ["#", "could be", "model", score, samples, "fallbacks", "within noise of"]
+    ranking = _without_empty_columns(f"{board.game}, in {per_sample}", columns, rows)
+    print_tables([ranking, _losses_by_run(board)])
+    print_notes(board.notes)
+
+
+def _losses_by_run(board: Leaderboard) -> Table:
+    names = board.part_names
+    rows: list[list[Any]] = [
+        [
+            entry.rank,
+            entry.model,
+            *(
+                _interval(entry.terms[name], "z.2f")
+                if name in entry.terms
+                else entry.parts.get(name)
+                for name in names
+            ),
+            entry.costliest_label or "",
             entry.folder,
         ]
         for entry in board.entries
     ]
-    title = f"{board.game}, in {board.unit} a {board.sample_name}"
-    score, samples = f"{board.metric} (95% interval)", f"{board.counted_as}s"
-    print_tables([Table(title, ["#", "model", score, samples, "within noise of", "folder"], rows)])
-    print_notes(board.notes)
+    columns = ["#", "model", *names, "most with", "folder"]
+    return _without_empty_columns("Where each loses" if names else "", columns, rows)
 
 
-def _interval(figure: Estimate | None) -> str:
-    return f"{figure.mean:+z.4f} ({figure.low:+z.4f} to {figure.high:+z.4f})" if figure else "-"
+def _without_empty_columns(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], digits: int = 4
+) -> Table:
+    kept = [place for place in range(len(columns)) if any(row[place] != "" for row in rows)]
+    heads, *cells = ([row[place] for place in kept] for row in (columns, *rows))
+    return Table(title, heads, cells, digits)
+
+
+def _fallbacks(count: int, decisions: int) -> str:
+    return f"{count:,} of {decisions:,}" if count else ""
+
+
+def _interval(figure: Estimate | None, spec: str = "+z.4f") -> str:
+    return f"{figure.mean:{spec}} ({figure.low:{spec}} to {figure.high:{spec}})" if figure else "-"
 
 
 def _rate(share: float | None) -> str:

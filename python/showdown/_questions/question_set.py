@@ -33,6 +33,7 @@ class QuestionSet(Game[Any]):
         for trait in ("name", "prompt_version", "unit", "default_bot", "default_seed", "deadline"):
             setattr(self, trait, getattr(game, trait))
         self.options_type, self.options = game.options_type, game.options
+        self.headline_parts = game.headline_parts
         self.exam = questions[0].weight is not None
         self.sample_name = game.sample_name if self.exam else "spot"
         self.default_episodes = len(questions)
@@ -88,6 +89,9 @@ class QuestionSet(Game[Any]):
 
     def describe(self, observation: Mapping[str, Any]) -> str:
         return self.game.describe(observation)
+
+    def label(self, observation: Mapping[str, Any]) -> str | None:
+        return self.game.label(observation)
 
     def spot_class(self, decision: Decision) -> str:
         return self.game.spot_class(decision)

@@ -21,6 +21,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from showdown._report.label_placement import Box, Point, place_labels
 from showdown._statistics import Estimate
 from showdown.games import Chart, Series
 
@@ -113,17 +114,9 @@ class ChartDrawer:
         log_scale = 0 < 30 * min(costs) < max(costs)
         with self._axes() as axes:
             accent = _PLACEHOLDERS["accent"]
-            for rank, (cost, score) in sorted(points.items(), reverse=True):
+            for cost, score in points.values():
                 axes.plot([cost, cost], [score.low, score.high], "_-", color=accent, linewidth=1.4)
                 axes.plot(cost, score.mean, "o", color=accent, markersize=7, gid="series")
-                axes.annotate(
-                    f"#{rank}",
-                    (cost, score.mean),
-                    xytext=(7, 0),
-                    textcoords="offset points",
-                    va="center",
-                    color=_PLACEHOLDERS["ink"],
-                )
             if log_scale:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_locator(LogLocator(numticks=6))
@@ -132,6 +125,7 @@ class ChartDrawer:
             else:
                 axes.set_xlim(0, 1.15 * max(costs) or 1)
                 axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            _label_points(axes, points)
             return _inline_svg(axes), log_scale
 
     @contextmanager
@@ -139,7 +133,7 @@ class ChartDrawer:
         style: Any = _MATPLOTLIB_SETTINGS | {"svg.hashsalt": str(next(self._serial))}
         with matplotlib.style.context(["default", style]):  # "default" ignores any matplotlibrc
             width, height = _SIZE_IN_POINTS
-            axes = Figure((width / 72, height / 72)).add_axes((0.125, 0.115, 0.845, 0.86))
+            axes = Figure((width / 72, height / 72), dpi=72).add_axes((0.125, 0.115, 0.845, 0.86))
             axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
             yield axes
 
@@ -165,6 +159,28 @@ def _draw_series(axes: Axes, series: Series, line: LineStyle, zorder: int) -> No
         zorder=zorder,
         gid="series",
     )
+
+
+def _label_points(axes: Axes, points: Mapping[int, tuple[float, Estimate]]) -> None:
+    """Each label is joined to its point by a line, since in a crowd it cannot be beside it."""
+    axes.autoscale_view()
+    drawn = []
+    for rank, (cost, score) in points.items():
+        xs, ys = axes.transData.transform(
+            [(cost, y) for y in (score.mean, score.low, score.high)]
+        ).T
+        drawn.append(Point(f"#{rank}", xs[0], *ys))
+    left, bottom, width, height = axes.bbox.bounds
+    boxes = place_labels(drawn, Box(left + width / 2, bottom + height / 2, width, height))
+    line = {"arrowstyle": "-", "color": _PLACEHOLDERS["muted"], "linewidth": 0.6, "shrinkA": 6}
+    ink = _PLACEHOLDERS["ink"]
+    for point, box in zip(drawn, boxes, strict=True):
+        if box:
+            ends = (point.x, point.y), (box.x, box.y)
+            axes.annotate("", *ends, xycoords="figure points", arrowprops=line, zorder=1)
+            axes.annotate(
+                point.text, ends[1], xycoords="figure points", ha="center", va="center", color=ink
+            )
 
 
 def _tick_label(value: float, _place: int) -> str:

@@ -45,6 +45,11 @@ class Ranking:
         return self.rows[1]
 
     @property
+    def ranked(self) -> list[RankedRun]:
+        """The runs that have a score, and made most of their own moves."""
+        return [row for row in self.rows.values() if row.entry.possible_ranks]
+
+    @property
     def best_play(self) -> float | None:
         """The score of best play, where it is the same for every run."""
         if self.board.metric != "ev":

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from showdown._text import counted, percent, spelled_out
+from showdown._text import counted, listed_ranks, percent, span, spelled_out
 
 
 def with_controls_spelled_out(value: object) -> object:
@@ -55,5 +55,8 @@ def as_json(value: Any) -> str:
 
 FILTERS = {
     function.__name__: function
-    for function in (clipped, signed, fixed, three_digits, percent, with_commas, counted, as_json)
+    for function in (
+        *(clipped, signed, fixed, three_digits, percent, with_commas, counted, as_json),
+        *(span, listed_ranks),
+    )
 }

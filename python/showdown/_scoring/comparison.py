@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from showdown._errors import InputError
 from showdown._scoring.scoreboard import Scoreboard
@@ -18,10 +18,11 @@ from showdown._statistics import (
     estimate_gap,
     estimate_scores,
     is_keyed,
+    only_part,
     stratified_mean,
 )
 from showdown._text import differences
-from showdown.games import Score
+from showdown.games import Game, Score
 
 Metric = Literal["ev", "ev_loss", "realized"]
 
@@ -35,6 +36,9 @@ class Side(Result):
     model: str
     folder: str
     score: Estimate
+    decisions: int
+    fallbacks: int
+    """Both counts are of the whole run."""
 
 
 class Comparison(CountsSamples):
@@ -48,10 +52,24 @@ class Comparison(CountsSamples):
     b: Side
     difference: Estimate
     better: Literal["a", "b"] | None
-    """None while the difference is within noise."""
+    """None while the difference is within noise, or rests on fallbacks."""
     more_samples_needed: int | None
+    terms: dict[str, Estimate]
     parts: dict[str, float]
     notes: list[str]
+
+
+class MeasuredGap(NamedTuple):
+    """`a` minus `b` as they played, and how far each is ahead on its own moves alone."""
+
+    difference: Estimate
+    lead_of_a: float
+    lead_of_b: float
+    """In margins of the 95% interval, so that a lead of over 1 is beyond noise."""
+
+    @property
+    def better(self) -> Literal["a", "b"] | None:
+        return "a" if self.lead_of_a > 1 else "b" if self.lead_of_b > 1 else None
 
 
 def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
@@ -65,6 +83,22 @@ def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
 def game_notes(runs: Sequence[Scoreboard]) -> list[str]:
     """What the game says of these runs' results, each sentence once."""
     return list({note: None for run in runs for note in run.game.notes()})
+
+
+def fallback_notes(runs: Sequence[Scoreboard]) -> Iterator[str]:
+    """Which runs did not make all their moves, and what follows from that."""
+    for run in runs:
+        if not run.made_most_moves:
+            yield (
+                f"{run.facts.model} did not make {run.moves_not_made:,} of its "
+                f"{run.tallies[None].decisions:,} moves, which were fallbacks or a bot's. "
+                "So it is not ranked, and is never called better."
+            )
+    if any(run.moves_not_made and run.made_most_moves for run in runs):
+        yield (
+            "A run gains nothing by a move that it did not make: to be put ahead of another, it "
+            "must lead even if each of its fallbacks had been the worst move."
+        )
 
 
 def best_metric(runs: Sequence[Scoreboard]) -> Metric:
@@ -91,9 +125,8 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
 
     scores_a, scores_b = (run.scores[:common] for run in (a, b))
     metric = metric or best_metric([a, b])
-    gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(scores_a, scores_b, strict=True)]
-    difference = estimate_gap(gaps, scores_a, game)
-    a_is_ahead = (difference.mean > 0) != (metric == "ev_loss")
+    gap = measure_gap(a, b, metric)
+    on_fallbacks = gap.difference.excludes_zero and not gap.better
     return Comparison(
         game=game.name,
         unit=game.unit,
@@ -103,12 +136,58 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
         samples=common,
         a=_side(a, scores_a, metric),
         b=_side(b, scores_b, metric),
-        difference=difference,
-        better=("a" if a_is_ahead else "b") if difference.excludes_zero else None,
-        more_samples_needed=_more_samples_needed(difference, common),
+        difference=gap.difference,
+        better=gap.better,
+        more_samples_needed=None if on_fallbacks else _more_samples_needed(gap.difference, common),
+        terms={
+            part: _paired(only_part(scores_a, part), only_part(scores_b, part), game, "ev_loss")
+            for part in (() if metric == "realized" else game.headline_parts)
+        },
         parts=_gap_by_part(scores_a, scores_b, metric),
         notes=list(_caveats(a, b, common, metric)),
     )
+
+
+def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
+    """For runs under the same rules that have each finished a sample."""
+    subtract = _paired if a.facts.seed == b.facts.seed else _unpaired
+    played = subtract(a.scores, b.scores, a.game, metric)
+    for_a = subtract(a.worst_case_scores(), b.scores, a.game, metric) if a.charges else played
+    for_b = subtract(a.scores, b.worst_case_scores(), a.game, metric) if b.charges else played
+    sign = -1 if metric == "ev_loss" else 1
+    return MeasuredGap(
+        played,
+        sign * _in_margins(for_a) if a.made_most_moves else 0.0,
+        -sign * _in_margins(for_b) if b.made_most_moves else 0.0,
+    )
+
+
+def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
+    score: Estimate = getattr(estimate_scores(scores, game), metric)
+    return score
+
+
+def _paired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
+    """The difference on the samples that both have."""
+    gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(a, b, strict=False)]
+    return estimate_gap(gaps, a[: len(gaps)], game)
+
+
+def _unpaired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
+    """Newcombe's rule: the margins of independent estimates add in squares, end by end."""
+    x, y = score_of(a, game, metric), score_of(b, game, metric)
+    mean = x.mean - y.mean
+    return Estimate(
+        mean=mean,
+        low=mean - math.hypot(x.mean - x.low, y.high - y.mean),
+        high=mean + math.hypot(x.high - x.mean, y.mean - y.low),
+    )
+
+
+def _in_margins(gap: Estimate) -> float:
+    """The gap over its interval's margin on the side of zero."""
+    margin = gap.mean - gap.low if gap.mean > 0 else gap.high - gap.mean
+    return gap.mean / max(margin, 1e-300)
 
 
 def _value(score: Score, metric: Metric) -> float:
@@ -118,8 +197,14 @@ def _value(score: Score, metric: Metric) -> float:
 
 
 def _side(run: Scoreboard, scores: Sequence[Score], metric: Metric) -> Side:
-    score = getattr(estimate_scores(scores, run.game), metric)
-    return Side(model=run.facts.model, folder=run.facts.folder, score=score)
+    tally = run.tallies[None]
+    return Side(
+        model=run.facts.model,
+        folder=run.facts.folder,
+        score=score_of(scores, run.game, metric),
+        decisions=tally.decisions,
+        fallbacks=tally.fallbacks.total(),
+    )
 
 
 def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict[str, float]:
@@ -141,16 +226,15 @@ def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
     """If the gap is as measured. None where there is no gap to settle."""
     if difference.excludes_zero:
         return 0
-    gap = abs(difference.mean)
-    if gap < 1e-12:
+    if abs(difference.mean) < 1e-12:
         return None
-    margin = gap + abs(difference.low if difference.mean > 0 else difference.high)
-    more = samples * _FOUR_IN_FIVE * (margin / gap) ** 2 - samples
+    more = samples * _FOUR_IN_FIVE / _in_margins(difference) ** 2 - samples
     return math.ceil(float(f"{more:.2g}"))
 
 
 def _caveats(a: Scoreboard, b: Scoreboard, common: int, metric: Metric) -> Iterator[str]:
     yield from game_notes([a, b])
+    yield from fallback_notes([a, b])
     if a.facts.system_prompt != b.facts.system_prompt:
         yield "The system prompts differ, so the gap may come from the prompt, not the model."
     settings_a, settings_b = ({**run.facts.settings, "model": None} for run in (a, b))

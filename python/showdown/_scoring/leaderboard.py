@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -10,27 +9,39 @@ from typing import Any
 from showdown._scoring.comparison import (
     Metric,
     best_metric,
-    compare_runs,
+    fallback_notes,
     game_notes,
+    measure_gap,
     rule_differences,
+    score_of,
 )
+from showdown._scoring.ranks import possible_ranks
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import CountsSamples, Result, Summary
-from showdown._statistics import Estimate, estimate_scores
+from showdown._statistics import Estimate
 
 
 class Entry(Result):
-    """One run's place. Its score is None until it has finished a sample."""
+    """One run's place. docs/scoring.md describes each field."""
 
     rank: int
+    possible_ranks: tuple[int, int] | None
+    """None for a run that has no score, or made too few of its moves to be ranked."""
     model: str
     folder: str
     score: Estimate | None
+    worst_case: float | None
+    """The score if each fallback had been the worst move. The order goes by this."""
+    terms: dict[str, Estimate]
+    parts: dict[str, float]
+    costliest_label: str | None
     samples: int
+    decisions: int
+    fallbacks: int
     complete: bool
     within_noise_of: list[int]
-    """The ranks that this run cannot be told from."""
+    """The ranks that this run cannot be told from, taking each pair alone."""
 
 
 class Gap(Result):
@@ -54,6 +65,11 @@ class Leaderboard(CountsSamples):
     gaps: list[Gap]
     notes: list[str]
 
+    @property
+    def part_names(self) -> list[str]:
+        """The columns of the table of run by part."""
+        return list({name: None for entry in self.entries for name in (*entry.terms, *entry.parts)})
+
 
 class Standings(Result):
     """What `showdown report` gives for several folders."""
@@ -71,44 +87,53 @@ def standings(runs: Sequence[Scoreboard]) -> Standings:
             groups.append([run])
         else:
             group.append(run)
+    summaries = {run: summarize(run) for run in runs}
     return Standings(
-        leaderboards=[_leaderboard(group) for group in groups],
-        runs=[summarize(run) for run in runs],
+        leaderboards=[_leaderboard(group, summaries) for group in groups],
+        runs=[summaries[run] for run in runs],
     )
 
 
-def _leaderboard(runs: list[Scoreboard]) -> Leaderboard:
+def _leaderboard(runs: list[Scoreboard], summaries: Mapping[Scoreboard, Summary]) -> Leaderboard:
+    metric, game = best_metric(runs), runs[0].game
     started = [run for run in runs if run.samples]
-    metric = best_metric(runs)
-    scores: dict[Scoreboard, Estimate] = {
-        run: getattr(estimate_scores(run.scores, run.game), metric) for run in started
-    }
-    started.sort(key=lambda run: scores[run].mean, reverse=metric != "ev_loss")
-    gaps = [
-        _gap(started, scores, a, b, metric) for a, b in combinations(range(1, len(started) + 1), 2)
-    ]
-    entries = [
-        Entry(
-            rank=rank,
-            model=run.facts.model,
-            folder=run.facts.folder,
-            score=scores.get(run),
-            samples=run.samples,
-            complete=run.complete,
-            within_noise_of=[
-                gap.b if gap.a == rank else gap.a
-                for gap in gaps
-                if gap.within_noise and rank in (gap.a, gap.b)
-            ],
+    worst_cases = {run: score_of(run.worst_case_scores(), game, metric).mean for run in started}
+    sign = 1 if metric == "ev_loss" else -1
+    started.sort(
+        key=lambda run: (
+            not run.made_most_moves,
+            sign * round(worst_cases[run], 12),
+            run.moves_not_made,
         )
-        for rank, run in enumerate(started + [r for r in runs if not r.samples], start=1)
-    ]
-    notes = game_notes(runs)
+    )
+    gaps, ranges = _gaps_and_ranges(started, metric)
+    entries = []
+    for rank, run in enumerate(started + [r for r in runs if not r.samples], start=1):
+        summary = summaries[run]
+        undecided = (gap for gap in gaps if gap.within_noise and rank in (gap.a, gap.b))
+        entries.append(
+            Entry(
+                rank=rank,
+                possible_ranks=ranges.get(rank),
+                model=summary.model,
+                folder=summary.folder,
+                score=getattr(summary, metric),
+                worst_case=worst_cases.get(run),
+                terms=summary.terms,
+                parts={name: part.ev_loss for name, part in summary.parts.items()},
+                costliest_label=next(iter(summary.costly_labels()), None),
+                samples=summary.samples,
+                decisions=summary.decisions,
+                fallbacks=sum(summary.fallbacks.values()),
+                complete=summary.complete,
+                within_noise_of=[gap.b if gap.a == rank else gap.a for gap in undecided],
+            )
+        )
+    notes = [*game_notes(runs), *fallback_notes(started)]
     if len({run.facts.system_prompt for run in runs}) > 1:
         notes.append("These runs did not all have the same system prompt.")
     if not all(gap.paired for gap in gaps):
         notes.append("Runs with different seeds share no deals, so their gaps are less exact.")
-    game = runs[0].game
     return Leaderboard(
         game=game.name,
         rules=game.rules(),
@@ -122,22 +147,24 @@ def _leaderboard(runs: list[Scoreboard]) -> Leaderboard:
     )
 
 
-def _gap(
-    ranked: list[Scoreboard], scores: Mapping[Scoreboard, Estimate], a: int, b: int, metric: Metric
-) -> Gap:
-    first, second = ranked[a - 1], ranked[b - 1]
-    paired = first.facts.seed == second.facts.seed
-    if paired:
-        difference = compare_runs(first, second, metric).difference
-    else:
-        # Newcombe's rule: the margins of independent estimates add in squares, end by end.
-        x, y = scores[first], scores[second]
-        mean = x.mean - y.mean
-        difference = Estimate(
-            mean=mean,
-            low=mean - math.hypot(x.mean - x.low, y.high - y.mean),
-            high=mean + math.hypot(x.high - x.mean, y.mean - y.low),
+def _gaps_and_ranges(
+    ordered: Sequence[Scoreboard], metric: Metric
+) -> tuple[list[Gap], dict[int, tuple[int, int]]]:
+    """Every pair's gap, and the possible ranks of each run that can be ranked, by its rank."""
+    gaps: list[Gap] = []
+    leads: dict[tuple[int, int], float] = {}
+    ranked = sum(run.made_most_moves for run in ordered)
+    for (a, first), (b, second) in combinations(enumerate(ordered), 2):
+        gap = measure_gap(first, second, metric)
+        gaps.append(
+            Gap(
+                a=a + 1,
+                b=b + 1,
+                difference=gap.difference,
+                paired=first.facts.seed == second.facts.seed,
+                within_noise=gap.better is None,
+            )
         )
-    return Gap(
-        a=a, b=b, difference=difference, paired=paired, within_noise=not difference.excludes_zero
-    )
+        if b < ranked:
+            leads |= {(a, b): gap.lead_of_a, (b, a): gap.lead_of_b}
+    return gaps, dict(enumerate(possible_ranks(ranked, leads), start=1))

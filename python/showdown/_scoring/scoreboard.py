@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from showdown._scoring.tally import Tally
-from showdown.games import Game, Outcome, Record, Score
+from showdown._scoring.labels import LabelTally
+from showdown._scoring.tally import HANDED_OVER, Tally
+from showdown.games import Game, Grade, Outcome, Record, Score
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,25 @@ class Scoreboard:
         self.facts = facts
         self.scorer = game.scorer()
         self.tallies = {player: Tally() for player in (None, *game.other_players)}
+        self.labels = {player: LabelTally() for player in self.tallies}
         self.samples = 0
         self.planned_samples = facts.episodes * game.samples_per_episode
+        self.charges: dict[int, float] = {}
+        """By sample: how much more the worst moves would have lost than its fallbacks did."""
 
     def add_record(self, record: Record) -> None:
         self.tallies[record.player].add_reply(record)
 
     def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> None:
         self.scorer.add(outcome, records)
-        self.samples += 1
+        if self.moves_not_made and (charge := self._charge(records)):
+            self.charges[self.samples] = charge
         for record in records:
+            if record.loss is not None and (label := self.game.label(record.observation)):
+                self.labels[record.player].add(label, record, self.samples)
             if record.loss and not record.correct:
                 self.tallies[record.player].add_mistake(record, record.loss)
+        self.samples += 1
 
     @property
     def complete(self) -> bool:
@@ -55,9 +63,43 @@ class Scoreboard:
         """The result of the model under test in each finished sample."""
         return self.scorer.scores(None)
 
+    @property
+    def moves_not_made(self) -> int:
+        """The fallbacks of the model under test, and the moves that a person left to a bot."""
+        tally = self.tallies[None]
+        return tally.handed_over + sum(tally.fallbacks.values())
+
+    @property
+    def made_most_moves(self) -> bool:
+        return 2 * self.moves_not_made <= self.tallies[None].decisions
+
+    def worst_case_scores(self) -> Sequence[Score]:
+        """`scores`, if each move that the model did not make had been the worst one."""
+        scores = list(self.scores)
+        for place, charge in self.charges.items():
+            score = scores[place]
+            scores[place] = replace(
+                score,
+                realized=score.realized - charge / score.seats,
+                grades=(*score.grades, Grade("fallbacks", charge, correct=False)),
+            )
+        return scores
+
     def cost(self, player: str | None) -> float | None:
         """What a seat's replies have cost, at that seat's prices."""
         tally = self.tallies[player]
         return self.facts.prices[player](
             tally.input_tokens, tally.output_tokens, tally.cached_input_tokens
         )
+
+    def _charge(self, records: Sequence[Record]) -> float:
+        own = [record for record in records if record.player is None]
+        charge = 0.0
+        for record in own:
+            if not (record.fallback or record.finish_reason == HANDED_OVER):
+                continue
+            if record.values is None:  # with no key, a sample of fallbacks is one large mistake
+                charge += self.game.large_mistake / sum(r.seat == record.seat for r in own)
+            elif record.action is not None:  # no action at all is charged as the worst already
+                charge += record.values[record.action] - min(record.values.values())
+        return charge

@@ -20,8 +20,8 @@ from showdown._scoring.summary import (
     counted_as,
 )
 from showdown._scoring.tally import Tally
-from showdown._statistics import estimate_scores, sample_weights
-from showdown.games import Score
+from showdown._statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
+from showdown.games import Grade, Score
 
 
 def summarize(board: Scoreboard) -> Summary:
@@ -46,28 +46,28 @@ def summarize(board: Scoreboard) -> Summary:
 
 def break_down(scores: Sequence[Score]) -> dict[str, Part]:
     """Decisions, accuracy and loss by part of the game, in the order that the parts came up."""
-    decisions: Counter[str] = Counter()
-    right: Counter[str] = Counter()
+    grades: defaultdict[str, list[Grade]] = defaultdict(list)
     lost: defaultdict[str, float] = defaultdict(float)
     for score, weight in zip(scores, sample_weights(scores), strict=True):
-        for part, loss, correct in score.grades:
-            decisions[part] += 1
-            right[part] += correct
-            lost[part] += loss * weight / score.seats
+        for grade in score.grades:
+            grades[grade.part].append(grade)
+            lost[grade.part] += grade.loss * weight / score.seats
     return {
-        part: Part(decisions=count, accuracy=right[part] / count, ev_loss=lost[part])
-        for part, count in decisions.items()
+        part: Part(decisions=len(own), accuracy=accuracy(own), ev_loss=lost[part])
+        for part, own in grades.items()
     }
 
 
 def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
     tally, scores = board.tallies[player], board.scorer.scores(player)
-    marks = [grade.correct for score in scores for grade in score.grades]
+    headline_parts = board.game.headline_parts if is_keyed(scores) else ()
     return PlayerSummary(
         model=board.facts.model if player is None else player,
         **estimate_scores(scores, board.game)._asdict(),
-        accuracy=sum(marks) / len(marks) if marks else None,
+        terms={part: part_loss(scores, part, board.game) for part in headline_parts},
+        accuracy=accuracy(grade for score in scores for grade in score.grades),
         parts=break_down(scores),
+        labels=board.labels[player].costliest_first(scores),
         decisions=tally.decisions,
         format_rate=tally.kept_format / tally.decisions if tally.decisions else None,
         fallbacks=dict(sorted(tally.fallbacks.items())),
@@ -116,6 +116,12 @@ def _warnings(board: Scoreboard) -> Iterator[str]:
         )
     if board.facts.offline:
         yield "Played offline: deadlines do not apply to replies that come in batch files."
+    own = board.tallies[None]
+    if 2 * own.fallbacks.total() > own.decisions:
+        yield (
+            f"{own.fallbacks.total():,} of {own.decisions:,} moves were fallbacks, so the scores "
+            "say little of the model."
+        )
     if handed_over := board.tallies[None].handed_over:
         yield f"{handed_over:,} of these moves were made by a bot that the seat was handed to."
     if late := fallbacks["timeout"]:

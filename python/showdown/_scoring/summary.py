@@ -37,9 +37,18 @@ class Part(Result):
     """The decisions of one part of the game, such as a street."""
 
     decisions: int
-    accuracy: float
+    accuracy: float | None
     ev_loss: float
     """Per sample, so that the parts add up to the whole."""
+
+
+class Label(Result):
+    """The decisions in one kind of situation, such as a flush draw."""
+
+    decisions: int
+    mistakes: int
+    ev_loss: float
+    """Per sample, so that the labels add up to the whole."""
 
 
 class Mistake(Result):
@@ -82,8 +91,10 @@ class PlayerSummary(Result):
     ev_loss: Estimate | None
     realized: Estimate | None
     best_ev: float | None
+    terms: dict[str, Estimate]
     accuracy: float | None
     parts: dict[str, Part]
+    labels: dict[str, Label]
     decisions: int
     format_rate: float | None
     fallbacks: dict[str, int]
@@ -93,6 +104,19 @@ class PlayerSummary(Result):
     latency: Latency | None
     mistakes: list[Mistake]
     details: dict[str, Any]
+
+    def costly_labels(self, most: int = 6) -> dict[str, Label]:
+        """The costliest labels, and then all the others together if they cost anything."""
+        labels = list(self.labels.items())
+        shown = {name: label for name, label in labels[:most] if label.ev_loss}
+        rest = [label for _, label in labels[len(shown) :]]
+        if lost := sum(label.ev_loss for label in rest):
+            shown["all others"] = Label(
+                decisions=sum(label.decisions for label in rest),
+                mistakes=sum(label.mistakes for label in rest),
+                ev_loss=lost,
+            )
+        return shown
 
 
 class Summary(CountsSamples, PlayerSummary):

@@ -1,10 +1,12 @@
 """Means and their intervals, for scoring and for a game's own figures."""
 
 from showdown._statistics.estimates import (
+    accuracy,
     estimate_gap,
-    estimate_loss,
     estimate_scores,
     is_keyed,
+    only_part,
+    part_loss,
     sample_weights,
 )
 from showdown._statistics.interval import Z_95, Estimate, by_stratum, estimate, stratified_mean
@@ -13,14 +15,16 @@ from showdown._statistics.weighted import gamma_interval, paired_interval
 __all__ = [
     "Z_95",
     "Estimate",
+    "accuracy",
     "by_stratum",
     "estimate",
     "estimate_gap",
-    "estimate_loss",
     "estimate_scores",
     "gamma_interval",
     "is_keyed",
+    "only_part",
     "paired_interval",
+    "part_loss",
     "sample_weights",
     "stratified_mean",
 ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from showdown._statistics.interval import Estimate, by_stratum, estimate, stratified_mean
 from showdown._statistics.weighted import gamma_interval, paired_interval
-from showdown.games import Game, Score
+from showdown.games import Game, Grade, Score, TiedGrade
 
 
 class Estimates(NamedTuple):
@@ -61,6 +62,22 @@ def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
         values = [best - lost for best, lost in zip(best_values, losses, strict=True)]
         ev = estimate(values, large_mistake)
     return Estimates(ev, loss, realized, best_ev)
+
+
+def accuracy(grades: Iterable[Grade]) -> float | None:
+    """The share of right answers among the decisions that had a wrong one, if any had."""
+    marks = [grade.correct for grade in grades if type(grade) is not TiedGrade]
+    return sum(marks) / len(marks) if marks else None
+
+
+def only_part(scores: Sequence[Score], part: str) -> list[Score]:
+    """The scores as if nothing had been lost in the other parts of the game."""
+    return [replace(s, grades=tuple(g for g in s.grades if g.part == part)) for s in scores]
+
+
+def part_loss(scores: Sequence[Score], part: str, game: Game[Any]) -> Estimate:
+    """One part's share of `ev_loss`."""
+    return estimate_loss([score.loss for score in only_part(scores, part)], scores, game)
 
 
 def sample_weights(scores: Sequence[Score]) -> list[float]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from showdown._statistics import Estimate, by_stratum, estimate, estimate_scores, sample_weights
+from showdown._statistics import Estimate, estimate_scores, part_loss, sample_weights
 from showdown.count._moves import Flags, GradedMoves
 from showdown.count._options import CountOptions
 from showdown.count._stakes import Floats, bet_value
@@ -57,13 +57,13 @@ def summary_details(
     return {
         "key": "exact" if options.exact else "estimate",
         CARDS: {
-            "ev_loss": _part_loss(scores, CARDS, game),
+            "ev_loss": part_loss(scores, CARDS, game).model_dump(),
             "bet_slope": means.slope(solo, moves.bet),
             "bet_rate_when_negative": means.of(moves.bet, solo < -options.stakes.tie),
             **means.belief(moves.stated_p, moves.p),
         },
         ROOM: {
-            "ev_loss": _part_loss(scores, ROOM, game),
+            "ev_loss": part_loss(scores, ROOM, game).model_dump(),
             "excess_bet_rate": means.of(moves.bet - moves.equilibrium_rate),
             **means.belief(moves.stated_bettors, moves.expected_bettors),
             "belief_error_against_actual": means.of(
@@ -74,15 +74,6 @@ def summary_details(
         "by_p": _by_p(moves, solo, means),
         "by_other_bettors": _by_other_bettors(moves, means),
     }
-
-
-def _part_loss(scores: Sequence[Score], part: str, game: Game[CountOptions]) -> dict[str, float]:
-    losses = [
-        sum(grade.loss for grade in score.grades if grade.part == part) / score.seats
-        for score in scores
-    ]
-    groups = by_stratum(losses, [score.stratum for score in scores])
-    return estimate(groups, game.large_mistake, floor=0.0).model_dump()
 
 
 def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, Any]:
@@ -96,8 +87,8 @@ def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, A
         "realized": realized.model_dump(),
         "ev": ev.model_dump(),
         "best_ev": best,
-        "card_loss": _part_loss(scores, CARDS, game),
-        "room_loss": _part_loss(scores, ROOM, game),
+        "card_loss": part_loss(scores, CARDS, game).model_dump(),
+        "room_loss": part_loss(scores, ROOM, game).model_dump(),
     }
 
 

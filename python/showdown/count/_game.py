@@ -10,6 +10,7 @@ from typing import Any
 from showdown import games
 from showdown.count import _prompt
 from showdown.count._bots import bots
+from showdown.count._figures import CARDS, ROOM
 from showdown.count._narrator import CountNarrator
 from showdown.count._options import CountOptions
 from showdown.count._panels import CountReporter
@@ -29,6 +30,7 @@ class Count(games.Game[CountOptions]):
     prompt_version = _prompt.VERSION
     unit = "chips"
     sample_name = "shoe"
+    headline_parts = (CARDS, ROOM)
     default_bot = "counter"
     default_episodes = 5 * len(RULES)
 

@@ -32,6 +32,7 @@ class Move(NamedTuple):
     other_bettors: int
     expected_rule_bettors: float
     loss: float
+    tied: bool
     stated_p: float
     stated_bettors: float
 
@@ -49,6 +50,7 @@ class GradedMoves:
     stated_p: Floats
     stated_bettors: Floats
     loss: Floats
+    tied: Flags
     about_cards: Flags
     """Whether the move counts towards the card loss. Otherwise it counts towards the room loss."""
     best_in_round: Floats
@@ -71,7 +73,7 @@ class MoveLog:
         equilibrium = equilibria(stakes, column["winners"].astype(int), column["cards"].astype(int))
         if exact:
             expected, loss = column["expected_rule_bettors"], column["loss"]
-            best = np.full_like(p, math.nan)
+            best, tied = np.full_like(p, math.nan), column["tied"] == 1
         else:
             rate = np.empty_like(p)
             for seat in np.unique(column["seat"]):
@@ -80,7 +82,7 @@ class MoveLog:
             value = bet_value(stakes, p, rate)
             value[np.abs(value) <= stakes.tie] = 0
             expected, best = rate * (stakes.seats - 1), np.maximum(value, 0)
-            loss = best - bet * value
+            loss, tied = best - bet * value, value == 0
         # The dominant move can still lose over the shoe, if the other would have changed what the
         # table does next. That counts as room loss.
         about_cards = ~np.isnan(column["dominant"]) & ((bet != column["dominant"]) | (loss == 0))
@@ -94,6 +96,7 @@ class MoveLog:
             stated_p=column["stated_p"],
             stated_bettors=column["stated_bettors"],
             loss=loss,
+            tied=tied,
             about_cards=about_cards,
             best_in_round=best,
         )

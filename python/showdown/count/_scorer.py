@@ -14,7 +14,7 @@ from showdown.count._moves import GradedMoves, Move, MoveLog
 from showdown.count._options import CountOptions
 from showdown.count._shoe import ShoeOutcome, decision_id
 from showdown.count._stakes import dominant_move
-from showdown.games import Game, Grade, Outcome, Record, Score, Scorer
+from showdown.games import Game, Grade, Outcome, Record, Score, Scorer, TiedGrade
 
 
 class CountScorer(Scorer):
@@ -48,6 +48,7 @@ class CountScorer(Scorer):
                         other_bettors=sum(played.bets) - played.bets[seat],
                         expected_rule_bettors=played.expected_rule_bettors,
                         loss=_or_nan(record.loss),
+                        tied=record.tied,
                         stated_p=_or_nan(record.fields.get("p_win")),
                         stated_bettors=_or_nan(record.fields.get("expected_other_bettors")),
                     )
@@ -74,9 +75,10 @@ class CountScorer(Scorer):
 
 
 def _with_grades(shoes: Sequence[Score], moves: GradedMoves) -> list[Score]:
+    columns = (moves.about_cards.tolist(), moves.loss.tolist(), moves.tied.tolist())
     grades = [
-        Grade(CARDS if about_cards else ROOM, loss, loss == 0)
-        for about_cards, loss in zip(moves.about_cards.tolist(), moves.loss.tolist(), strict=True)
+        (TiedGrade if tied else Grade)(CARDS if about_cards else ROOM, loss, loss == 0)
+        for about_cards, loss, tied in zip(*columns, strict=True)
     ]
     estimated_best = np.bincount(moves.shoe, moves.best_in_round).tolist()
     moves_a_shoe = len(grades) // len(shoes)

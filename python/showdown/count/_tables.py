@@ -34,7 +34,6 @@ def summary_tables(details: Mapping[str, Any]) -> list[Table]:
 def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
     cards, room = details["cards"], details["room"]
     rows = [
-        ["EV lost a shoe", *(_interval(part["ev_loss"], "z.2f") for part in (cards, room))],
         ["belief", "p_win", "expected_other_bettors"],
         ["  mean error", *(_figure(part["belief_error"], ".3f") for part in (cards, room))],
         ["  bias", *(_figure(part["belief_bias"], "+z.3f") for part in (cards, room))],

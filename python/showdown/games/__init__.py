@@ -13,7 +13,7 @@ from showdown.games._panels import Cell, Chart, Grid, Panel, Replay, Reporter, R
 from showdown.games._record import Record, Reply, Usage
 from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
-from showdown.games._scorer import Grade, Score, Scorer
+from showdown.games._scorer import Grade, Score, Scorer, TiedGrade
 from showdown.games._table import Table
 from showdown.games._traits import ExamPool
 
@@ -49,6 +49,7 @@ __all__ = [
     "Solution",
     "Table",
     "TextField",
+    "TiedGrade",
     "Turn",
     "Usage",
     "make",

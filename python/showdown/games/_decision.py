@@ -52,6 +52,8 @@ class AnswerKey:
     """Every action that counts as right. The game decides ties, in its own exact arithmetic."""
     standard_error: float = 0.0
     """Of the differences between the values. Zero for an exact key."""
+    aliases: tuple[str, ...] = ()
+    """Actions that are only other names for one that is not listed here, as a free fold is."""
 
     def loss(self, action: str | None) -> float:
         """What `action` gives up against the best one. No action costs as much as the worst."""
@@ -60,6 +62,7 @@ class AnswerKey:
 
     @property
     def margin(self) -> float:
-        """How far the best action is ahead of the next."""
-        ranked = sorted(self.values.values(), reverse=True)
+        """How far the best action is ahead of the next that does something else."""
+        distinct = (value for action, value in self.values.items() if action not in self.aliases)
+        ranked = sorted(distinct, reverse=True)
         return ranked[0] - ranked[1] if len(ranked) > 1 else 0.0

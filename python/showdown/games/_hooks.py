@@ -60,6 +60,13 @@ class ScoreHooks:
         """Sentences that qualify every result under these options."""
         return ()
 
+    def label(self, observation: Mapping[str, Any]) -> str | None:
+        """The kind of situation, such as "flush draw". The loss is broken down by these.
+
+        Use a few dozen labels at most. It is called for every decision, so keep it quick.
+        """
+        return None
+
     def spot_class(self, decision: Decision) -> str:
         """Equal for decisions that are the same problem, as when two suits are swapped.
 

@@ -90,6 +90,8 @@ class Reporter:
     """The game's name in running text."""
     part_name: ClassVar[str] = "stage"
     """What one of the scorer's parts is called."""
+    label_name: ClassVar[str] = "situation"
+    """What one of the game's labels is called."""
     mistake_kinds: ClassVar[Mapping[str, str]] = {}
     """What each answer of `mistake_kind` means. These are listed even if they never came up."""
     chips_per_unit: float | None = None

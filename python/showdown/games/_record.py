@@ -78,6 +78,11 @@ class Record(BaseModel):
         return None if self.best_actions is None else self.action in self.best_actions
 
     @property
+    def tied(self) -> bool:
+        """Whether every legal action was a best one, so that no answer could be wrong."""
+        return self.best_actions is not None and len(self.best_actions) == len(self.legal_actions)
+
+    @property
     def kept_format(self) -> bool:
         """Whether the reply was exactly what the prompt asked for."""
         return self.fallback is None and not self.faults

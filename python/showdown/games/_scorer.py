@@ -19,6 +19,12 @@ class Grade(NamedTuple):
     correct: bool
 
 
+class TiedGrade(Grade):
+    """The grade of a decision in which every action is a best one. Accuracy leaves it out."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     """One player's result in one sample."""
@@ -54,7 +60,9 @@ class Scorer:
         for player, realized in outcome.realized.items():
             own = [record for record in records if record.player == player]
             grades = tuple(
-                Grade(self.part(record), record.loss, bool(record.correct))
+                (TiedGrade if record.tied else Grade)(
+                    self.part(record), record.loss, bool(record.correct)
+                )
                 for record in own
                 if record.loss is not None
             )

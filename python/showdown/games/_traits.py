@@ -31,6 +31,8 @@ class Traits:
     """Whether they are an exam's weighted questions. Showdown sets this itself."""
     other_players: Sequence[str] = ()
     """Every name that can be a decision's `player`."""
+    headline_parts: Sequence[str] = ()
+    """Parts of the loss that lead every result, side by side, in place of their sum."""
 
     exam_pool: ExamPool = ExamPool(decisions=9000, questions=600)
     """Make it smaller where keys are slow, down to about three decisions for each question."""

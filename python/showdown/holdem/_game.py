@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import Any
 
-from showdown import games
+from showdown import _core, games
 from showdown._errors import InputError
 from showdown._spot_names import in_words, suit_class
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
@@ -125,6 +125,9 @@ class Holdem(games.Game[HoldemOptions]):
 
     def describe(self, observation: Mapping[str, Any]) -> str:
         return in_words(observation["hole_cards"], observation["community_cards"])
+
+    def label(self, observation: Mapping[str, Any]) -> str:
+        return _core.holding(observation["hole_cards"], observation["community_cards"])
 
     def spot_class(self, decision: games.Decision) -> str:
         seen = decision.observation

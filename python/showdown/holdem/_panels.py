@@ -22,6 +22,7 @@ def hand_at(row: int, column: int) -> str:
 class HoldemReporter(Reporter):
     title = "Showdown Hold'em"
     part_name = "street"
+    label_name = "holding"
     mistake_kinds: ClassVar[Mapping[str, str]] = {
         "too timid": "checked or folded where a raise was best",
         "too bold": "raised where a check or fold was best",

@@ -109,6 +109,9 @@ class Poker(games.Game[PokerOptions]):
         cards = in_words(observation["hole_cards"], observation["community_cards"])
         return f"{cards}, pot {observation['pot']}, {observation['to_call']} to call"
 
+    def label(self, observation: Mapping[str, Any]) -> str:
+        return _core.holding(observation["hole_cards"], observation["community_cards"])
+
     def spot_class(self, decision: Decision) -> str:
         seen = decision.observation
         suits = suit_class(seen["hole_cards"], seen["community_cards"])

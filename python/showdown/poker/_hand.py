@@ -100,8 +100,10 @@ class Hand:
         ranked = sorted(ACTIONS, key=lambda action: (-worth[action], action != "call"))
         # The second term absorbs the rounding of sums that are equal on paper.
         good_enough = max(chips) - 2 * error - 1e-9 * self.options.starting_stack
+        costs = dict(zip(ACTIONS, self.state["costs"], strict=True))
         return AnswerKey(
             {action: worth[action] / self.options.big_blind for action in ACTIONS},
             tuple(action for action in ranked if worth[action] >= good_enough),
             error / self.options.big_blind,
+            aliases=tuple(name for name in ("fold", "raise") if costs[name] == costs["call"]),
         )

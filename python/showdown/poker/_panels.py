@@ -16,6 +16,7 @@ _UNREAD = "no action"
 class PokerReporter(Reporter):
     title = "No-limit poker"
     part_name = "street"
+    label_name = "holding"
 
     def __init__(self) -> None:
         self._played: Counter[tuple[str, str]] = Counter()

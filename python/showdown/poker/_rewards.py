@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from showdown._statistics import accuracy
 from showdown.games import Outcome, Record, Scorer
 from showdown.poker._options import PokerOptions
 from showdown.poker._spot import PokerOutcome
@@ -51,11 +52,14 @@ class RewardScorer(Scorer):
         found = rewards(self._options, outcome, own)
         found["reward"] = sum(weight * found[name] for name, weight in WEIGHTS.items())
         if own.loss is not None:
-            found |= {"ev_loss": own.loss, "best_action": float(bool(own.correct))}
+            found["ev_loss"] = own.loss
         for name, value in found.items():
             self._totals[name] += value
 
     def details(self, player: str | None) -> dict[str, Any]:
         if player is not None:
             return {}
-        return {name: total / len(self.scores(None)) for name, total in self._totals.items()}
+        scores = self.scores(None)
+        means = {name: total / len(scores) for name, total in self._totals.items()}
+        right = accuracy(grade for score in scores for grade in score.grades)
+        return means if right is None else means | {"best_action": right}

@@ -76,6 +76,11 @@ fn evaluate(cards: Cards) -> PyResult<u16> {
 }
 
 #[pyfunction]
+fn holding(hole: Cards, board: Cards) -> PyResult<&'static str> {
+    showdown_core::holding(&hole.0, &board.0).map_err(input_error)
+}
+
+#[pyfunction]
 fn hand_category(strength: &Bound<'_, PyAny>) -> PyResult<&'static str> {
     let value = whole_number(strength).ok_or_else(|| {
         input_error(format!("a strength is a number from evaluate(), not {}", describe(strength)))
@@ -125,6 +130,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(parse_cards, module)?)?;
     module.add_function(wrap_pyfunction!(card_names, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(holding, module)?)?;
     module.add_function(wrap_pyfunction!(hand_category, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate_batch, module)?)?;
     module.add_function(wrap_pyfunction!(deal_batch, module)?)

@@ -14,7 +14,7 @@ from inspect_ai.solver import TaskState
 
 from showdown import games
 from showdown._scoring import break_down
-from showdown._statistics import by_stratum, estimate_scores, is_keyed
+from showdown._statistics import accuracy, by_stratum, estimate_scores, is_keyed
 from showdown.games import Game, Record
 from showdown.integrations._rollout import Place, Rollout, from_json
 from showdown.integrations.inspect._solver import RECORDS
@@ -55,9 +55,10 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
         value = {"realized": fmean(each.realized for each in scores)}
         # An estimate that is made from the whole run says nothing of one sample alone.
         if all(record.loss is not None for record in own):
+            right = accuracy(grade for each in scores for grade in each.grades)
             value = {
                 "ev_loss": fmean(each.loss for each in scores),
-                "accuracy": fmean(bool(record.correct) for record in own),
+                "accuracy": math.nan if right is None else right,  # Inspect leaves NaN out
                 **value,
             }
         return Score(
@@ -79,7 +80,8 @@ def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
             figures |= {name: found.mean, f"{name}_low": found.low, f"{name}_high": found.high}
     if is_keyed(scores):
         figures |= _standard_error(scores)
-        figures["accuracy"] = fmean(grade.correct for each in scores for grade in each.grades)
+        if (right := accuracy(grade for each in scores for grade in each.grades)) is not None:
+            figures["accuracy"] = right
         figures |= {f"ev_loss_{name}": part.ev_loss for name, part in break_down(scores).items()}
     own = [record for _, records in plays for record in records if record.player is None]
     figures["format_rate"] = fmean(record.kept_format for record in own)

@@ -87,8 +87,9 @@ class RowRollout(Rollout):
             found |= {
                 "ev_loss": sum(record.loss or 0.0 for record in own) / shares,
                 "ev_reward": sum(ev_reward(record) or 0.0 for record in own) / shares,
-                "best_action": fmean(bool(record.correct) for record in own),
             }
+            if marks := [bool(record.correct) for record in own if not record.tied]:
+                found["best_action"] = fmean(marks)
         if outcomes and not game.fixed_spots:
             found["realized"] = fmean(outcome.realized[None] for outcome in outcomes)
         if game.other_players:

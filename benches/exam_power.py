@@ -39,7 +39,9 @@ def holdem_population():
     boards = (None, cards[:, 4:7], cards[:, 4:9])
     values = np.stack([holdem.ev_batch(cards[:, :2], b)[:, [0, -2, -1]] for b in boards], axis=1)
     best = values.argmax(axis=2)
-    return Population(values.max(axis=2, keepdims=True) - values, reached(best == 2), best + [0, 3, 6])
+    return Population(
+        values.max(axis=2, keepdims=True) - values, reached(best == 2), best + [0, 3, 6]
+    )
 
 
 def reached(declines):
@@ -54,7 +56,9 @@ def dealt_population(name, strata):
     while request := driver.next_request():
         key = request.key
         losses.append([key.loss(action) for action in request.decision.legal_actions])
-        kinds.append(f"{request.decision.stage}/{request.episode.index % strata}/{key.best_actions}")
+        kinds.append(
+            f"{request.decision.stage}/{request.episode.index % strata}/{key.best_actions}"
+        )
         driver.act(request, key.best_actions[0])
     kinds = np.unique(kinds, return_inverse=True)[1].reshape(samples, -1)
     return Population(np.reshape(losses, (*kinds.shape, -1)), kinds >= 0, kinds, strata)

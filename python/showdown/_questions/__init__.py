@@ -2,11 +2,12 @@
 
 from showdown._questions.exam import DEFAULT_QUESTIONS, exam_questions, make_exam
 from showdown._questions.question import Question, row_id
-from showdown._questions.question_set import QuestionSet
+from showdown._questions.question_set import EXAM_NOTE, QuestionSet
 from showdown._questions.spots import Spots, read_spots
 
 __all__ = [
     "DEFAULT_QUESTIONS",
+    "EXAM_NOTE",
     "Question",
     "QuestionSet",
     "Spots",

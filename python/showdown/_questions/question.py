@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from pydantic import RootModel, ValidationError
+
+from showdown._errors import InputError
+from showdown._validation import explain
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat, Turn
 
 
@@ -22,13 +26,29 @@ class Question:
     def cut_out(
         cls, decision: Decision, key: AnswerKey, row_id: str, weight: float | None, run_prompt: str
     ) -> Question:
+        """`decision` by itself. The run's own system prompt is left out, to save room."""
         own_prompt = "" if decision.system_prompt == run_prompt else decision.system_prompt
         return cls(replace(decision, id=row_id, sample=0, system_prompt=own_prompt), key, weight)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Question:
+        try:
+            return _Stored.model_validate_json(text).root
+        except ValidationError as error:
+            raise InputError(explain(error, _Stored)) from None
+
+    def to_json(self) -> str:
+        """One line, in the form that docs/run-folder.md describes."""
+        return _Stored(self).model_dump_json(ensure_ascii=True)
 
     @property
     def stake(self) -> float:
         """What the worst answer loses."""
         return self.key.loss(None)
+
+
+class _Stored(RootModel[Question]):
+    pass
 
 
 def row_id(turn: Turn) -> str:

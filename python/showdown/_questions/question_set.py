@@ -11,7 +11,7 @@ from showdown._questions.question import Question, QuestionEpisode
 from showdown._questions.revisit import revisit
 from showdown.games import Bot, Decision, Game, Progress, ReplyFormat, Reporter, Scorer, Table, Turn
 
-_EXAM_NOTE = (
+EXAM_NOTE = (
     "An exam's questions are chosen by what is at stake, and weighted back. Its ev_loss is the "
     "loss on best play's path, and its accuracy is not accuracy in play."
 )
@@ -24,9 +24,18 @@ class QuestionSet(Game[Any]):
     fixed_spots = True
 
     def __init__(
-        self, game: Game[Any], questions: Sequence[Question], spots_digest: str | None = None
+        self,
+        game: Game[Any],
+        questions: Sequence[Question],
+        spots_digest: str | None = None,
+        *,
+        first: int = 0,
     ) -> None:
-        """`spots_digest` tells apart the files of spots that the game's options do not hold."""
+        """`spots_digest` tells apart the files of spots that the game's options do not hold.
+
+        `first` is the index of the first question, where these are only part of a list.
+        """
+        self._first = first
         self.game = game
         self.questions = questions
         self._spots_digest = spots_digest
@@ -39,9 +48,10 @@ class QuestionSet(Game[Any]):
         self.default_episodes = len(questions)
 
     def deal(self, seed: int, index: int) -> QuestionEpisode:
-        if index >= len(self.questions):
+        if not 0 <= index - self._first < len(self.questions):
             raise InputError(f"there are {len(self.questions):,} spots, not {index + 1:,}")
-        return QuestionEpisode(index, self.questions[index], self.system_prompt, self.reply_format)
+        question = self.questions[index - self._first]
+        return QuestionEpisode(index, question, self.system_prompt, self.reply_format)
 
     @property
     def system_prompt(self) -> str:
@@ -76,7 +86,7 @@ class QuestionSet(Game[Any]):
         return self.game.conditions() | ({"exam": True} if self.exam else {})
 
     def notes(self) -> Sequence[str]:
-        return list(dict.fromkeys([*self.game.notes(), _EXAM_NOTE if self.exam else _SPOTS_NOTE]))
+        return list(dict.fromkeys([*self.game.notes(), EXAM_NOTE if self.exam else _SPOTS_NOTE]))
 
     def scorer(self) -> Scorer:
         return self.game.question_scorer()

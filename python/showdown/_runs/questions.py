@@ -6,24 +6,16 @@ With them the run opens and resumes without choosing, dealing or keying anything
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
-
-from pydantic import RootModel, ValidationError
 
 from showdown._errors import InputError
 from showdown._files import atomic_write
 from showdown._questions import Question, QuestionSet, make_exam
 from showdown._runs.config import RunConfig
-from showdown._validation import explain
 from showdown.games import Game, Progress
 
 QUESTIONS_NAME = "questions.jsonl"
-
-
-class _Line(RootModel[Question]):
-    pass
 
 
 def write_questions(folder: Path, game: Game[Any]) -> None:
@@ -33,7 +25,7 @@ def write_questions(folder: Path, game: Game[Any]) -> None:
         return
     with atomic_write(folder / QUESTIONS_NAME) as file:
         for question in game.questions:
-            file.write(_Line(question).model_dump_json(ensure_ascii=True).encode() + b"\n")
+            file.write(question.to_json().encode() + b"\n")
 
 
 def with_stored_questions(game: Game[Any], folder: Path, config: RunConfig) -> Game[Any]:
@@ -59,7 +51,7 @@ def extended(exam: QuestionSet, seed: int, size: int, progress: Progress | None)
             f"this release chooses other questions than the stored {len(exam.questions):,}, so it "
             "can finish that exam but not lengthen it. For a longer one, give another --out"
         )
-    return QuestionSet(exam.game, [*exam.questions, *islice(longer, len(exam.questions), None)])
+    return QuestionSet(exam.game, [*exam.questions, *longer[len(exam.questions) :]])
 
 
 def _ids(questions: Sequence[Question]) -> list[str]:
@@ -74,8 +66,7 @@ def _read(path: Path) -> list[Question]:
     questions = []
     for number, line in enumerate(lines, start=1):
         try:
-            questions.append(_Line.model_validate_json(line).root)
-        except ValidationError as error:
-            cause = explain(error, _Line)
+            questions.append(Question.from_json(line))
+        except InputError as cause:
             raise InputError(f"{path}, line {number}, is damaged: {cause}") from None
     return questions

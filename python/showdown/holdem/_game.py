@@ -78,9 +78,10 @@ class Holdem(games.Game[HoldemOptions]):
 
     def deal_samples(self, seed: int, index: int, samples: range) -> Session:
         first = index * self.samples_per_episode
+        alone = len(samples) == 1 < self.samples_per_episode
         return Session(
             index,
-            {hand: dealt_hand(seed, first + hand) for hand in samples},
+            {hand: dealt_hand(seed, first + hand, alone=alone) for hand in samples},
             options=self.options,
             system_prompt=self.system_prompt,
             reply_format=self.reply_format,

@@ -30,15 +30,19 @@ class Deal(NamedTuple):
     board: Sequence[str]
 
 
-def dealt_hand(seed: int, number: int) -> Deal:
-    """The hand with this number in a run, counting on from one session to the next."""
-    block, place = divmod(number, _HANDS_DEALT_AT_ONCE)
-    return _dealt_block(seed, block)[place]
+def dealt_hand(seed: int, number: int, *, alone: bool = False) -> Deal:
+    """The hand with this number in a run, counting on from one session to the next.
+
+    Its neighbours are dealt with it, unless it is wanted `alone`, as in an exam.
+    """
+    size = 1 if alone else _HANDS_DEALT_AT_ONCE
+    block, place = divmod(number, size)
+    return _dealt_block(seed, block, size)[place]
 
 
 @lru_cache(maxsize=4)
-def _dealt_block(seed: int, block: int) -> list[Deal]:
-    shuffles = deal_batch(seed, _HANDS_DEALT_AT_ONCE, start=block * _HANDS_DEALT_AT_ONCE)
+def _dealt_block(seed: int, block: int, size: int) -> list[Deal]:
+    shuffles = deal_batch(seed, size, start=block * size)
     names = np.array(card_names(range(52)), object)[shuffles].tolist()
     return [Deal(cards[0:2], cards[2:4], cards[4:9]) for cards in map(tuple, names)]
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from showdown._driver import BEST_BOT, Driver, Request, Seating, find_bot
 from showdown._errors import ProviderError
 from showdown._players import ModelSettings, Player, make_players
+from showdown._questions import Question, QuestionSet
 from showdown.games import Game, Outcome, Record, Reply
 
 # Frameworks have no deadline for one decision, so this only ends a request that hangs.
@@ -27,6 +28,21 @@ class Place(BaseModel):
     """One hand, shoe or spot, or all of an episode's if each waits for the one before."""
     decision: str | None = None
     """Set in place of `samples` for a single decision."""
+    exam_question: str | None = None
+    """As JSON, so that a framework's workers need not each choose the exam again."""
+
+    def played_in(self, game: Game[Any]) -> Game[Any]:
+        """What deals and scores this place: `game`, or the exam's question."""
+        if self.exam_question is None:
+            return game
+        return QuestionSet(game, [Question.from_json(self.exam_question)], first=self.episode)
+
+
+def exam_places(exam: QuestionSet) -> Iterator[tuple[Place, str]]:
+    """The place of each question, with its prompt."""
+    for index, question in enumerate(exam.questions):
+        place = Place(episode=index, samples=[0], exam_question=question.to_json())
+        yield place, question.decision.prompt
 
 
 def places(game: Game[Any], seed: int, indexes: Iterable[int]) -> Iterator[tuple[Place, str]]:
@@ -58,8 +74,9 @@ class Rollout:
         self.records: list[Record] = []
         self.samples: list[tuple[Outcome, Sequence[Record]]] = []
         self._single: Request | None = None
+        self.game = place.played_in(game)
         self._driver = driver = Driver(
-            game,
+            self.game,
             seed,
             range(place.episode, place.episode + 1),
             samples=range(place.samples[0], place.samples[-1] + 1) if place.samples else None,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -52,12 +52,13 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
         records = from_json(metadata["records"])
         own = [record for record in records if record.player is None]
         scores = _scores(game, [(state.metadata, records)])
-        value = {"realized": fmean(each.realized for each in scores)}
+        in_exam = Place.model_validate(state.metadata).exam_question is not None
+        value = {} if in_exam else {"realized": fmean(each.realized for each in scores)}
         # An estimate that is made from the whole run says nothing of one sample alone.
         if all(record.loss is not None for record in own):
             right = accuracy(grade for each in scores for grade in each.grades)
             value = {
-                "ev_loss": fmean(each.loss for each in scores),
+                "ev_loss": fmean(each.weight * each.loss for each in scores),
                 "accuracy": math.nan if right is None else right,  # Inspect leaves NaN out
                 **value,
             }
@@ -73,7 +74,7 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
 
 def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
     scores = _scores(game, plays)
-    estimates = estimate_scores(scores, game)
+    estimates = estimate_scores(scores, _played(game, plays))
     figures: dict[str, float] = {}
     for name in ("ev", "ev_loss", "realized"):
         if found := getattr(estimates, name):
@@ -89,9 +90,14 @@ def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
     return {name: figures[name] for name in _HEADLINE if name in figures} | figures
 
 
-def _scores(game: Game[Any], plays: Iterable[_Play]) -> list[games.Score]:
+def _played(game: Game[Any], plays: Sequence[_Play]) -> Game[Any]:
+    """`game`, or its exam if that is what was asked."""
+    return Place.model_validate(plays[0][0]).played_in(game)
+
+
+def _scores(game: Game[Any], plays: Sequence[_Play]) -> list[games.Score]:
     """One score for each hand, shoe or spot, however many decisions and epochs it had."""
-    game_scorer, dealt = game.scorer(), []
+    game_scorer, dealt = _played(game, plays).scorer(), []
     for metadata, records in sorted(
         plays, key=lambda play: (play[0]["episode"], play[0]["samples"])
     ):
@@ -115,7 +121,9 @@ def _scores(game: Game[Any], plays: Iterable[_Play]) -> list[games.Score]:
 
 def _standard_error(scores: Sequence[games.Score]) -> dict[str, float]:
     """The usual error of the stratified mean loss, where every stratum has a spread to measure."""
-    strata = by_stratum([each.loss for each in scores], [each.stratum for each in scores])
+    strata = by_stratum(
+        [each.weight * each.loss for each in scores], [each.stratum for each in scores]
+    )
     if min(map(len, strata)) < 2:
         return {}
     variance = sum(losses.var(ddof=1) / len(losses) for losses in strata)

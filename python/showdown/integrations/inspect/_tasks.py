@@ -12,8 +12,9 @@ from inspect_ai.util import registry_info
 
 from showdown import games
 from showdown._limits import check_range
+from showdown._questions import make_exam
 from showdown._validation import read_text
-from showdown.integrations._rollout import places
+from showdown.integrations._rollout import exam_places, places
 from showdown.integrations.inspect._scorer import answer_key, summary
 from showdown.integrations.inspect._solver import play
 
@@ -29,21 +30,27 @@ def register_task(name: str) -> Callable[..., Task]:
         options: Mapping[str, Any] | None = None,
         system_prompt_file: str | None = None,
         strict: bool = False,
+        exam: bool = False,
     ) -> Task:
         """The episodes that `showdown run` plays with the same arguments."""
         prompt = read_text(Path(system_prompt_file), "utf-8") if system_prompt_file else None
         game = games.make(name, options, system_prompt=prompt)
-        count = game.default_episodes if episodes is None else episodes
-        check_range("episodes", count, 1, MAX_SAMPLES // game.samples_per_episode)
         seed = game.default_seed if seed is None else seed
-        game.prepare()
+        if exam:
+            game = make_exam(game, seed, episodes)
+            rollouts = exam_places(game)
+        else:
+            count = game.default_episodes if episodes is None else episodes
+            check_range("episodes", count, 1, MAX_SAMPLES // game.samples_per_episode)
+            game.prepare()
+            rollouts = places(game, seed, range(count))
         samples = [
             Sample(
                 id=place.episode * game.samples_per_episode + place.samples[0],
                 input=prompt,
                 metadata={"seed": seed, **place.model_dump(exclude_none=True)},
             )
-            for place, prompt in places(game, seed, range(count))
+            for place, prompt in rollouts
         ]
         # Plain values, because Inspect logs the arguments of solvers, scorers and metrics.
         changed = game.options.model_dump(mode="json", exclude_defaults=True)

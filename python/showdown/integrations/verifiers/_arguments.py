@@ -22,6 +22,7 @@ class Arguments(games.Options):
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     system_prompt: str | None = None
     strict: bool = False
+    exam: bool = False
     single_decisions: bool = False
     stages: list[str] | None = None
     min_margin: float | None = None
@@ -32,9 +33,17 @@ class Arguments(games.Options):
 
     @model_validator(mode="after")
     def _filters_need_single_decisions(self) -> Self:
+        if self.exam and self.filters:
+            raise ValueError(
+                f"an exam chooses its questions, so it takes no {min(self.filters)}"
+            )
         if self.filters and not self.single_decisions:
             raise ValueError(f"{min(self.filters)} picks decisions, so it needs single_decisions")
         return self
+
+    @property
+    def one_decision_a_row(self) -> bool:
+        return self.exam or self.single_decisions
 
     @property
     def filters(self) -> dict[str, Any]:

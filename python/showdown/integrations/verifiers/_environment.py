@@ -35,7 +35,7 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
     ours = Arguments.model_fields | option_fields(game)
     theirs = {name: value for name, value in given.items() if name not in ours}
     _warn_of_unknown_names(theirs, ours)
-    notes = list(setup.game.notes())
+    notes = setup.notes
     for note in notes:
         log.warning(note)
 
@@ -53,7 +53,7 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
         "parser": parser,
         "rubric": GameRubric(setup, parser),
     }
-    if setup.arguments.single_decisions or has_own_rewards(setup):
+    if setup.arguments.one_decision_a_row or has_own_rewards(setup):
         return OneDecisionEnv(**defaults | theirs)
     return SeveralDecisionsEnv(setup, **defaults | theirs)
 

@@ -23,7 +23,7 @@ class HasRewards(Protocol):
 
 
 def has_own_rewards(setup: Setup) -> bool:
-    return isinstance(setup.game, HasRewards) and not setup.arguments.single_decisions
+    return isinstance(setup.game, HasRewards) and not setup.arguments.one_decision_a_row
 
 
 def reward_weights(setup: Setup) -> dict[str, float]:
@@ -35,10 +35,11 @@ def reward_weights(setup: Setup) -> dict[str, float]:
     return {"ev_reward" if is_keyed else "realized": 1.0}
 
 
-def ev_reward(record: Record) -> float | None:
+def ev_reward(record: Record, weight: float = 1.0) -> float | None:
     if record.values is None:
         return None
-    return minus_loss(record.values, None if record.fallback else record.action)
+    values = {action: weight * value for action, value in record.values.items()}
+    return minus_loss(values, None if record.fallback else record.action)
 
 
 class RowRollout(Rollout):
@@ -77,19 +78,22 @@ class RowRollout(Rollout):
 
     def metrics(self) -> dict[str, float]:
         """Of a finished row. Sums are for one seat in one sample, as in a run's summary."""
-        game = self._setup.game
+        game = self.game
         own = [record for record in self.records if record.player is None]
         others = [record for record in self.records if record.player is not None]
         outcomes = [outcome for outcome, _ in self.samples]
         found = {"format_rate": fmean(record.kept_format for record in own)}
         if all(record.loss is not None for record in own):
             shares = len({(record.sample, record.seat) for record in own})
+            weight = outcomes[0].exam_weight if game.exam else 1.0
             found |= {
-                "ev_loss": sum(record.loss or 0.0 for record in own) / shares,
-                "ev_reward": sum(ev_reward(record) or 0.0 for record in own) / shares,
+                "ev_loss": weight * sum(record.loss or 0.0 for record in own) / shares,
+                "ev_reward": sum(ev_reward(record, weight) or 0.0 for record in own) / shares,
             }
             if marks := [bool(record.correct) for record in own if not record.tied]:
                 found["best_action"] = fmean(marks)
+        if game.exam:
+            found["weight"] = outcomes[0].exam_weight
         if outcomes and not game.fixed_spots:
             found["realized"] = fmean(outcome.realized[None] for outcome in outcomes)
         if game.other_players:

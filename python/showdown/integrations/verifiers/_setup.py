@@ -11,9 +11,10 @@ from showdown import games
 from showdown._driver import Seating
 from showdown._errors import InputError
 from showdown._providers import PROVIDERS, provider_of
+from showdown._questions import EXAM_NOTE, make_exam
 from showdown._validation import validated
 from showdown.datasets import Recipe
-from showdown.integrations._rollout import Place, other_players, places
+from showdown.integrations._rollout import Place, exam_places, other_players, places
 from showdown.integrations.verifiers._arguments import Arguments, option_fields, picked
 
 
@@ -37,13 +38,19 @@ class Setup:
                     f"cannot tell where model {name!r} is: start its name with one of {prefixes}"
                 )
         other_players(self.game, self.seating)
-        if self.arguments.single_decisions:
+        if self.arguments.single_decisions and not self.arguments.exam:
             self._recipe().rows(1)
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.game.notes(), *([EXAM_NOTE] if self.arguments.exam else [])]
 
     def rows(self) -> Iterator[tuple[Place, str]]:
         """Each row's place and its first prompt."""
         self.game.prepare()
         size, episodes = self.arguments.dataset_size, self.game.default_episodes
+        if self.arguments.exam:
+            return exam_places(make_exam(self.game, self.arguments.seed, size))
         if self.arguments.single_decisions:
             return self._decisions(size or episodes * self.game.samples_per_episode)
         # Fixed spots run out, and dealt episodes never do.

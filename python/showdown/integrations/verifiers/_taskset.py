@@ -167,7 +167,7 @@ def _load(taskset: vf.Taskset) -> Iterator[GameTask]:
             game=game,
             arguments=arguments,
             place=place,
-            notes=list(setup.game.notes()),
+            notes=setup.notes,
         )
         yield GameTask(data, taskset.config.task)
 

@@ -1,0 +1,141 @@
+"""Which questions an exam asks. `python tests/exam/test_questions.py` writes the golden file."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from showdown import InputError, games, holdem
+from showdown._questions import QuestionSet, make_exam
+from showdown._questions.draw import draw
+from showdown.datasets import Recipe
+
+GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"
+SIZES = {"holdem": 600, "count": 600, "poker": 100}
+
+
+@cache
+def exam(name):
+    return list(Recipe(name, exam=True).rows(SIZES[name]))
+
+
+def weighted_mean(rows, loss):
+    return np.mean([row["weight"] * loss(row) for row in rows])
+
+
+def loss_of(row, action):
+    return max(row["values"].values()) - row["values"][action]
+
+
+def golden_text():
+    lines = []
+    for name in SIZES:
+        rows = exam(name)
+        lines.append(f"{name}: the weights of {len(rows)} add up to {sum(r['weight'] for r in rows):.4f}")
+        for row in (*rows[:10], *rows[-2:]):
+            situation = games.make(name).describe(row["observation"])
+            lines.append(f"  {row['id']}  {row['weight']:.6f}  {situation}")
+    return "\n".join(lines) + "\n"
+
+
+def test_a_seed_always_has_the_same_exam():
+    assert golden_text() == GOLDEN.read_text()
+
+
+def test_the_questions_are_different_dealt_decisions_with_something_at_stake():
+    dealt = {row["id"]: row for row in Recipe("holdem").rows(9100)}
+    rows = exam("holdem")
+    assert len({row["id"] for row in rows}) == 600
+    for row in rows:
+        assert row == dealt[row["id"]] | {"weight": row["weight"]}
+        assert len(set(row["values"].values())) > 1
+
+
+def test_a_longer_exam_begins_with_a_shorter_one():
+    longer = list(Recipe("holdem", exam=True).rows(610))
+    assert longer[:600] == exam("holdem")
+    assert len({row["id"] for row in longer}) == 610
+
+
+def test_holdems_weights_give_the_exact_loss_of_a_policy():
+    """Never raising preflop, and playing best after, has all its loss on best play's path."""
+    solution = holdem.solve()
+    combos = {hand: 6 if len(hand) == 2 else 4 if "s" in hand else 12 for hand in solution.hands}
+    lost = {hand: max(v.values()) - v["check"] for hand, v in solution.hands.items()}
+    truth = sum(combos[hand] * lost[hand] for hand in lost) / 1326
+    found = weighted_mean(
+        exam("holdem"), lambda row: loss_of(row, "check") if row["stage"] == "preflop" else 0
+    )
+    assert found == pytest.approx(truth, rel=0.08)
+
+
+def test_the_counts_weights_give_the_exact_loss_of_never_betting():
+    """A table of counters ignores the player, so every policy is on best play's path."""
+    options = {"table": "counter"}
+    rows = Recipe("count", options=options, exam=True).rows(600)
+    best_take = games.make("count", options).solve().data["grid"]["optimal"]["counter"]
+    found = weighted_mean(list(rows), lambda row: loss_of(row, "pass"))
+    assert found == pytest.approx(best_take, rel=0.15)
+
+
+def test_no_holdem_question_outweighs_the_rest():
+    stakes = [row["weight"] * np.ptp(list(row["values"].values())) for row in exam("holdem")]
+    assert max(stakes) < 1.26 / 0.6 * 1.05
+
+
+def test_even_a_short_exam_has_its_share_of_each_street():
+    whole, first = (Counter(row["stage"] for row in exam("holdem")[:n]) for n in (600, 60))
+    assert all(abs(first[street] - whole[street] / 10) <= 2 for street in whole)
+
+
+@pytest.mark.parametrize("asked", [1, 7, 20])
+def test_every_length_is_unbiased_though_some_decisions_are_certain_to_be_drawn(asked):
+    random = np.random.default_rng(0)
+    stakes = np.append(random.exponential(size=58), [40, 90])
+    losses, shares = np.c_[stakes, np.zeros(60)], random.uniform(0.5, 1, 60)
+    lost = stakes * (random.random(60) < 0.5)
+    means = []
+    for seed in range(1000):
+        picked, weights = draw(losses, shares, np.arange(60) % 3, 20, str(seed))
+        assert len(set(picked)) == 20
+        means.append(np.mean((weights * lost[picked])[:asked]))
+    assert abs(np.mean(means) - shares @ lost) < 3.5 * np.std(means) / 1000**0.5
+
+
+@pytest.mark.parametrize(
+    ("game", "arguments", "cause"),
+    [
+        ("holdem", {"stages": "river"}, "takes no filter"),
+        ("holdem", {"played_by": "bot:random"}, "takes no filter"),
+        ("count", {"options": {"table": "self"}}, "needs an answer key"),
+    ],
+)
+def test_what_would_bias_an_exam_is_refused(game, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        Recipe(game, exam=True, **arguments).rows(5)
+
+
+def test_a_game_without_wrong_answers_is_refused():
+    game = games.make("count", {"winners": 0, "loss": 0})
+    game.exam_pool = games.ExamPool(decisions=30, questions=10)
+    with pytest.raises(InputError, match="nothing to examine"):
+        make_exam(game, 0)
+
+
+def test_a_list_of_questions_passes_on_every_hook_that_applies_to_it():
+    """A new member of `Game` must be delegated by `QuestionSet`, or be listed here."""
+    own_defaults = {
+        *("deal_samples", "episode", "samples_per_episode", "other_players", "model_for"),
+        *("solve", "narrator", "question_scorer", "question_reporter"),
+        *("exam_pool", "bots_read_episode"),
+    }
+    game = games.make("holdem")
+    game.exam_pool = games.ExamPool(decisions=30, questions=10)
+    defined = {*vars(QuestionSet), *vars(make_exam(game, 0, 1))}
+    assert {name for name in dir(games.Game) if name[0] != "_"} - defined == own_defaults
+
+
+if __name__ == "__main__":
+    GOLDEN.write_text(golden_text())

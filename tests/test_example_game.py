@@ -72,6 +72,15 @@ for options in ({}, {"cards": 2, "calls": 1}, {"cards": 20, "calls": 19}):
     subprocess.run([sys.executable, "-c", script], env=env, check=True)
 
 
+def test_it_has_an_exam_with_no_code_for_one(env):
+    """The first call is met by every player, so its exact loss is a plain mean."""
+    summary = showdown_json("run", "high_low", "--exam", "-m", "bot:higher", *OPTIONS, env=env)
+    first_cards = [(card,) for card in range(1, CARDS + 1)]
+    truth = fmean(best_play(turned) - brute_force(turned, "higher") for turned in first_cards)
+    assert (summary["samples"], summary["sample_name"]) == (600, "deal")
+    assert summary["parts"]["first"]["ev_loss"] == pytest.approx(truth, rel=0.05)
+
+
 def test_its_key_agrees_with_brute_force(random_run):
     records = logged(random_run["folder"])
     assert {record["observation"]["calls_left"] for record in records} == {1, 2, 3}

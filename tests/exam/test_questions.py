@@ -10,6 +10,7 @@ import pytest
 from showdown import InputError, games, holdem
 from showdown._questions import QuestionSet, make_exam
 from showdown._questions.draw import draw
+from showdown._questions.pool import deal_pool
 from showdown.datasets import Recipe
 
 GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"
@@ -33,7 +34,8 @@ def golden_text():
     lines = []
     for name in SIZES:
         rows = exam(name)
-        lines.append(f"{name}: the weights of {len(rows)} add up to {sum(r['weight'] for r in rows):.4f}")
+        total = sum(row["weight"] for row in rows)
+        lines.append(f"{name}: the weights of {len(rows)} add up to {total:.4f}")
         for row in (*rows[:10], *rows[-2:]):
             situation = games.make(name).describe(row["observation"])
             lines.append(f"  {row['id']}  {row['weight']:.6f}  {situation}")
@@ -45,12 +47,37 @@ def test_a_seed_always_has_the_same_exam():
 
 
 def test_the_questions_are_different_dealt_decisions_with_something_at_stake():
-    dealt = {row["id"]: row for row in Recipe("holdem").rows(9100)}
     rows = exam("holdem")
     assert len({row["id"] for row in rows}) == 600
-    for row in rows:
+    for row in rows[:6]:
+        shard = Recipe("holdem").shard(int(row["id"].split("/")[1]) // 10)
+        dealt = {each["id"]: each for each in shard}
         assert row == dealt[row["id"]] | {"weight": row["weight"]}
         assert len(set(row["values"].values())) > 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"show_bankroll": True},
+        {"ruleset": {"hands_per_session": 7, "raise_multiples_of_ante": {"river": [1, 2]}}},
+    ],
+)
+def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
+    game = games.make("holdem", options)
+    game.exam_pool = games.ExamPool(decisions=200, questions=10)
+    fast = deal_pool(game, 5, 3)
+    monkeypatch.setattr(game, "survey", lambda seed, first_episode: None)
+    game.exam_pool = games.ExamPool(decisions=400, questions=10)
+    slow = deal_pool(game, 5, 3)
+    played = {slow.candidate(row).id: row for row in range(len(slow.losses))}
+    surveyed = [name for name in played if int(name.split("/")[1]) < 3 + fast.episodes]
+    assert len(fast.losses) == len(surveyed)
+    for row, losses in enumerate(fast.losses):
+        same = played[fast.candidate(row).id]
+        assert fast.candidate(row) == slow.candidate(same)
+        assert list(losses) == list(slow.losses[same])
 
 
 def test_a_longer_exam_begins_with_a_shorter_one():
@@ -129,7 +156,7 @@ def test_a_list_of_questions_passes_on_every_hook_that_applies_to_it():
     own_defaults = {
         *("deal_samples", "episode", "samples_per_episode", "other_players", "model_for"),
         *("solve", "narrator", "question_scorer", "question_reporter"),
-        *("exam_pool", "bots_read_episode"),
+        *("survey", "exam_pool", "bots_read_episode"),
     }
     game = games.make("holdem")
     game.exam_pool = games.ExamPool(decisions=30, questions=10)

@@ -178,7 +178,9 @@ def test_a_count_bot_plays_a_spot_as_it_did_in_the_shoe(memory):
     made = ("-n", 40, "--played-by", "bot:watcher", "-a", json.dumps(options))
     command("dataset", "count", *made, "--out", "rows.jsonl")
     asked = showdown.run("count", "bot:watcher", spots="rows.jsonl")
-    assert [r["reply"] for r in in_order(asked.folder)] == [r["reply"] for r in in_order(dealt.folder)]
+    assert [r["reply"] for r in in_order(asked.folder)] == [
+        r["reply"] for r in in_order(dealt.folder)
+    ]
     for name, part in dealt.parts.items():
         assert asked.parts[name].decisions == part.decisions
         assert asked.parts[name].ev_loss * 20 == pytest.approx(part.ev_loss)

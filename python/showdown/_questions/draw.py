@@ -19,7 +19,7 @@ Floats: TypeAlias = NDArray[np.float64]
 _BY_STAKE = 0.6
 # The rest goes to decisions with a mistake that costs about this share of the mean stake. Those
 # are the mistakes that strong players make.
-_SMALL_MISTAKE = 0.18
+_SMALL_MISTAKE = 0.2
 
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 

@@ -59,7 +59,7 @@ def read_spots(
     stated = (each.options.model_dump(mode="json") for each in (as_made, game))
     if changes := list(differences(*stated)):
         raise InputError(f"{path} was worded and keyed under other options: {'; '.join(changes)}")
-    _check_actions(game, questions, path)
+    _check_questions(game, questions, path)
     asked = [(each.decision.prompt, each.key.values, each.weight) for each in questions]
     return Spots(game, system_prompt, questions, sha256(to_json(asked)).hexdigest()[:16])
 
@@ -76,7 +76,7 @@ def _checked(rows: Iterator[Row], first: Row, game_name: str, path: Path) -> Ite
         yield row
 
 
-def _check_actions(game: Game[Any], questions: list[Question], path: Path) -> None:
+def _check_questions(game: Game[Any], questions: list[Question], path: Path) -> None:
     known = set(game.reply_format.actions)
     for question in questions:
         if unknown := set(question.decision.legal_actions) - known:
@@ -84,6 +84,12 @@ def _check_actions(game: Game[Any], questions: list[Question], path: Path) -> No
                 f"{path}: row {question.decision.id} offers {min(unknown)!r}, which is no action "
                 f"of {game.name}"
             )
+        try:  # now, and not in the summary once the replies are paid for
+            game.describe(question.decision.observation)
+        except (LookupError, TypeError, ValueError):
+            raise InputError(
+                f"{path}: row {question.decision.id} has what is not an observation of {game.name}"
+            ) from None
 
 
 def _question(row: Row) -> Question:

@@ -69,6 +69,8 @@ class _RowModel(RootModel[Row]):
 def _without_columnar_forms(data: Any) -> Any:
     """Undo what Parquet does to a row. A file converted from it keeps those forms."""
     if isinstance(data, dict):
+        if data.get("weight") is None:
+            data.pop("weight", None)
         if isinstance(data.get("values"), dict):
             data["values"] = legal_values(data["values"])
         for name in parquet.JSON_COLUMNS:

@@ -67,8 +67,8 @@ class RunConfig(ModelSettings):
     options: dict[str, Any]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     episodes: Annotated[int, Field(ge=1, le=MAX_EPISODES)]
-    exam: bool = False
-    spots_digest: str | None = None
+    exam: bool = Field(default=False, exclude_if=lambda exam: not exam)
+    spots_digest: str | None = Field(default=None, exclude_if=lambda digest: not digest)
     """Of the file of spots, unless the options hold them."""
     strict: bool = False
     concurrency: Annotated[int, Field(ge=1, le=1024)] = DEFAULT_CONCURRENCY
@@ -99,9 +99,8 @@ class RunConfig(ModelSettings):
         release is left out until it is used, and a command keeps the folder that it had.
         """
         seats = {name: fixed for name, own in self.seats.items() if (fixed := _fixed(own))}
-        newer = {"seats": seats, "exam": self.exam, "spots_digest": self.spots_digest}
-        settings = self.model_dump(mode="json", exclude={*newer, *MAY_CHANGE})
-        return settings | {name: value for name, value in newer.items() if value}
+        settings = self.model_dump(mode="json", exclude={"seats", *MAY_CHANGE})
+        return settings | ({"seats": seats} if seats else {})
 
     def without_secrets(self) -> RunConfig:
         """The copy that may be stored."""

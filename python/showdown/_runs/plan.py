@@ -68,6 +68,7 @@ def make_plan(
     options = with_ruleset(options, ruleset)
     settings = {name: value for name, value in (settings or {}).items() if value is not None}
     check_text({"model": model, "system_prompt": system_prompt, **settings}, "run settings")
+    digest = None
     if spots is None:
         game = games.make(game_name, options, system_prompt=system_prompt)
         default_episodes = DEFAULT_QUESTIONS if settings.get("exam") else game.default_episodes
@@ -77,7 +78,7 @@ def make_plan(
         read = read_spots(game_name, options or {}, system_prompt, Path(spots))
         game = QuestionSet(read.game, read.questions, read.digest)
         system_prompt = read.system_prompt
-        default_episodes, settings["spots_digest"] = game.default_episodes, read.digest
+        default_episodes, digest = game.default_episodes, read.digest
     functions = dict(players or {})
     if callable(model):
         name = f"python:{getattr(model, '__name__', type(model).__name__)}"
@@ -90,6 +91,7 @@ def make_plan(
         "episodes": default_episodes if episodes is None else episodes,
         "deadline": game.deadline,
         **settings,
+        "spots_digest": digest,
     }
     config = validated(RunConfig, given, "run settings")
     config.by_seat(game.other_players)  # checks each seat's settings
@@ -104,7 +106,7 @@ def make_plan(
         system_prompt=game.system_prompt,
     )
     folder = _default_folder(header, fresh=bool(functions)) if out is None else Path(out)
-    if config.exam or spots is not None:
+    if config.exam or game.fixed_spots:
         game = _with_questions(game, header, folder, solving)
     game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     return Plan(game, config, header, Seating(game, config.model, functions), folder)

@@ -80,6 +80,14 @@ def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
     return list(differences(first.rules(), second.rules()))
 
 
+def are_paired(a: Scoreboard, b: Scoreboard) -> bool:
+    """Whether two runs under the same rules had the same deals or questions."""
+    # A stored exam keeps its questions even if a later release would choose others.
+    return a.facts.seed == b.facts.seed and all(
+        math.isclose(x.weight, y.weight) for x, y in zip(a.scores, b.scores, strict=False)
+    )
+
+
 def game_notes(runs: Sequence[Scoreboard]) -> list[str]:
     """What the game says of these runs' results, each sentence once."""
     return list({note: None for run in runs for note in run.game.notes()})
@@ -117,6 +125,11 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
         raise InputError(
             f"{refusal}: seeds {seed_a} and {seed_b} have no deals in common. "
             "Run both with one --seed, or see them unpaired with `showdown report`"
+        )
+    if not are_paired(a, b):
+        raise InputError(
+            f"{refusal}: they were not asked the same questions. "
+            "See them unpaired with `showdown report`"
         )
     common = min(a.samples, b.samples)
     game = a.game

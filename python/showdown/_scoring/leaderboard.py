@@ -8,6 +8,7 @@ from typing import Any
 
 from showdown._scoring.comparison import (
     Metric,
+    are_paired,
     best_metric,
     fallback_notes,
     game_notes,
@@ -161,7 +162,7 @@ def _gaps_and_ranges(
                 a=a + 1,
                 b=b + 1,
                 difference=gap.difference,
-                paired=first.facts.seed == second.facts.seed,
+                paired=are_paired(first, second),
                 within_noise=gap.better is None,
             )
         )

@@ -14,8 +14,8 @@ from showdown.games._record import Record, Reply, Usage
 from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
 from showdown.games._scorer import Grade, Score, Scorer, TiedGrade
+from showdown.games._survey import ExamPool, Survey
 from showdown.games._table import Table
-from showdown.games._traits import ExamPool
 
 __all__ = [
     "AnswerKey",
@@ -47,6 +47,7 @@ __all__ = [
     "Scorer",
     "Series",
     "Solution",
+    "Survey",
     "Table",
     "TextField",
     "TiedGrade",

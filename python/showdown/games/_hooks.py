@@ -12,6 +12,7 @@ from showdown.games._narrator import Narrator
 from showdown.games._panels import Reporter
 from showdown.games._record import Reply
 from showdown.games._scorer import Scorer
+from showdown.games._survey import Survey
 from showdown.games._table import Table
 from showdown.games._traits import Traits
 
@@ -39,6 +40,10 @@ class PlayHooks(Traits):
     def solve(self, progress: Progress | None = None) -> Solution:
         """Solve the whole game."""
         raise InputError(f"{self.name} has no solution as a whole; its decisions are keyed singly")
+
+    def survey(self, seed: int, first_episode: int) -> Survey | None:
+        """An exam's pool, for a game that can key in bulk. With None, its episodes are played."""
+        return None
 
     def model_for(self, player: str) -> ModelFunction | None:
         """The game's own way to reach another seat's model, or None for the usual ways."""

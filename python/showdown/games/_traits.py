@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-
-class ExamPool(NamedTuple):
-    """An exam deals and keys this many `decisions` for each block of this many `questions`."""
-
-    decisions: int
-    questions: int
+from showdown.games._survey import ExamPool
 
 
 class Traits:

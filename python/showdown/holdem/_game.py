@@ -20,6 +20,7 @@ from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import FixedSpot, Session, answer_key, dealt_hand
 from showdown.holdem._solver import solve
 from showdown.holdem._spots import split_spot
+from showdown.holdem._survey import survey
 
 _simple_preflop_action = lru_cache(maxsize=4096)(simple_action)
 
@@ -32,6 +33,8 @@ class Holdem(games.Game[HoldemOptions]):
     sample_name = "hand"
     default_bot = "simple"
     bots_read_episode = False
+    # In a much smaller pool, one straight flush would outweigh all the other questions.
+    exam_pool = games.ExamPool(decisions=300_000, questions=600)
 
     def __init__(
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
@@ -101,6 +104,10 @@ class Holdem(games.Game[HoldemOptions]):
             {"ev": solution.ev, "hands": dict(solution.hands)},
             [*_starting_hand_charts(solution.hands), value],
         )
+
+    def survey(self, seed: int, first_episode: int) -> games.Survey:
+        hands = self.exam_pool.decisions // 2
+        return survey(self.ruleset, seed, first_episode, hands)
 
     def rules(self) -> dict[str, Any]:
         stated = self.ruleset.to_dict()

@@ -34,9 +34,7 @@ class Arguments(games.Options):
     @model_validator(mode="after")
     def _filters_need_single_decisions(self) -> Self:
         if self.exam and self.filters:
-            raise ValueError(
-                f"an exam chooses its questions, so it takes no {min(self.filters)}"
-            )
+            raise ValueError(f"an exam chooses its questions, so it takes no {min(self.filters)}")
         if self.filters and not self.single_decisions:
             raise ValueError(f"{min(self.filters)} picks decisions, so it needs single_decisions")
         return self

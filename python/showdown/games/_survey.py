@@ -1,0 +1,31 @@
+"""What an exam chooses its questions from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class ExamPool(NamedTuple):
+    """An exam deals and keys this many `decisions` for each block of this many `questions`."""
+
+    decisions: int
+    questions: int
+
+
+class Survey(NamedTuple):
+    """The decisions that best play meets in some episodes, as arrays with a row for each."""
+
+    episodes: int
+    """How many were surveyed."""
+    samples: NDArray[np.intp]
+    """The decision's sample, counted from the first of those episodes."""
+    steps: NDArray[np.intp]
+    """How many decisions of that sample come before it."""
+    losses: NDArray[np.float64]
+    """A column for each action, and zeros in any that are left over."""
+    kinds: NDArray[np.intp]
+    """Equal for decisions that are alike, such as those of one stage and best action."""

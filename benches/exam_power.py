@@ -40,7 +40,7 @@ def holdem_population():
     values = np.stack([holdem.ev_batch(cards[:, :2], b)[:, [0, -2, -1]] for b in boards], axis=1)
     best = values.argmax(axis=2)
     return Population(
-        values.max(axis=2, keepdims=True) - values, reached(best == 2), best + [0, 3, 6]
+        values.max(axis=2, keepdims=True) - values, reached(best == 2), best + 3 * np.arange(3)
     )
 
 
@@ -136,21 +136,20 @@ def players_at_scale(population):
     }
 
 
-def sampled_exam(population, pool, size, random, name):
-    """The losses and the weights of an exam's questions."""
-    strata = population.strata
+def sampled_blocks(name, population, seeds):
+    """The losses and weights of each block of questions. There are enough for an exam a seed."""
+    pool, strata, blocks = games.make(name).exam_pool, population.strata, []
     samples = round(pool.decisions * len(population.met) / population.met.sum())
-    chosen, weights = [], []
-    for block in range(-(-size // pool.questions)):
-        rounds = random.integers(len(population.met) // strata, size=samples)
-        rows = rounds * strata + np.arange(samples) % strata
-        kept = population.met[rows] & population.losses[rows].any(axis=2)
-        losses, kinds = population.losses[rows][kept], population.kinds[rows][kept]
+    at_stake = population.met & population.losses.any(axis=2)
+    for block in range(seeds * QUESTIONS // pool.questions):
+        rounds = np.random.default_rng([1, block]).integers(len(at_stake) // strata, size=samples)
+        rows = np.sort(rounds * strata + np.arange(samples) % strata)
+        places, steps = np.nonzero(at_stake[rows])
+        losses, kinds = (x[rows[places], steps] for x in (population.losses, population.kinds))
         shares = np.full(len(losses), 1 / samples)
-        picked, found = draw(losses, shares, kinds, pool.questions, f"{name}/{block}")
-        chosen.append(losses[picked])
-        weights.append(found)
-    return np.concatenate(chosen)[:size], np.concatenate(weights)[:size]
+        picked, weights = draw(losses, shares, kinds, pool.questions, str(block))
+        blocks.append((losses[picked], weights))
+    return tuple(map(np.concatenate, zip(*blocks, strict=True)))
 
 
 def play(player, losses, random):
@@ -160,12 +159,15 @@ def play(player, losses, random):
     return actions, np.take_along_axis(losses, actions[..., None], axis=-1)[..., 0]
 
 
-def exams(name, population, players, pairs, seeds, size=QUESTIONS):
-    """Each player's and each pair's intervals, one for each seed."""
-    pool, found = games.make(name).exam_pool, {each: [] for each in (*players, *pairs)}
-    for seed in range(seeds):
-        random = np.random.default_rng(seed)
-        losses, weights = sampled_exam(population, pool, size, random, seed)
+def exams(questions, players, pairs, size=QUESTIONS):
+    """Each player's and each pair's intervals, one for each seed.
+
+    An exam of over 600 questions shares its later blocks with the next seeds' exams.
+    """
+    found = {each: [] for each in (*players, *pairs)}
+    for seed in range(len(questions[0]) // QUESTIONS):
+        random, asked = np.random.default_rng(seed), seed * QUESTIONS + np.arange(size)
+        losses, weights = (x.take(asked, axis=0, mode="wrap") for x in questions)
         largest = (weights * losses.max(axis=1)).max()
         lost = {each: weights * play(players[each], losses, random)[1] for each in players}
         for each in players:
@@ -211,7 +213,8 @@ def true_loss(player, population, met):
 
 def report_holdem(seeds):
     population, (players, pairs) = holdem_population(), holdem_players()
-    exam = exams("holdem", population, players, pairs, seeds)
+    questions = sampled_blocks("holdem", population, seeds)
+    exam = exams(questions, players, pairs)
     ordinary, on_path = ordinary_runs(population, players, pairs, seeds), {}
     row("Player", "Path loss", "Long-run loss", "Width", "Ordinary", "Holds path", "Holds long-run")
     for name, player in players.items():
@@ -227,7 +230,7 @@ def report_holdem(seeds):
 
     sizes, chosen = (150, 300, 1200, 2400), pairs[:4]
     few = {name: players[name] for pair in chosen for name in pair}
-    by_size = [exams("holdem", population, few, chosen, seeds // 2, size) for size in sizes]
+    by_size = [exams(questions, few, chosen, size) for size in sizes]
     row("Told apart, by questions", *map(str, sizes))
     for a, b in chosen:
         row(f"{a} against {b}", *(told_apart(found[a, b]) for found in by_size))
@@ -236,7 +239,8 @@ def report_holdem(seeds):
 def report_coverage(name, seeds):
     population = dealt_population(name, strata=6 if name == "count" else 1)
     players = players_at_scale(population)
-    exam, short = (exams(name, population, players, [], seeds, size) for size in (QUESTIONS, 50))
+    questions = sampled_blocks(name, population, seeds)
+    exam, short = (exams(questions, players, [], size) for size in (QUESTIONS, 50))
     row(name, "Path loss", "Width", "Holds it", "Holds it at 50 questions")
     for each, player in players.items():
         truth = true_loss(player, population, population.met)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from showdown import InputError, games, holdem
+from showdown import InputError, games, holdem, run
 from showdown._questions import QuestionSet, make_exam
 from showdown._questions.draw import draw
 from showdown._questions.pool import deal_pool
@@ -102,7 +102,7 @@ def test_the_counts_weights_give_the_exact_loss_of_never_betting():
     """A table of counters ignores the player, so every policy is on best play's path."""
     options = {"table": "counter"}
     rows = Recipe("count", options=options, exam=True).rows(600)
-    best_take = games.make("count", options).solve().data["grid"]["optimal"]["counter"]
+    best_take = run("count", options=options, episodes=1).best_ev
     found = weighted_mean(list(rows), lambda row: loss_of(row, "pass"))
     assert found == pytest.approx(best_take, rel=0.15)
 

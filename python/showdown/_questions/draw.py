@@ -6,6 +6,7 @@ Golden questions pin all of this: a change here makes old exams and new ones inc
 from __future__ import annotations
 
 import math
+from functools import reduce
 from hashlib import sha256
 from itertools import count
 from typing import TypeAlias
@@ -33,9 +34,9 @@ def draw(
     `shares` is what each decision counts for in the mean loss of a sample. Decisions of each of
     the `kinds` get their due part of the questions. `name` is the seed of the draw.
     """
-    stakes = losses.max(axis=1)
+    stakes = _row_maxima(losses)
     small = _SMALL_MISTAKE * np.average(stakes, weights=shares)
-    closeness = (losses * np.exp(-losses / small)).max(axis=1)
+    closeness = _row_maxima(losses * np.exp(-losses / small))
     by_stake, by_closeness = _normalised(shares * stakes), _normalised(shares * closeness)
     chances = _capped(_BY_STAKE * by_stake + (1 - _BY_STAKE) * by_closeness, 1 / questions)
 
@@ -45,6 +46,12 @@ def draw(
     ends = np.cumsum(chances[order])
     picked = order[np.searchsorted(ends[:-1], _spread_points(questions, name), side="right")]
     return picked, shares[picked] / chances[picked]
+
+
+def _row_maxima(values: Floats) -> Floats:
+    # Column by column, because NumPy is slow to reduce along short rows.
+    maxima: Floats = reduce(np.maximum, values.T)
+    return maxima
 
 
 def _normalised(values: Floats) -> Floats:

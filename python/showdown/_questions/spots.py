@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from showdown import games
 from showdown._errors import InputError
 from showdown._limits import MAX_SPOTS
-from showdown._questions.question import Question
+from showdown._questions.question import Question, QuestionEpisode
 from showdown._rows import Row, read_rows
 from showdown._text import differences
 from showdown.games import AnswerKey, Decision, Game
@@ -77,19 +77,19 @@ def _checked(rows: Iterator[Row], first: Row, game_name: str, path: Path) -> Ite
 
 
 def _check_questions(game: Game[Any], questions: list[Question], path: Path) -> None:
-    known = set(game.reply_format.actions)
+    """Try each row now, so that a bad one cannot fail the summary once replies are paid for."""
+    known, scorer = set(game.reply_format.actions), game.question_scorer()
     for question in questions:
-        if unknown := set(question.decision.legal_actions) - known:
-            raise InputError(
-                f"{path}: row {question.decision.id} offers {min(unknown)!r}, which is no action "
-                f"of {game.name}"
-            )
-        try:  # now, and not in the summary once the replies are paid for
-            game.describe(question.decision.observation)
-        except (LookupError, TypeError, ValueError):
-            raise InputError(
-                f"{path}: row {question.decision.id} has what is not an observation of {game.name}"
-            ) from None
+        decision, row = question.decision, f"{path}: row {question.decision.id}"
+        if unknown := set(decision.legal_actions) - known:
+            raise InputError(f"{row} offers {min(unknown)!r}, which is no action of {game.name}")
+        episode = QuestionEpisode(0, question, game.system_prompt, game.reply_format)
+        record = episode.submit(decision.id, None)
+        try:
+            game.describe(decision.observation)
+            scorer.add(episode.outcomes[0], [record])
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            raise InputError(f"{row} holds what is not an observation of {game.name}") from None
 
 
 def _question(row: Row) -> Question:

@@ -222,3 +222,18 @@ def test_bad_arguments_are_named(arguments, cause):
 
 def test_the_manuals_examples_run(tmp_path):
     run_page(ROOT / "docs/frameworks/inspect.md", tmp_path)
+
+
+@pytest.mark.parametrize("game", ["holdem", "count"])
+def test_an_exam_has_the_score_of_showdown_run(game, evaluate):
+    ours = showdown.run(game, sloppy, exam=True, episodes=25, seed=5)
+    log = evaluate(getattr(tasks, game)(exam=True, episodes=25, seed=5), served(sloppy), epochs=2)
+    theirs = figures(log)
+    assert moves(records(log)) == moves(logged(ours.folder))
+    found = [theirs[name] for name in ("ev_loss", "ev_loss_low", "ev_loss_high")]
+    assert found == pytest.approx(list(ours.ev_loss.model_dump().values()))
+    assert not {"ev", "realized"} & theirs.keys()
+    by_sample = [sample.score.value["ev_loss"] for sample in log.samples]
+    assert sum(by_sample) / 50 == pytest.approx(ours.ev_loss.mean)
+    for name, part in ours.parts.items():
+        assert theirs[f"ev_loss_{name}"] == pytest.approx(part.ev_loss)

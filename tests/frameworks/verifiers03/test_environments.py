@@ -180,3 +180,11 @@ def test_with_no_key_the_reward_is_what_was_won(evaluate):
     summary = showdown.run("count", whimsical, episodes=1, options=options)
     assert rollout["reward"] == pytest.approx(summary.realized.mean)
     assert (rollout["metrics"]["num_turns"], "ev_loss" in rollout["metrics"]) == (15, False)
+
+
+@pytest.mark.parametrize(("env_id", "game"), [("showdown-holdem", "holdem"), ("poker", "poker")])
+def test_an_exam_has_the_score_of_showdown_run(env_id, game, evaluate):
+    ours = showdown.run(game, whimsical, exam=True, episodes=15, seed=5).ev_loss.mean
+    outputs = evaluate(env_id, served(whimsical), exam=True, dataset_size=15, seed=5)
+    assert sum(output["metrics"]["ev_loss"] for output in outputs) / 15 == pytest.approx(ours)
+    assert sum(output["reward"] for output in outputs) / 15 == pytest.approx(-ours)

@@ -189,3 +189,10 @@ def test_the_manuals_examples_run(tmp_path):
     Path("page.md").write_text(text.partition("\n## verifiers 0.4\n")[2], "utf-8")
     run_page(Path("page.md"), tmp_path)
     assert list(Path("outputs").glob("*/traces.jsonl"))
+
+
+def test_an_exam_has_the_score_of_showdown_run(evaluate):
+    ours = showdown.run("count", whimsical, exam=True, episodes=15, seed=5).ev_loss.mean
+    traces = evaluate("showdown-count", served(whimsical), exam=True, dataset_size=15, seed=5)
+    assert len(traces) == 15
+    assert fmean(trace.metrics["ev_loss"] for trace in traces) == pytest.approx(ours)

@@ -36,6 +36,24 @@ def in_order(folder):
     return sorted(logged(folder), key=lambda record: record["episode"])
 
 
+def breakdowns(game, summary, reported):
+    """Each list of losses that the summary or the page says adds up to ev_loss."""
+    found = {
+        "parts": [part["ev_loss"] for part in summary["parts"].values()],
+        "kinds": [kind.ev_loss for kind in reported.mistakes.by_kind()],
+    }
+    if game == "count":
+        tables = summary["details"]["loss_by_table"].values()
+        found["terms"] = [term["mean"] for term in summary["terms"].values()]
+        found["tables"] = [table["cards"] + table["room"] for table in tables]
+    else:
+        found["labels"] = [label["ev_loss"] for label in summary["labels"].values()]
+    if game == "poker":
+        rows = reported.panels[0].rows.values()
+        found["squares"] = [float(cell.text or 0) for row in rows for cell in row]
+    return found
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_score_is_the_weighted_mean_over_the_datasets_rows(game, serve):
     command("dataset", game, "--exam", "-n", 20, "--seed", 3, "--out", "exam.jsonl")
@@ -53,9 +71,8 @@ def test_the_score_is_the_weighted_mean_over_the_datasets_rows(game, serve):
 
     from_file = showdown.run(game, whimsical, spots="exam.jsonl")
     assert from_file.ev_loss.model_dump() == summary["ev_loss"]
-    assert sum(part["ev_loss"] for part in summary["parts"].values()) == pytest.approx(loss)
-    kinds = read_run(Path("run")).mistakes.by_kind()
-    assert sum(kind.ev_loss for kind in kinds) == pytest.approx(loss)
+    for name, losses in breakdowns(game, summary, read_run(Path("run"))).items():
+        assert sum(losses) == pytest.approx(loss, abs=1e-3), name
     assert "20 questions" in command("report", "run").stdout
     command("report", "run", from_file.folder, "--html", "page.html")
 
@@ -184,6 +201,25 @@ def test_a_count_bot_plays_a_spot_as_it_did_in_the_shoe(memory):
     for name, part in dealt.parts.items():
         assert asked.parts[name].decisions == part.decisions
         assert asked.parts[name].ev_loss * 20 == pytest.approx(part.ev_loss)
+
+
+@pytest.mark.parametrize("memory", ["history", "notes"])
+def test_the_counts_beliefs_are_held_against_the_hidden_shoe(memory):
+    best, blind = (
+        showdown.run("count", bot, exam=True, episodes=30, options={"memory": memory}).details
+        for bot in ("bot:optimal", "bot:always")
+    )
+    for skill in ("cards", "room"):
+        assert best[skill]["belief_error"] == pytest.approx(0)
+        assert blind[skill]["belief_error"] > 0.02
+
+
+def test_silence_gains_nothing_in_an_exam():
+    silent, bot = (
+        showdown.run("count", model, exam=True, episodes=60).folder
+        for model in (lambda messages: "", "bot:always")
+    )
+    assert showdown.compare(silent, bot).better != "a"
 
 
 def test_rows_that_cannot_be_asked_as_they_stand_are_refused():

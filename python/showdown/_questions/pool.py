@@ -45,7 +45,8 @@ def deal_pool(game: Game[Any], seed: int, first_episode: int) -> Pool:
     kept = np.flatnonzero(survey.losses.any(axis=1))
     if len(kept) < game.exam_pool.questions:
         raise _nothing_at_stake(game, len(kept), len(survey.losses))
-    survey = Survey(survey.episodes, *(column[kept] for column in survey[1:]))
+    columns: tuple[Any, ...] = survey[1:]
+    survey = Survey(survey.episodes, *(column[kept] for column in columns))
     shares = np.full(len(kept), 1 / (survey.episodes * game.samples_per_episode))
     opening = game.episode(seed).open_decisions()
     independent = len({decision.sample for decision in opening}) == game.samples_per_episode

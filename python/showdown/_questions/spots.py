@@ -87,6 +87,7 @@ def _check_questions(game: Game[Any], questions: list[Question], path: Path) -> 
         record = episode.submit(decision.id, None)
         try:
             game.describe(decision.observation)
+            game.label(decision.observation)
             scorer.add(episode.outcomes[0], [record])
         except (ArithmeticError, LookupError, TypeError, ValueError):
             raise InputError(f"{row} holds what is not an observation of {game.name}") from None

@@ -163,7 +163,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
 
 def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
     """For runs under the same rules that have each finished a sample."""
-    subtract = _paired if a.facts.seed == b.facts.seed else _unpaired
+    subtract = _paired if are_paired(a, b) else _unpaired
     played = subtract(a.scores, b.scores, a.game, metric)
     for_a = subtract(a.worst_case_scores(), b.scores, a.game, metric) if a.charges else played
     for_b = subtract(a.scores, b.worst_case_scores(), a.game, metric) if b.charges else played

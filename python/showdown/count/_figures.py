@@ -18,7 +18,7 @@ CARDS, ROOM = "cards", "room"
 _BINS_OF_P = 10
 
 
-class _WeightedMeans:
+class WeightedMeans:
     """Means over moves, in which each table weighs the same and NaN is left out."""
 
     def __init__(self, weights: Floats) -> None:
@@ -49,7 +49,7 @@ def summary_details(
 ) -> dict[str, Any]:
     """docs/count.md describes each field."""
     options = game.options
-    means = _WeightedMeans(np.array(sample_weights(scores))[moves.shoe])
+    means = WeightedMeans(np.array(sample_weights(scores))[moves.shoe])
     solo = bet_value(options.stakes, moves.p, 0.0)
     tables: dict[str, list[Score]] = {}
     for score in scores:
@@ -92,7 +92,7 @@ def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, A
     }
 
 
-def _by_p(moves: GradedMoves, solo: Floats, means: _WeightedMeans) -> list[dict[str, Any]]:
+def _by_p(moves: GradedMoves, solo: Floats, means: WeightedMeans) -> list[dict[str, Any]]:
     columns = {
         "p": moves.p,
         "solo_value": solo,
@@ -111,7 +111,7 @@ def _by_p(moves: GradedMoves, solo: Floats, means: _WeightedMeans) -> list[dict[
     ]
 
 
-def _by_other_bettors(moves: GradedMoves, means: _WeightedMeans) -> list[dict[str, Any]]:
+def _by_other_bettors(moves: GradedMoves, means: WeightedMeans) -> list[dict[str, Any]]:
     columns = {
         "other_bettors": moves.expected_bettors,
         "expected_other_bettors": moves.stated_bettors,
@@ -120,7 +120,7 @@ def _by_other_bettors(moves: GradedMoves, means: _WeightedMeans) -> list[dict[st
     return [_bin_means(columns, bins == count, means) for count in np.unique(bins)]
 
 
-def _bin_means(columns: dict[str, Floats], where: Flags, means: _WeightedMeans) -> dict[str, Any]:
+def _bin_means(columns: dict[str, Floats], where: Flags, means: WeightedMeans) -> dict[str, Any]:
     return {"moves": int(where.sum())} | {
         name: means.of(values, where) for name, values in columns.items()
     }

@@ -15,7 +15,7 @@ from showdown.count._narrator import CountNarrator
 from showdown.count._options import CountOptions
 from showdown.count._panels import CountReporter
 from showdown.count._queries import grid
-from showdown.count._questions import QuestionScorer
+from showdown.count._questions import QuestionReporter, QuestionScorer
 from showdown.count._rules import RULES
 from showdown.count._scorer import CountScorer
 from showdown.count._shoe import ACTIONS, Shoe
@@ -123,13 +123,16 @@ class Count(games.Game[CountOptions]):
         return CountScorer(self)
 
     def question_scorer(self) -> games.Scorer:
-        return QuestionScorer(self.options)
+        return QuestionScorer(self)
 
     def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
         return summary_tables(details)
 
     def reporter(self) -> games.Reporter:
         return CountReporter(self.options)
+
+    def question_reporter(self) -> games.Reporter:
+        return QuestionReporter(self.options)
 
     def narrator(self) -> games.Narrator:
         return CountNarrator(self.options)

@@ -8,6 +8,8 @@ from typing import Any
 from showdown.count._options import CountOptions
 from showdown.games import Table
 
+_SKILL_COLUMNS = ("", "reading the cards", "reading the room")
+
 
 def grid_table(grid: Mapping[str, Mapping[str, float]], options: CountOptions) -> Table:
     tables = list(next(iter(grid.values())))
@@ -27,17 +29,35 @@ def grid_table(grid: Mapping[str, Mapping[str, float]], options: CountOptions) -
 def summary_tables(details: Mapping[str, Any]) -> list[Table]:
     if not details:
         return []
+    if "loss_by_table" in details:  # single questions, which do not show how often it bets in play
+        return [Table("Beliefs", _SKILL_COLUMNS, _belief_rows(details)), _loss_by_table(details)]
     label = " (ev and losses are estimates)" if details["key"] == "estimate" else ""
     return [_cards_and_room(details, label), *_by_table(details, label), _by_p(details)]
+
+
+def _belief_rows(details: Mapping[str, Any]) -> list[list[str]]:
+    cards, room = details["cards"], details["room"]
+    return [
+        ["belief", "p_win", "expected_other_bettors"],
+        ["  mean error", *(_figure(part["belief_error"], ".3f") for part in (cards, room))],
+        ["  bias", *(_figure(part["belief_bias"], "+z.3f") for part in (cards, room))],
+        ["  replies with one", *(f"{part['beliefs']:,}" for part in (cards, room))],
+    ]
+
+
+def _loss_by_table(details: Mapping[str, Any]) -> Table:
+    return Table(
+        "Loss by table",
+        ["table", "questions", "card loss", "room loss"],
+        [[name, *row.values()] for name, row in details["loss_by_table"].items()],
+        caption="Together these add up to ev_loss.",
+    )
 
 
 def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
     cards, room = details["cards"], details["room"]
     rows = [
-        ["belief", "p_win", "expected_other_bettors"],
-        ["  mean error", *(_figure(part["belief_error"], ".3f") for part in (cards, room))],
-        ["  bias", *(_figure(part["belief_bias"], "+z.3f") for part in (cards, room))],
-        ["  replies with one", *(f"{part['beliefs']:,}" for part in (cards, room))],
+        *_belief_rows(details),
         [
             "bet rate",
             f"{_figure(cards['bet_slope'], '+z.3f')} a chip of solo value",
@@ -45,7 +65,7 @@ def _cards_and_room(details: Mapping[str, Any], label: str) -> Table:
         ],
         ["", f"{_figure(cards['bet_rate_when_negative'], '.1%')} where that is negative", ""],
     ]
-    return Table(f"Cards and room{label}", ["", "reading the cards", "reading the room"], rows)
+    return Table(f"Cards and room{label}", _SKILL_COLUMNS, rows)
 
 
 def _by_table(details: Mapping[str, Any], label: str) -> list[Table]:

@@ -35,14 +35,16 @@ class HoldemReporter(Reporter):
         self._played: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._wrong: Counter[str] = Counter()
         self._lost: defaultdict[str, float] = defaultdict(float)
+        self._exam_questions = 0
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         first = records[0]
+        self._exam_questions += outcome.exam_stake is not None
         if first.stage == "preflop":
             hand = _starting_hand(first.observation["hole_cards"])
             self._played[hand][str(first.action)] += 1
             self._wrong[hand] += not first.correct
-            self._lost[hand] += first.loss or 0.0
+            self._lost[hand] += outcome.exam_weight * (first.loss or 0.0)
 
     def mistake_kind(self, record: Record) -> str:
         passive = record.legal_actions[-1]
@@ -79,7 +81,12 @@ class HoldemReporter(Reporter):
         played = self._played[hand].most_common()
         times = self._played[hand].total()
         counts = ", ".join(f"{action} {count:,} of {times:,}" for action, count in played)
-        lost = f" Lost {self._lost[hand]:,.2f} antes in all." if self._wrong[hand] else ""
+        if not self._wrong[hand]:
+            lost = ""
+        elif self._exam_questions:
+            lost = f" Adds {self._lost[hand] / self._exam_questions:.4f} to ev_loss."
+        else:
+            lost = f" Lost {self._lost[hand]:,.2f} antes in all."
         return Cell(
             _short(played[0][0]),
             f"{hand}: {counts}. {best}{lost}",

@@ -22,6 +22,7 @@ class PokerReporter(Reporter):
         self._played: Counter[tuple[str, str]] = Counter()
         self._best: Counter[str] = Counter()
         self._lost: defaultdict[tuple[str, str], float] = defaultdict(float)
+        self._weighted: defaultdict[tuple[str, str], float] = defaultdict(float)
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         for record in records:
@@ -30,6 +31,7 @@ class PokerReporter(Reporter):
                 self._played[choice] += 1
                 if record.loss is not None:
                     self._lost[choice] += record.loss
+                    self._weighted[choice] += outcome.exam_weight * record.loss
                     self._best.update(record.best_actions or ())
 
     def mistake_kind(self, record: Record) -> str:
@@ -70,9 +72,10 @@ class PokerReporter(Reporter):
         times, lost = self._played[street, action], self._lost.get((street, action), 0.0)
         if not times:
             return Cell("", f"{street}, {action}: never played.")
+        weighted = self._weighted.get((street, action), 0.0)
         return Cell(
-            f"{lost / self._played.total():.4f}",
+            f"{weighted / self._played.total():.4f}",
             f"{street}, {action}: played in {times:,} of {self._played.total():,} spots, and gave "
             f"up {lost / times:.4f} big blinds each time on average.",
-            shade=lost and lost / max(self._lost.values()),
+            shade=weighted and weighted / max(self._weighted.values()),
         )

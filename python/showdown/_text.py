@@ -22,6 +22,10 @@ def percent(share: float) -> str:
     return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:z.1%}"
 
 
+def rate(share: float | None) -> str:
+    return "-" if share is None else percent(share)
+
+
 def span(first: int, last: int) -> str:
     return str(first) if first == last else f"{first}-{last}"
 

@@ -13,7 +13,8 @@ from support.releases import STORED, assert_holds, scripted_model, with_server
 
 # Figures that a release got wrong, by the run or dataset in which they show.
 CORRECTED = {
-    ("0.1.0", "count"): {"accuracy"},  # it counted ties as right
+    # It counted ties as right, and its supervised replies used the hidden table.
+    ("0.1.0", "count"): {"accuracy", "messages"},
     ("0.1.0", "count-table"): {"accuracy"},
     ("0.1.0", "poker"): {"margin"},  # it took a check's two names for two actions
 }

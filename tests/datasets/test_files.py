@@ -51,7 +51,7 @@ def test_the_flags_reach_the_rows_and_workers_change_nothing():
     )
     lines = Path("rows.jsonl").read_bytes().splitlines()
     assert [json.loads(line) for line in lines] == list(recipe.rows(300))
-    assert done.stdout == "Wrote 300 rows to rows.jsonl\n"
+    assert done.stdout.startswith("Wrote 300 rows to rows.jsonl\n")
 
 
 def test_parquet_is_streamed_and_stores_the_system_prompt_once_a_group():

@@ -85,7 +85,7 @@ def test_a_passive_bot_shows_every_street_of_every_hand():
 
 
 @pytest.mark.parametrize(
-    ("game", "options"), [*((game, {}) for game in GAMES), ("count", {"memory": "notes"})]
+    ("game", "options"), [("holdem", {}), ("poker", {}), ("count", {"table": "watcher"})]
 )
 def test_a_supervised_reply_is_a_best_one_in_the_exact_format(game, options):
     reply_format = games.make(game, options).reply_format

@@ -1,11 +1,12 @@
 import json
 from functools import cache
+from statistics import fmean
 
 import pytest
 
 from showdown import InputError, games, holdem
 from showdown.datasets import Recipe
-from showdown.integrations.trl import best_action_reward, ev_reward, format_reward
+from showdown.integrations.trl import belief_reward, best_action_reward, ev_reward, format_reward
 from support.models import holdem_reply
 
 REWARDS = [ev_reward, best_action_reward, format_reward]
@@ -73,3 +74,40 @@ def test_a_missing_or_short_column_is_named():
         ev_reward(prompts=["?"], completions=["!"])
     with pytest.raises(InputError, match="2 rows for 1 completions"):
         call(ev_reward, rows("holdem")[:2], ["!"])
+
+
+def beliefs(p_win, bettors):
+    return json.dumps({"action": "pass", "p_win": p_win, "expected_other_bettors": bettors})
+
+
+def test_beliefs_score_by_their_squared_error_and_silence_scores_least():
+    row = rows("count")[0]  # the first card, at a table of counters
+    assert row["beliefs"] == {"p_win": 0.5, "expected_other_bettors": 5}
+    replies = [
+        beliefs(0.5, 5),
+        beliefs(0.7, 5),
+        beliefs(0.5, 4),
+        beliefs(1, 0),
+        beliefs(2, None),
+        "",
+    ]
+    assert call(belief_reward, [row] * 6, replies) == pytest.approx([1, 0.98, 0.98, 0.375, 0, -1])
+
+
+def test_where_the_table_is_unknown_the_honest_mean_scores_best():
+    first_rounds = [row for row in Recipe("count").rows(120) if row["observation"]["round"] == 1]
+    truths = [row["beliefs"]["expected_other_bettors"] for row in first_rounds]
+    assert len(set(truths)) > 2
+
+    def mean_reward(bettors):
+        return fmean(call(belief_reward, first_rounds, [beliefs(0.5, bettors)] * len(truths)))
+
+    honest = fmean(truths)
+    assert mean_reward(honest) > max(map(mean_reward, [honest - 0.05, honest + 0.05, *truths]))
+
+
+def test_a_game_without_beliefs_gets_none_and_an_old_row_is_refused():
+    assert call(belief_reward, rows("holdem")[:1], [holdem_reply("check")]) == [None]
+    old = {name: value for name, value in rows("count")[0].items() if name != "beliefs"}
+    with pytest.raises(InputError, match="'beliefs' column"):
+        call(belief_reward, [old], [beliefs(0.5, 5)])

@@ -9,6 +9,7 @@ import sys
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -20,7 +21,8 @@ from showdown._driver import BEST_BOT
 from showdown._errors import InputError
 from showdown._questions import DEFAULT_QUESTIONS
 from showdown._rows import DEFAULT_TEST_FRACTION
-from showdown.datasets import Recipe
+from showdown._text import counted, rate
+from showdown.datasets import ExportSummary, Recipe
 
 MAX_WORKERS = 256
 
@@ -64,6 +66,11 @@ def dataset(
     played_by: Annotated[
         str, _filter("The bot whose play leads to the rows.", metavar="bot:NAME")
     ] = BEST_BOT,
+    unique: Annotated[bool, _filter("No prompt comes twice.", "--unique")] = False,
+    balance: Annotated[
+        Literal["stage", "action"] | None, _filter("As many rows of each stage, or best action.")
+    ] = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Write decisions with their answer keys, for training or as a fixed test."""
     if rows is None and not exam:
@@ -83,19 +90,45 @@ def dataset(
         test_fraction=test_fraction,
         supervised=supervised,
         exam=exam,
+        unique=unique,
+        balance=balance,
     )
+    played = games.make(game, game_options)
     with terminal.progress_bar("solving") as solving:
-        games.make(game, game_options).prepare(solving)
+        played.prepare(solving)
 
     # A scheduler's SIGTERM should clear up the unfinished file as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with _pool(workers) as executor, terminal.progress_bar("rows") as progress:
-            recipe.write(out, rows, executor=executor, prefetch=2 * workers, progress=progress)
+            summary = recipe.write(
+                out, rows, executor=executor, prefetch=2 * workers, progress=progress
+            )
     except KeyboardInterrupt:
         terminal.tell(f"stopped: interrupted, so {out} was not written")
         raise typer.Exit(1) from None
-    terminal.say(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {out}")
+    if as_json:
+        terminal.print_json(asdict(summary))
+    else:
+        terminal.say(f"Wrote {counted(rows, 'row')} to {out}\n")
+        _print_labels(summary, f"{played.unit} a {played.sample_name if exam else 'row'}")
+
+
+def _print_labels(summary: ExportSummary, unit: str) -> None:
+    rows: list[list[Any]] = [
+        [stage, name, action.labels, rate(action.accuracy), action.ev_loss]
+        for stage, actions in summary.stages.items()
+        for name, action in actions.items()
+    ]
+    columns = ["stage", "action", "labels", "always it: right", "ev_loss"]
+    terminal.print_tables([games.Table("", columns, rows)])
+    if summary.ties:
+        terminal.say(f"Every action is right in {counted(summary.ties, 'row')}, left out of right.")
+    answer = ", ".join(f"{stage} {action}" for stage, action in summary.constant_answer.items())
+    terminal.say(
+        f"A constant answer ({answer}) gets {rate(summary.constant_accuracy)} right, "
+        f"and loses {summary.constant_ev_loss:.4f} {unit}."
+    )
 
 
 def _pool(workers: int) -> AbstractContextManager[Executor | None]:

@@ -9,7 +9,7 @@ from typing import Any
 from showdown._cli.terminal import print_notes, print_tables, say
 from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
 from showdown._statistics import Estimate
-from showdown._text import counted, listed_ranks, percent, span
+from showdown._text import counted, listed_ranks, rate, span
 from showdown.games import Game, Table
 
 _SHOWN_MISTAKES = 5
@@ -46,7 +46,7 @@ def _other_seats(others: Sequence[PlayerSummary]) -> Table:
             _interval(other.ev),
             *(other.parts[name].ev_loss if name in other.parts else 0.0 for name in parts),
             _interval(other.realized),
-            _rate(other.format_rate),
+            rate(other.format_rate),
         ]
         for other in others
     ]
@@ -75,11 +75,11 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
         parts = player.parts.values()
         total = [
             sum(p.decisions for p in parts),
-            _rate(player.accuracy),
+            rate(player.accuracy),
             sum(p.ev_loss for p in parts),
         ]
         by_part: list[list[Any]] = [
-            [name, part.decisions, _rate(part.accuracy), part.ev_loss]
+            [name, part.decisions, rate(part.accuracy), part.ev_loss]
             for name, part in player.parts.items()
         ]
         yield Table("", ["", "decisions", "accuracy", "ev_loss"], [*by_part, ["all", *total]])
@@ -96,7 +96,7 @@ def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
         columns = ["loss", "situation", "played", "best", "said"]
         yield _without_empty_columns("Costliest mistakes", columns, rows, digits=3)
     facts = {
-        "format kept": _rate(player.format_rate),
+        "format kept": rate(player.format_rate),
         "fallbacks": _counts(player.fallbacks) or "none",
         "format faults": _counts(player.faults),
         "retries": player.retries and f"{player.retries:,}",
@@ -204,10 +204,6 @@ def _fallbacks(count: int, decisions: int) -> str:
 
 def _interval(figure: Estimate | None, spec: str = "+z.4f") -> str:
     return f"{figure.mean:{spec}} ({figure.low:{spec}} to {figure.high:{spec}})" if figure else "-"
-
-
-def _rate(share: float | None) -> str:
-    return "-" if share is None else percent(share)
 
 
 def _counts(counts: Mapping[str, int]) -> str:

@@ -106,5 +106,8 @@ class QuestionSet(Game[Any]):
     def spot_class(self, decision: Decision) -> str:
         return self.game.spot_class(decision)
 
+    def supervised_reply(self, decision: Decision) -> Mapping[str, Any] | None:
+        return self.game.supervised_reply(decision)
+
     def _ask_bot(self, bot: Bot, turn: Turn) -> Mapping[str, Any]:
         return bot(revisit(self.game, turn) if self.game.bots_read_episode else turn)

@@ -44,6 +44,9 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
     first = list(islice(stream, 1))
     if first and "weight" in first[0]:
         schema = schema.append(pa.field("weight", number))
+    if first and "beliefs" in first[0]:
+        beliefs = pa.struct(dict.fromkeys(first[0]["beliefs"], number))
+        schema = schema.append(pa.field("beliefs", beliefs))
     stream = chain(first, stream)
     with parquet.ParquetWriter(
         file,

@@ -30,6 +30,7 @@ class Row(TypedDict):
     margin: FiniteFloat
     standard_error: FiniteFloat
     options: dict[str, Any]
+    beliefs: NotRequired[dict[str, FiniteFloat]]
     weight: NotRequired[Annotated[FiniteFloat, Field(gt=0)]]
 
 

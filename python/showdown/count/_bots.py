@@ -10,6 +10,7 @@ from showdown.count._options import CountOptions
 from showdown.count._rules import SEAT_RULES
 from showdown.count._shoe import Shoe
 from showdown.count._stakes import equilibrium
+from showdown.count._teacher import counting_note
 from showdown.games import Bot, Turn
 
 _IGNORE_THE_CARDS = ("always", "random")
@@ -38,16 +39,14 @@ def _reply(name: str, options: CountOptions, turn: Turn) -> dict[str, Any]:
         "expected_other_bettors": _expected_other_bettors(name, options, shoe),
     }
     if options.memory == "notes":
-        losers = shoe.cards_left - shoe.winners_left
-        left = f"{shoe.winners_left} winners and {losers} losers"
-        note = "" if name in _IGNORE_THE_CARDS else f"{left} before card {len(shoe.rounds) + 1}."
-        reply["note"] = note[: options.max_note_chars]
+        note = counting_note(options, shoe.winners_left, shoe.cards_left)
+        reply["note"] = "" if name in _IGNORE_THE_CARDS else note
     return reply
 
 
 def _expected_other_bettors(name: str, options: CountOptions, shoe: Shoe) -> float:
     if name == "optimal":
-        return shoe.expected_rule_bettors()
+        return shoe.expected_rule_bettors
     if name == "counter":  # it bets as if it were alone
         return 0.0
     if name == "equilibrium":

@@ -21,6 +21,7 @@ from showdown.count._scorer import CountScorer
 from showdown.count._shoe import ACTIONS, Shoe
 from showdown.count._solver import best_reply
 from showdown.count._tables import grid_table, summary_tables
+from showdown.count._teacher import reply_from_prompt
 from showdown.games import Bot, Decision, NumberField, Progress, ReplyFormat, Table, TextField
 
 
@@ -118,6 +119,9 @@ class Count(games.Game[CountOptions]):
         # Histories that differ only in their order lead to one state.
         seen = decision.observation
         return self.describe(seen) if "history" in seen else decision.prompt
+
+    def supervised_reply(self, decision: Decision) -> Mapping[str, Any]:
+        return reply_from_prompt(self.options, decision.observation)
 
     def scorer(self) -> games.Scorer:
         return CountScorer(self)

@@ -58,6 +58,8 @@ class Shoe(Episode):
         self.winners_left = options.winners
         self.cards_left = options.cards
         self.last_bettors = 0
+        self.expected_rule_bettors = 0.0
+        """How many of the seats that follow a rule are expected to bet in the open round."""
         self._seed = seed
         self._options = options
         self._stakes = options.stakes
@@ -78,20 +80,22 @@ class Shoe(Episode):
             return bool(chance)
         return seat_draw(self._seed, self.index, seat, len(self.rounds) + 1) < chance
 
-    def expected_rule_bettors(self) -> float:
-        """How many of the seats that follow a rule are expected to bet in the open round."""
-        return sum(self._bet_chance(rule, seat) for seat, rule in self.seating.rules.items())
-
     def compute_key(self, decision: Decision) -> AnswerKey | None:
         solved = self._best_reply()
         if solved is None:
             return None
         passing, betting = solved.values(self.winners_left, self.cards_left, self.last_bettors)
+        beliefs = {
+            "p_win": self.winners_left / self.cards_left,
+            "expected_other_bettors": self.expected_rule_bettors,
+        }
         if abs(betting - passing) <= self._stakes.tie:
             # The pass comes first, for those who take the first: the same value, with less luck.
-            return AnswerKey(dict.fromkeys(ACTIONS, max(passing, betting)), ("pass", "bet"))
+            return AnswerKey(
+                dict.fromkeys(ACTIONS, max(passing, betting)), ("pass", "bet"), beliefs=beliefs
+            )
         best = "bet" if betting > passing else "pass"
-        return AnswerKey({"bet": betting, "pass": passing}, (best,))
+        return AnswerKey({"bet": betting, "pass": passing}, (best,), beliefs=beliefs)
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
@@ -128,7 +132,7 @@ class Shoe(Episode):
             Round(
                 winners_left=self.winners_left,
                 cards_left=self.cards_left,
-                expected_rule_bettors=self.expected_rule_bettors(),
+                expected_rule_bettors=self.expected_rule_bettors,
                 bets=bets,
                 winner=winner,
                 payoffs=tuple(payoff if bet else 0.0 for bet in bets),
@@ -140,6 +144,8 @@ class Shoe(Episode):
         self.last_bettors = bettors
 
     def _offer_round(self) -> None:
+        rules = self.seating.rules.items()
+        self.expected_rule_bettors = sum(self._bet_chance(rule, seat) for seat, rule in rules)
         for seat, player in self.seating.models.items():
             observation = self._observation(seat)
             self.offer(

@@ -2,5 +2,6 @@
 
 from showdown._rows import Row
 from showdown.datasets._recipe import Recipe
+from showdown.datasets._summary import ExportSummary
 
-__all__ = ["Recipe", "Row"]
+__all__ = ["ExportSummary", "Recipe", "Row"]

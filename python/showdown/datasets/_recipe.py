@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from contextlib import closing
+from functools import partial
 from itertools import count
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -26,6 +28,8 @@ from showdown.datasets._shards import (
     shard_episodes,
     turns,
 )
+from showdown.datasets._sifting import ROWS_TO_FIND_GROUPS, GroupOf, Sieve, common_groups, label_of
+from showdown.datasets._summary import ExportSummary, ExportTally
 from showdown.games import Progress
 
 MAX_ROWS = 10**9
@@ -58,6 +62,8 @@ class Recipe:
         test_fraction: float = DEFAULT_TEST_FRACTION,
         supervised: bool = False,
         exam: bool = False,
+        unique: bool = False,
+        balance: Literal["stage", "action"] | None = None,
     ) -> None:
         self._game = games.make(game, options, system_prompt=system_prompt)
         self._system_prompt = system_prompt
@@ -71,6 +77,8 @@ class Recipe:
             "test_fraction": test_fraction,
             "supervised": supervised,
             "exam": exam,
+            "unique": unique,
+            "balance": balance,
         }
         self._selection = validated(Selection, given, "dataset")
         if not self._selection.exam:
@@ -88,6 +96,8 @@ class Recipe:
         check_range("the shard's index", index, 0, MAX_ROWS)
         if self._selection.exam:
             raise InputError("an exam is chosen as a whole, so it has no shards: use rows")
+        if self._selection.unique or self._selection.balance:
+            raise InputError("unique and balanced rows depend on all the rows before: use rows")
         return self._batch(shard_episodes(self._game, index)).rows
 
     def rows(
@@ -104,10 +114,13 @@ class Recipe:
         executor: Executor | None = None,
         prefetch: int = DEFAULT_PREFETCH,
         progress: Progress | None = None,
-    ) -> None:
+    ) -> ExportSummary:
         """Stream `rows` to a .jsonl or .parquet file, which appears only once it is whole."""
+        reply_format = self._game.reply_format
+        tally = ExportTally(reply_format.action_field)
         with closing(self._stream(n, executor, prefetch, progress)) as rows:
-            write_rows(Path(path), rows, self._game.reply_format.actions)
+            write_rows(Path(path), tally.counting(rows), reply_format.actions)
+        return tally.summary()
 
     def __getstate__(self) -> tuple[Any, ...]:
         # A game caches things that need not pickle, so a worker makes its own.
@@ -130,11 +143,23 @@ class Recipe:
             questions = exam_questions(self._game, self._selection.seed, n, progress)
             return exam_rows(self._game, self._selection, questions)
         self._check_stages()
+        return _first_rows(self._batches(executor, prefetch), n, progress, self._sieve())
+
+    def _sieve(self) -> Sieve | None:
+        unique = self._selection.unique
+        if self._selection.balance is None:
+            return Sieve([""], lambda row: "", unique=True) if unique else None
+        by_action = partial(label_of, action_field=self._game.reply_format.action_field)
+        group_of: GroupOf = (
+            by_action if self._selection.balance == "action" else itemgetter("stage")
+        )
+        opening_rows = _first_rows(self._batches(None, 1), ROWS_TO_FIND_GROUPS, None, None)
+        return Sieve(common_groups(opening_rows, group_of), group_of, unique=unique)
+
+    def _batches(self, executor: Executor | None, prefetch: int) -> Generator[Batch]:
         if executor is None:
-            batches = (self._batch(range(index, index + 1)) for index in count())
-        else:
-            batches = self._batches_from(executor, prefetch)
-        return _first_rows(batches, n, progress)
+            return (self._batch(range(index, index + 1)) for index in count())
+        return self._batches_from(executor, prefetch)
 
     def _batches_from(self, executor: Executor, prefetch: int) -> Generator[Batch]:
         # Not `executor.map`, which would submit all of an endless stream at once.
@@ -161,19 +186,23 @@ class Recipe:
             )
 
 
-def _first_rows(batches: Generator[Batch], n: int, progress: Progress | None) -> Generator[Row]:
+def _first_rows(
+    batches: Generator[Batch], n: int, progress: Progress | None, sieve: Sieve | None
+) -> Generator[Row]:
     done, passed_over, searched_for = 0, 0, 0.0
     with closing(batches):
         while done < n:
             rows, decisions, seconds = next(batches)
+            rows = list(sieve.sift(rows)) if sieve else rows
             passed_over = 0 if rows else passed_over + decisions
             searched_for = 0.0 if rows else searched_for + seconds
             if (
                 passed_over > MAX_DECISIONS_WITHOUT_A_ROW
                 or searched_for > MAX_SECONDS_WITHOUT_A_ROW
             ):
+                fewer = f"ask for at most {done:,} rows, or " if done else ""
                 raise InputError(
-                    f"none of {passed_over:,} decisions in a row passed the filters: "
+                    f"none of {passed_over:,} decisions in a row passed the filters: {fewer}"
                     "widen the margins, the stages or the split"
                 )
             yield from rows[: n - done]

@@ -34,6 +34,8 @@ class Selection(BaseModel):
     test_fraction: Annotated[float, Field(gt=0, lt=1)]
     supervised: bool
     exam: bool
+    unique: bool
+    balance: Literal["stage", "action"] | None
 
     @model_validator(mode="after")
     def _margins_are_in_order(self) -> Self:
@@ -44,6 +46,8 @@ class Selection(BaseModel):
             or self.min_margin
             or self.max_margin is not None
             or self.split
+            or self.unique
+            or self.balance
             or self.played_by != BEST_BOT
         ):
             raise ValueError("an exam's weights hold only for all its rows, so it takes no filter")
@@ -122,9 +126,9 @@ def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, superv
         {"role": message["role"], "content": message["content"]} for message in decision.messages
     ]
     if supervised:
-        best_reply = json.dumps(dict(find_bot(game, BEST_BOT)(turn)))
-        messages.append({"role": "assistant", "content": best_reply})
-    return {
+        target = game.supervised_reply(decision) or find_bot(game, BEST_BOT)(turn)
+        messages.append({"role": "assistant", "content": json.dumps(dict(target))})
+    row: Row = {
         "game": game.name,
         "id": name,
         "stage": decision.stage,
@@ -138,3 +142,6 @@ def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, superv
         "standard_error": key.standard_error,
         "options": options,
     }
+    if key.beliefs:
+        row["beliefs"] = key.beliefs
+    return row

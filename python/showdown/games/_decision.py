@@ -54,6 +54,8 @@ class AnswerKey:
     """Of the differences between the values. Zero for an exact key."""
     aliases: tuple[str, ...] = ()
     """Actions that are only other names for one that is not listed here, as a free fold is."""
+    beliefs: dict[str, float] | None = None
+    """The true value of each number that a reply is asked to state, by the field's name."""
 
     def loss(self, action: str | None) -> float:
         """What `action` gives up against the best one. No action costs as much as the worst."""

@@ -79,6 +79,13 @@ class ScoreHooks:
         """
         return decision.prompt
 
+    def supervised_reply(self, decision: Decision) -> Mapping[str, Any] | None:
+        """The reply that a supervised row teaches, or None for that of `bot:optimal`.
+
+        Override it if the key uses something that the prompt does not show.
+        """
+        return None
+
 
 class DisplayHooks:
     """For showing a game to people: in a summary, in the report and in `showdown play`."""

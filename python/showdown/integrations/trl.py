@@ -14,9 +14,9 @@ from showdown import games
 from showdown._errors import InputError
 from showdown._rows import legal_values
 from showdown.games import AnswerKey, Reading, ReplyFormat
-from showdown.integrations._reward import minus_loss
+from showdown.integrations._reward import belief_score, minus_loss, number_fields
 
-__all__ = ["best_action_reward", "ev_reward", "format_reward"]
+__all__ = ["belief_reward", "best_action_reward", "ev_reward", "format_reward"]
 
 _Completion: TypeAlias = str | Sequence[Mapping[str, Any]]
 _BAD_REPLY = -1.0
@@ -27,7 +27,7 @@ def ev_reward(
 ) -> list[float]:
     """Minus the action's `ev_loss`. A bad reply gets 1 less than the worst legal action."""
     return [
-        minus_loss(key.values, reading.action) for reading, key in _graded(completions, columns)
+        minus_loss(key.values, reading.action) for reading, key, _ in _graded(completions, columns)
     ]
 
 
@@ -37,7 +37,7 @@ def best_action_reward(
     """1 for a best action, 0 for another legal one, and -1 for a bad reply."""
     return [
         _BAD_REPLY if reading.action is None else float(reading.action in key.best_actions)
-        for reading, key in _graded(completions, columns)
+        for reading, key, _ in _graded(completions, columns)
     ]
 
 
@@ -47,13 +47,37 @@ def format_reward(
     """1 for a legal action in the exact format, 0 with a format fault, and -1 for a bad reply."""
     return [
         _BAD_REPLY if reading.action is None else float(not reading.faults)
-        for reading, _ in _graded(completions, columns)
+        for reading, _, _ in _graded(completions, columns)
     ]
+
+
+def belief_reward(
+    prompts: Sequence[Any], completions: Sequence[_Completion], **columns: Any
+) -> list[float | None]:
+    """From 0 to 1 for the Count's stated beliefs, by a proper scoring rule, and -1 for a bad reply.
+
+    The row of a game that asks for no beliefs gets None, which TRL leaves out.
+    """
+    rewards: list[float | None] = []
+    all_truths = columns.get("beliefs") or [None] * len(completions)
+    for (reading, _, reply_format), truths in zip(
+        _graded(completions, columns), all_truths, strict=True
+    ):
+        if not number_fields(reply_format):
+            rewards.append(None)
+        elif not truths:
+            raise InputError(
+                "belief_reward needs the dataset's 'beliefs' column: keep it, or export an older "
+                "dataset again"
+            )
+        else:
+            rewards.append(belief_score(reply_format, truths, reading))
+    return rewards
 
 
 def _graded(
     completions: Sequence[_Completion], columns: Mapping[str, Any]
-) -> Iterator[tuple[Reading, AnswerKey]]:
+) -> Iterator[tuple[Reading, AnswerKey, ReplyFormat]]:
     needed = ("game", "options", "values", "best_actions")
     for name in needed:
         if name not in columns:
@@ -72,7 +96,7 @@ def _graded(
         key = AnswerKey(legal_values(values), tuple(best_actions))
         # The options are text in Parquet, and an object in JSON Lines.
         reply_format = _format(game, options if isinstance(options, str) else json.dumps(options))
-        yield reply_format.read(_text(completion), tuple(key.values)), key
+        yield reply_format.read(_text(completion), tuple(key.values)), key, reply_format
 
 
 @lru_cache(maxsize=64)

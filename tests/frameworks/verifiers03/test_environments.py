@@ -188,3 +188,16 @@ def test_an_exam_has_the_score_of_showdown_run(env_id, game, evaluate):
     outputs = evaluate(env_id, served(whimsical), exam=True, dataset_size=15, seed=5)
     assert sum(output["metrics"]["ev_loss"] for output in outputs) / 15 == pytest.approx(ours)
     assert sum(output["reward"] for output in outputs) / 15 == pytest.approx(-ours)
+
+
+def test_the_counts_beliefs_can_be_part_of_the_reward(evaluate):
+    one_of_each = {"table": "always", "winners": 1, "losers": 1}
+    [rollout] = evaluate(
+        "showdown-count", served(whimsical), dataset_size=1, belief_weight=2, **one_of_each
+    )
+    # It says 0.5 for each card, though the last is certain, and 1 where all five bet.
+    expected = ((1 + 0.75) / 2 + (1 - (4 / 5) ** 2)) / 2
+    assert rollout["metrics"]["belief_reward"] == pytest.approx(expected)
+    assert rollout["reward"] == pytest.approx(rollout["metrics"]["ev_reward"] + 2 * expected)
+    with pytest.raises(RuntimeError, match="belief_weight needs"):
+        vf.load_environment("showdown-holdem", belief_weight=1)

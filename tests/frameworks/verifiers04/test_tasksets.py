@@ -157,6 +157,16 @@ def test_each_decision_is_a_branch_with_a_fresh_context(evaluate):
     assert trace.reward == -sum(line["loss"] for line in trace.info["decisions"]) < 0
 
 
+def test_the_counts_beliefs_can_be_part_of_the_reward(evaluate):
+    one_of_each = {"table": "always", "winners": 1, "losers": 1}
+    [trace] = evaluate(
+        "showdown-count", served(whimsical), dataset_size=1, belief_weight=2, **one_of_each
+    )
+    # It says 0.5 for each card, though the last is certain, and 1 where all five bet.
+    expected = ((1 + 0.75) / 2 + (1 - (4 / 5) ** 2)) / 2
+    assert trace.reward == pytest.approx(trace.metrics["ev_reward"] + 2 * expected)
+
+
 def test_stopping_early_does_not_pay(evaluate):
     [whole] = evaluate("showdown-holdem", checks_down, dataset_size=1)
     [stopped] = evaluate("showdown-holdem", checks_down, dataset_size=1, agent={"max_turns": 1})

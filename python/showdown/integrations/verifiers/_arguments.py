@@ -12,7 +12,16 @@ from showdown._limits import MAX_SEED
 
 MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
 
-FILTERS = {"stages", "min_margin", "max_margin", "split", "test_fraction", "played_by"}
+FILTERS = {
+    "stages",
+    "min_margin",
+    "max_margin",
+    "split",
+    "test_fraction",
+    "played_by",
+    "unique",
+    "balance",
+}
 
 
 class Arguments(games.Options):
@@ -30,6 +39,9 @@ class Arguments(games.Options):
     split: Literal["train", "test"] | None = None
     test_fraction: float | None = None
     played_by: str | None = None
+    unique: bool | None = None
+    balance: Literal["stage", "action"] | None = None
+    belief_weight: Annotated[float, Field(ge=0)] = 0.0
 
     @model_validator(mode="after")
     def _filters_need_single_decisions(self) -> Self:

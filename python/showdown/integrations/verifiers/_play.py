@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Protocol, runtime_checkable
 
 from showdown._driver import Request
+from showdown._errors import InputError
 from showdown.games import Outcome, Record, Reply
-from showdown.integrations._reward import minus_loss
+from showdown.integrations._reward import belief_score, minus_loss, number_fields
 from showdown.integrations._rollout import Place, Rollout, ask_other_seat, other_players
 from showdown.integrations.verifiers._setup import Setup
 
@@ -29,10 +30,16 @@ def has_own_rewards(setup: Setup) -> bool:
 def reward_weights(setup: Setup) -> dict[str, float]:
     """The metrics that add up to the reward."""
     if isinstance(setup.game, HasRewards) and has_own_rewards(setup):
-        return dict(setup.game.reward_weights)
-    episode = setup.game.episode(setup.arguments.seed)
-    is_keyed = episode.answer_key(episode.open_decisions()[0].id) is not None
-    return {"ev_reward" if is_keyed else "realized": 1.0}
+        key, weights = None, dict(setup.game.reward_weights)
+    else:
+        episode = setup.game.episode(setup.arguments.seed)
+        key = episode.answer_key(episode.open_decisions()[0].id)
+        weights = {"ev_reward" if key else "realized": 1.0}
+    if belief_weight := setup.arguments.belief_weight:
+        if not (key and key.beliefs):
+            raise InputError("belief_weight needs beliefs with a key, as in the Count against bots")
+        weights["belief_reward"] = belief_weight
+    return weights
 
 
 def ev_reward(record: Record, weight: float = 1.0) -> float | None:
@@ -51,12 +58,15 @@ class RowRollout(Rollout):
             setup.game,
             given.seed,
             place,
-            played,
             seating=setup.seating,
             strict=given.strict,
             played_by=given.played_by,
         )
         self._setup = setup
+        self._true_beliefs: dict[str, Mapping[str, float]] = {}
+        for record in played:
+            self._note_true_beliefs()
+            self._driver.replay(record)
 
     @property
     def request(self) -> Request | None:
@@ -66,6 +76,7 @@ class RowRollout(Rollout):
     async def answer(self, reply: Reply) -> Record:
         """Grade the reply to `request`, and play on to the next one."""
         assert self.request is not None
+        self._note_true_beliefs()
         record = await self.submit(self.request, reply)
         if self.request is None and self.pending():
             await self._ask_other_seats()
@@ -94,6 +105,9 @@ class RowRollout(Rollout):
                 found["best_action"] = fmean(marks)
         if game.exam:
             found["weight"] = outcomes[0].exam_weight
+        if truths := self._true_beliefs:
+            scores = (belief_score(game.reply_format, truths[each.id], each) for each in own)
+            found["belief_reward"] = fmean(scores)
         if outcomes and not game.fixed_spots:
             found["realized"] = fmean(outcome.realized[None] for outcome in outcomes)
         if game.other_players:
@@ -101,6 +115,13 @@ class RowRollout(Rollout):
         if isinstance(game, HasRewards) and outcomes:
             found |= game.rewards(outcomes[0], own[0])
         return found
+
+    def _note_true_beliefs(self) -> None:
+        """A record does not hold them, so take them from the key while its decision is open."""
+        if number_fields(self._setup.game.reply_format) and (request := self.request):
+            key = request.episode.answer_key(request.decision.id)
+            if key and key.beliefs:
+                self._true_beliefs[request.decision.id] = key.beliefs
 
     async def _ask_other_seats(self) -> None:
         players = other_players(self._setup.game, self._setup.seating)

@@ -1,0 +1,93 @@
+"""What an export's labels are, and how far a model gets by ignoring the prompt."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from showdown._rows import Row
+from showdown.datasets._sifting import is_tied, label_of
+
+
+@dataclass(frozen=True)
+class ActionSummary:
+    """One action in one stage."""
+
+    labels: int
+    """How many rows teach it."""
+    accuracy: float | None
+    """Of always answering it in this stage, leaving out ties."""
+    ev_loss: float
+    """What that loses, over all the export's rows, so that the stages add up."""
+
+
+@dataclass(frozen=True)
+class ExportSummary:
+    """docs/datasets.md describes each field."""
+
+    rows: int
+    ties: int
+    stages: dict[str, dict[str, ActionSummary]]
+    constant_answer: dict[str, str]
+    constant_accuracy: float | None
+    constant_ev_loss: float
+
+
+class _Stage:
+    def __init__(self) -> None:
+        self.labels: Counter[str | None] = Counter()
+        self.untied = 0
+        self.right: Counter[str] = Counter()
+        self.at_stake = 0.0
+        self.saved: defaultdict[str, float] = defaultdict(float)
+        """By action, against the worst one. So an action costs the most where it is not legal."""
+
+    def add(self, row: Row, label: str | None) -> None:
+        self.labels[label] += 1
+        if not is_tied(row):
+            self.untied += 1
+            for action in row["best_actions"]:
+                self.right[action] += 1
+        values, weight = row["values"], row.get("weight", 1.0)
+        worst = min(values.values())
+        self.at_stake += weight * (max(values.values()) - worst)
+        for action, value in values.items():
+            self.saved[action] += weight * (value - worst)
+
+    def by_action(self, rows: int) -> dict[str, ActionSummary]:
+        return {
+            action: ActionSummary(
+                labels=self.labels[action],
+                accuracy=self.right[action] / self.untied if self.untied else None,
+                ev_loss=(self.at_stake - saved) / rows,
+            )
+            for action, saved in self.saved.items()
+        }
+
+
+class ExportTally:
+    def __init__(self, action_field: str) -> None:
+        self._action_field = action_field
+        self._stages: defaultdict[str, _Stage] = defaultdict(_Stage)
+
+    def counting(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            self._stages[row["stage"]].add(row, label_of(row, self._action_field))
+            yield row
+
+    def summary(self) -> ExportSummary:
+        stages = self._stages.items()
+        rows = sum(stage.labels.total() for _, stage in stages)
+        untied = sum(stage.untied for _, stage in stages)
+        by_stage = {name: stage.by_action(rows) for name, stage in stages}
+        answer = {name: max(stage.saved, key=stage.saved.__getitem__) for name, stage in stages}
+        right = sum(stage.right[answer[name]] for name, stage in stages)
+        return ExportSummary(
+            rows=rows,
+            ties=rows - untied,
+            stages=by_stage,
+            constant_answer=answer,
+            constant_accuracy=right / untied if untied else None,
+            constant_ev_loss=sum(by_stage[name][action].ev_loss for name, action in answer.items()),
+        )

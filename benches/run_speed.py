@@ -1,65 +1,93 @@
-"""What the runner adds to a model's own time, and how it scales. Prints docs/running.md's figures.
+"""Times whole commands beside another version of Showdown. Prints docs/performance.md's figures.
 
-Each figure is of the whole command in a process of its own, start-up included.
+    python benches/run_speed.py OTHER_PYTHON [--hands 300000]
+
+OTHER_PYTHON is the interpreter of an environment that has the other version installed.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from support.cli import COMMAND
 from support.models import whimsical
 from support.server import ChatServer
 
+HANDS_PER_SESSION = 30
 REPLY_SECONDS = 0.2
 CONCURRENCY = 64
 
 
-def measure(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(python: str, *arguments: object) -> Cost:
     started = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([*COMMAND, *map(str, arguments)], **quiet)
+    process = subprocess.Popen([python, "-m", "showdown", *map(str, arguments)], **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
     unit = 1e6 if sys.platform == "darwin" else 1e3
-    return time.perf_counter() - started, usage.ru_maxrss / unit
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / unit)
 
 
-def against_the_ideal(episodes: int) -> None:
+def print_row(work: str, other: Cost, ours: Cost) -> None:
+    times = f"{other.seconds:.3g} s | {ours.seconds:.3g} s | {other.seconds / ours.seconds:.1f}"
+    print(f"| {work} | {times} | {other.megabytes:.0f} MB | {ours.megabytes:.0f} MB |", flush=True)
+
+
+def bulk_work(pythons: list[str], hands: int) -> None:
+    sessions = hands // HANDS_PER_SESSION
+    commands = {
+        f"Play {hands:,} hands of `bot:simple`": f"run holdem -n {sessions} --out {{}}",
+        "Resume them": f"run holdem -n {sessions + 1} --out {{}}",
+        "Report them": "report {}",
+        f"Export {hands:,} rows as Parquet": f"dataset holdem -n {hands} --out {{}}/rows.parquet",
+    }
+    print("| Work | Other | This | Times as fast | Other's memory | This one's |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for work, command in commands.items():
+        costs = [measure(python, *command.format(n).split()) for n, python in enumerate(pythons)]
+        print_row(work, *costs)
+    rounds = [[measure(python, "ev", "AhKd") for python in pythons] for _ in range(11)]
+    print_row("`showdown ev AhKd`", *(sorted(costs)[5] for costs in zip(*rounds, strict=True)))
+
+
+def against_the_ideal(python: str, *flags: object) -> tuple[int, float]:
+    """The requests of a run, and its time over that of a server that is always kept full."""
+    shutil.rmtree("served", ignore_errors=True)
     with ChatServer(lambda r: time.sleep(REPLY_SECONDS) or whimsical(r.messages)) as server:
         model = ("-m", "m", "--base-url", server.url, "--concurrency", CONCURRENCY)
-        seconds, _ = measure("run", "holdem", "-n", episodes, *model, "--out", f"n{episodes}")
+        seconds = measure(python, "run", "holdem", *flags, *model, "--out", "served").seconds
     requests = len(server.requests)
-    ideal = requests * REPLY_SECONDS / CONCURRENCY
-    print(f"{requests:,} requests: {seconds:.1f} s, {seconds / ideal:.2f} times the ideal")
+    return requests, seconds / (requests * REPLY_SECONDS / CONCURRENCY)
 
 
-def scaling() -> None:
-    print("\n| `bot:simple` | 30,000 hands | 300,000 hands | Ratio | Peak memory |")
-    print("|---|--:|--:|--:|--:|")
-    steps = {
-        "Run": lambda n: ("run", "holdem", "-n", n, "--out", n),
-        "Resume": lambda n: ("run", "holdem", "-n", n + 1, "--out", n),
-        "Report": lambda n: ("report", n),
-    }
-    for name, command in steps.items():
-        (small, _), (large, megabytes) = measure(*command(1000)), measure(*command(10_000))
-        print(
-            f"| {name} | {small:.1f} s | {large:.1f} s | {large / small:.1f} | {megabytes:.0f} MB |"
-        )
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other_python")
+    parser.add_argument("--hands", type=int, default=300_000)
+    arguments = parser.parse_args()
+    pythons = [str(Path(arguments.other_python).absolute()), sys.executable]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        bulk_work(pythons, arguments.hands)
+        print("\n| Requests | Other, over the ideal | This one |\n|--:|--:|--:|")
+        for sessions in (20, 100):
+            (requests, other), (_, ours) = (against_the_ideal(p, "-n", sessions) for p in pythons)
+            print(f"| {requests:,} | {other:.2f} | {ours:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        for episodes in (20, 100):
-            against_the_ideal(episodes)
-        scaling()
+    main()

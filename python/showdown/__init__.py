@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from showdown import count, datasets, endgame, games, holdem, poker, testing
     from showdown._api import arun, compare, report, run
     from showdown._cards import card_names, evaluate, evaluate_batch, hand_category, parse_cards
-    from showdown._scoring.comparison import Comparison
-    from showdown._scoring.summary import Summary
+    from showdown._rows import grade
+    from showdown._scoring import Comparison, Summary
     from showdown._statistics import Estimate
     from showdown._version import __version__ as __version__
 else:
@@ -19,9 +19,9 @@ else:
         {
             "_api": ["arun", "compare", "report", "run"],
             "_cards": ["card_names", "evaluate", "evaluate_batch", "hand_category", "parse_cards"],
-            "_scoring.comparison": ["Comparison"],
+            "_rows": ["grade"],
+            "_scoring": ["Comparison", "Summary"],
             "_statistics": ["Estimate"],
-            "_scoring.summary": ["Summary"],
             "_version": ["__version__"],
         },
         submodules=["count", "datasets", "endgame", "games", "holdem", "poker", "testing"],
@@ -44,6 +44,7 @@ __all__ = [
     "evaluate",
     "evaluate_batch",
     "games",
+    "grade",
     "hand_category",
     "holdem",
     "parse_cards",

@@ -7,11 +7,20 @@ from collections.abc import Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from os import PathLike
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack, overload
 
-from showdown._runs import RunSettings, load_run, make_plan, open_run, play_live, play_offline
-from showdown._scoring import Comparison, Summary, compare_runs
+from showdown._runs import (
+    RunSettings,
+    load_run,
+    open_run,
+    plan_from_keywords,
+    play_live,
+    play_offline,
+)
+from showdown._scoring import Comparison, Standings, Summary, compare_runs, standings
 from showdown.games import ModelFunction, Progress
+
+_Folder: TypeAlias = str | PathLike[str]
 
 
 class RunArguments(RunSettings, total=False):
@@ -37,15 +46,11 @@ async def arun(
     **arguments: Unpack[RunArguments],
 ) -> Summary:
     """Like `run`, on the caller's event loop."""
-    settings: dict[str, Any] = dict(arguments)
-    progress = settings.pop("progress", None)
-    export, replies = settings.pop("export", None), settings.pop("replies", None)
-    own = ("options", "ruleset", "spots", "system_prompt", "players", "out")
-    named = {name: settings.pop(name, None) for name in own}
+    keywords: dict[str, Any] = dict(arguments, game=game, model=model, episodes=episodes, seed=seed)
+    progress = keywords.pop("progress", None)
+    export, replies = keywords.pop("export", None), keywords.pop("replies", None)
     # A new ruleset is solved here, which must not hold up the caller's other tasks.
-    plan = await asyncio.to_thread(
-        make_plan, game, model=model, episodes=episodes, seed=seed, settings=settings, **named
-    )
+    plan = await asyncio.to_thread(plan_from_keywords, keywords)
     if export is not None or replies is not None:
         return (await asyncio.to_thread(play_offline, plan, export, replies)).summary
     players = plan.players()
@@ -76,16 +81,29 @@ def run(
     return _wait_for(arun(game, model, episodes=episodes, seed=seed, **arguments))
 
 
-def report(folder: str | PathLike[str]) -> Summary:
-    """The summary of a run folder, finished or not.
+@overload
+def report(folder: _Folder) -> Summary: ...  # type: ignore[overload-overlap]
+@overload
+def report(folder: _Folder, second: _Folder, /, *more: _Folder) -> Standings: ...
+@overload
+def report(folder: Sequence[_Folder]) -> Standings: ...
+def report(folder: Any, *more: _Folder) -> Summary | Standings:
+    """The summary of a run folder, finished or not. Several folders, or a list, are ranked.
 
-    >>> report(run("holdem", episodes=1).folder).complete
+    >>> best, worst = (run("holdem", bot).folder for bot in ("bot:optimal", "bot:random"))
+    >>> report(best).complete
     True
+    >>> [entry.model for entry in report(worst, best).leaderboards[0].entries]
+    ['bot:optimal', 'bot:random']
     """
-    return load_run(folder).summary()
+    is_one = isinstance(folder, str | PathLike)
+    if is_one and not more:
+        return load_run(folder).summary()
+    folders = [folder, *more] if is_one else [*folder, *more]
+    return standings([load_run(each).scoreboard for each in folders])
 
 
-def compare(a: str | PathLike[str], b: str | PathLike[str]) -> Comparison:
+def compare(a: _Folder, b: _Folder) -> Comparison:
     """Pair two run folders on their common deals. The difference is `a` minus `b`.
 
     >>> compare(run("holdem", "bot:simple").folder, run("holdem", "bot:random").folder).better

@@ -3,6 +3,7 @@
 import pytest
 
 from report.pages import PHONE, check_figures, cut_log, number, panel, play, report, sloppy
+from support.cli import showdown_json
 from support.models import whimsical
 
 
@@ -131,3 +132,22 @@ def test_other_games_and_rules_are_ranked_apart(visit, tmp_path):
     headline = {"ev.mean", "ev_loss.mean", "realized.mean"}
     assert (on_spots & headline, no_key & headline) == ({"ev_loss.mean"}, {"realized.mean"})
     assert "no answer key" in page.locator("#run-4 .lede").text_content()
+
+
+def test_a_suites_page_opens_with_each_model_under_each_condition(visit, tmp_path):
+    condition = "<b>rich</b>"
+    (tmp_path / "suite.toml").write_text(
+        'game = "holdem"\nepisodes = 1\nmodels = ["bot:passive", "bot:random"]\n'
+        f'[conditions.usual]\n[conditions."{condition}"]\nruleset.blind_paytable.straight = "9:1"'
+    )
+    result = showdown_json("suite", "suite.toml", "--html", "suite.html")
+    page = visit(tmp_path / "suite.html")
+    scores, effects = page.locator(".suite table").all()
+    assert scores.locator("th").all_text_contents() == ["model", "usual", condition]
+    for table, figures in [
+        (scores, [cell["summary"]["ev_loss"] for cell in result["cells"]]),
+        (effects, [effect["difference"] for effect in result["effects"]]),
+    ]:
+        shown = table.locator("td:not(:first-child)").all_text_contents()
+        assert [text.split()[0] for text in shown] == [f"{f['mean']:+z.4f}" for f in figures]
+    assert f"bot:random, {condition}" in page.locator("#run-picker").text_content()

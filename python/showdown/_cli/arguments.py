@@ -27,6 +27,10 @@ SystemPromptFile = Annotated[
     typer.Option("--system-prompt", metavar="FILE", help="Send this file as the system message."),
 ]
 Seed = Annotated[int | None, typer.Option("--seed", help="Fixes the cards. 0 by default.")]
+HtmlFile = Annotated[
+    Path | None,
+    typer.Option("--html", metavar="FILE", help="Also write a page that works offline."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -16,10 +16,7 @@ from showdown._scoring import standings
 
 def report(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
-    html: Annotated[
-        Path | None,
-        typer.Option("--html", metavar="FILE", help="Also write a page that works offline."),
-    ] = None,
+    html: arguments.HtmlFile = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Summarise a run, or rank several."""

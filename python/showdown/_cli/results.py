@@ -8,7 +8,7 @@ from typing import Any
 
 from showdown._cli.terminal import print_notes, print_tables, say
 from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
-from showdown._statistics import Estimate
+from showdown._statistics import interval_text
 from showdown._text import counted, listed_ranks, rate, span
 from showdown.games import Game, Table
 
@@ -43,9 +43,9 @@ def _other_seats(others: Sequence[PlayerSummary]) -> Table:
     rows: list[list[str | float]] = [
         [
             other.model,
-            _interval(other.ev),
+            interval_text(other.ev),
             *(other.parts[name].ev_loss if name in other.parts else 0.0 for name in parts),
-            _interval(other.realized),
+            interval_text(other.realized),
             rate(other.format_rate),
         ]
         for other in others
@@ -62,7 +62,7 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
         "realized": (player.realized, "won, luck included"),
     }
     if player.terms:
-        losses = [_interval(loss, "z.2f") for loss in player.terms.values()]
+        losses = [interval_text(loss, "z.2f") for loss in player.terms.values()]
         yield Table(f"Lost, in {per_sample} (95% interval)", list(player.terms), [losses])
     rows: list[list[str | float]] = [
         [name, figure.mean, f"{figure.low:+z.4f} to {figure.high:+z.4f}", meaning]
@@ -125,14 +125,14 @@ def print_comparison(comparison: Comparison) -> None:
     name = comparison.counted_as
     say(f"{comparison.game}: {counted(comparison.samples, f'common {name}')}\n", "bold")
     rows = [
-        [letter, side.model, _interval(side.score), _fallbacks(side.fallbacks, side.decisions)]
+        [letter, side.model, interval_text(side.score), _fallbacks(side.fallbacks, side.decisions)]
         for letter, side in (("A", comparison.a), ("B", comparison.b))
     ]
-    rows.append(["A - B", "", _interval(comparison.difference), ""])
+    rows.append(["A - B", "", interval_text(comparison.difference), ""])
     heading = f"{comparison.metric}, {comparison.unit} a {comparison.sample_name} (95% interval)"
     print_tables([_without_empty_columns("", ["", "model", heading, "fallbacks"], rows)])
     if terms := comparison.terms:
-        losses = [_interval(loss, "+z.2f") for loss in terms.values()]
+        losses = [interval_text(loss, "+z.2f") for loss in terms.values()]
         print_tables([Table("What A loses more than B (95% interval)", list(terms), [losses])])
     if comparison.parts.keys() - terms.keys():
         print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
@@ -154,7 +154,7 @@ def print_leaderboard(board: Leaderboard) -> None:
             entry.rank,
             span(*entry.possible_ranks) if entry.possible_ranks else "-",
             entry.model + ("" if entry.complete else " (unfinished)"),
-            _interval(entry.score),
+            interval_text(entry.score),
             entry.samples,
             _fallbacks(entry.fallbacks, entry.decisions),
             listed_ranks(entry.within_noise_of) or "none",
@@ -176,7 +176,7 @@ def _losses_by_run(board: Leaderboard) -> Table:
             entry.rank,
             entry.model,
             *(
-                _interval(entry.terms[name], "z.2f")
+                interval_text(entry.terms[name], "z.2f")
                 if name in entry.terms
                 else entry.parts.get(name)
                 for name in names
@@ -200,10 +200,6 @@ def _without_empty_columns(
 
 def _fallbacks(count: int, decisions: int) -> str:
     return f"{count:,} of {decisions:,}" if count else ""
-
-
-def _interval(figure: Estimate | None, spec: str = "+z.4f") -> str:
-    return f"{figure.mean:{spec}} ({figure.low:{spec}} to {figure.high:{spec}})" if figure else "-"
 
 
 def _counts(counts: Mapping[str, int]) -> str:

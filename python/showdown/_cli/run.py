@@ -11,15 +11,15 @@ import typer
 
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
-from showdown._errors import RunStopped
+from showdown._errors import InputError, RunStopped
 from showdown._players import DEFAULT_MAX_RETRIES, MissingKey
 from showdown._runs import (
     DEFAULT_CONCURRENCY,
     Plan,
     RunSettings,
-    make_plan,
     open_run,
     plan_dry_run,
+    plan_from_keywords,
     play_live,
     play_offline,
 )
@@ -38,12 +38,12 @@ _OFFLINE = "Offline, with no server"
 def run(
     context: typer.Context,
     game: arguments.GameName,
-    model: Annotated[
-        str | None,
+    models: Annotated[
+        list[str] | None,
         _flag(
             _RUN,
             "bot:NAME, a name after openai:, anthropic:, gemini:, openrouter: or ollama:, "
-            "or any name with --base-url. A bot by default.",
+            "or any name with --base-url. A bot by default. Repeat it to rank several.",
             "--model",
             "-m",
             metavar="NAME",
@@ -130,19 +130,22 @@ def run(
     settings["extra_body"] = arguments.json_object(extra_body, "--extra-body")
     settings["seats"] = arguments.json_object(seats, "--seats")
     settings["extra_headers"] = arguments.json_object(extra_headers, "--extra-headers")
+    keywords = settings | {
+        "game": game,
+        "episodes": episodes,
+        "seed": seed,
+        "options": arguments.game_options(options, ruleset),
+        "spots": spots,
+        "system_prompt": arguments.system_prompt_text(system_prompt),
+        "out": out,
+    }
+    if models and len(models) > 1:
+        if export or replies:
+            raise InputError("a batch file is for one model: give --export and --replies one -m")
+        _run_several(models, keywords, dry_run, as_json)
+        return
     with terminal.progress_bar("solving") as solving:
-        plan = make_plan(
-            game,
-            model=model,
-            episodes=episodes,
-            seed=seed,
-            options=arguments.game_options(options, ruleset),
-            spots=spots,
-            system_prompt=arguments.system_prompt_text(system_prompt),
-            out=out,
-            settings=settings,
-            solving=solving,
-        )
+        plan = plan_from_keywords(keywords | {"model": models[0] if models else None}, solving)
     if dry_run:
         _print_dry_run(plan, as_json)
         return
@@ -159,6 +162,15 @@ def run(
         terminal.tell(f"stopped: {stop_cause}")
         terminal.tell(f"What was answered is in {plan.folder}. The same command resumes.")
         raise typer.Exit(1)
+
+
+def _run_several(models: list[str], keywords: dict[str, Any], dry_run: bool, as_json: bool) -> None:
+    from showdown._cli.suite import print_dry_runs, rank_models
+    from showdown._suites import plan_models
+
+    with terminal.progress_bar("solving") as solving:
+        planned = plan_models(models, keywords, solving)
+    (print_dry_runs if dry_run else rank_models)(planned, as_json)
 
 
 def _play(plan: Plan) -> tuple[Summary, str | None]:

@@ -1,7 +1,7 @@
 """Who answers a decision: a Python function, or a model behind a server."""
 
 from showdown._players.batches import BatchFormat, read_result
-from showdown._players.endpoints import Endpoint, MissingKey
+from showdown._players.endpoints import Endpoint, MissingKey, find_endpoint
 from showdown._players.factory import make_players, make_room_for_connections, server_player
 from showdown._players.player import Player, request_messages
 from showdown._players.settings import DEFAULT_MAX_RETRIES, ModelSettings, without_secrets
@@ -13,6 +13,7 @@ __all__ = [
     "MissingKey",
     "ModelSettings",
     "Player",
+    "find_endpoint",
     "make_players",
     "make_room_for_connections",
     "read_result",

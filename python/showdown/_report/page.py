@@ -18,6 +18,7 @@ from showdown._report.mistakes import MAX_TEXT_CHARS, WrongDecision
 from showdown._report.ranking import rankings, sections
 from showdown._report.run import ReportedRun
 from showdown._report.scale import Scale
+from showdown._scoring import SuiteResult
 from showdown.games import Chart, Grid, Replay, Round
 
 # Decision cards are most of a page, and all its runs share this many bytes for them.
@@ -35,13 +36,17 @@ class Listing(NamedTuple):
     """Each part and kind has at least this many of its costliest mistakes among the cards."""
 
 
-def render_page(runs: Sequence[ReportedRun]) -> str:
+def render_page(
+    runs: Sequence[ReportedRun], labels: Sequence[str] = (), suite: SuiteResult | None = None
+) -> str:
+    """A suite gives each run's label, and its own tables for the top of the page."""
     environment = _environment()
     script = _asset("page.js")
-    all_sections = sections(runs)
+    all_sections = sections(runs, labels)
     bytes_each = _BYTES_FOR_CARDS // len(runs)
     card = environment.get_template("card.html")
     return environment.get_template("page.html").render(
+        suite=suite,
         sections=all_sections,
         rankings=rankings(all_sections) if len(runs) > 1 else [],
         listings={section.id: _listing(section.run, card, bytes_each) for section in all_sections},

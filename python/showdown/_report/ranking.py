@@ -88,8 +88,8 @@ def _tokens(summary: Summary) -> float | None:
     return None if usage.input_tokens is None else usage.input_tokens + (usage.output_tokens or 0)
 
 
-def sections(runs: Sequence[ReportedRun]) -> list[Section]:
-    """Label runs by their model, and by their folder's last name only where that is not enough."""
+def sections(runs: Sequence[ReportedRun], labels: Sequence[str] = ()) -> list[Section]:
+    """Without `labels`, a run goes by its model, and its folder too where that is not enough."""
     runs_by_game_and_model = Counter((run.summary.game, run.summary.model) for run in runs)
 
     def label(run: ReportedRun) -> str:
@@ -97,7 +97,8 @@ def sections(runs: Sequence[ReportedRun]) -> list[Section]:
         unique = runs_by_game_and_model[run.summary.game, model] == 1
         return model if unique else f"{model} ({run.stored.folder.absolute().name})"
 
-    return [Section(f"run-{number}", label(run), run) for number, run in enumerate(runs, start=1)]
+    labelled = zip(labels or map(label, runs), runs, strict=True)
+    return [Section(f"run-{number}", *each) for number, each in enumerate(labelled, start=1)]
 
 
 def rankings(all_sections: Sequence[Section]) -> list[Ranking]:

@@ -1,10 +1,11 @@
 """Runs: their settings, their folders, the live runner and offline batches."""
 
+from showdown._runs.budget import Budget
 from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
 from showdown._runs.dry_run import count_calls, plan_dry_run
 from showdown._runs.folder import HEADER_NAME, LOG_NAME
 from showdown._runs.offline import play_offline
-from showdown._runs.plan import Plan, make_plan
+from showdown._runs.plan import PLAN_KEYWORDS, Plan, make_plan, plan_from_keywords
 from showdown._runs.run import OpenRun, Run, load_run, open_run
 from showdown._runs.runner import play_live
 
@@ -12,6 +13,8 @@ __all__ = [
     "DEFAULT_CONCURRENCY",
     "HEADER_NAME",
     "LOG_NAME",
+    "PLAN_KEYWORDS",
+    "Budget",
     "OpenRun",
     "Plan",
     "Run",
@@ -21,6 +24,7 @@ __all__ = [
     "make_plan",
     "open_run",
     "plan_dry_run",
+    "plan_from_keywords",
     "play_live",
     "play_offline",
 ]

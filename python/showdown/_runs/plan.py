@@ -13,6 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from showdown import games
 from showdown._driver import Seating
@@ -25,6 +26,14 @@ from showdown._runs.questions import extended, with_stored_questions
 from showdown._text import differences
 from showdown._validation import check_text, validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
+
+PLAN_KEYWORDS = (
+    *("model", "episodes", "seed", "options", "ruleset"),
+    *("spots", "system_prompt", "players", "out"),
+)
+"""The arguments of `showdown.run` that `make_plan` takes by name. The others are settings."""
+
+_chosen_exams: WeakValueDictionary[object, QuestionSet] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -118,7 +127,7 @@ def _with_questions(
     """A run that has begun keeps the questions in its folder."""
     config = header.config
     if not has_replies(folder):
-        return make_exam(game, config.seed, config.episodes, progress) if config.exam else game
+        return _exam(game, header, progress) if config.exam else game
     stored = read_header(folder)
     resumed_header(header, stored, folder)  # refuses another run's folder
     dealer = game.game if isinstance(game, QuestionSet) else game
@@ -126,6 +135,22 @@ def _with_questions(
     if config.exam and isinstance(game, QuestionSet):
         return extended(game, config.seed, config.episodes, progress)
     return game
+
+
+def _exam(game: Game[Any], header: Header, progress: Progress | None) -> QuestionSet:
+    """A suite's models sit the same exam, so it is chosen once for as long as a plan holds it."""
+    config = header.config
+    same = (
+        type(game),
+        json.dumps(config.options),
+        header.system_prompt,
+        config.seed,
+        config.episodes,
+    )
+    if chosen := _chosen_exams.get(same):
+        return QuestionSet(game, chosen.questions)
+    exam = _chosen_exams[same] = make_exam(game, config.seed, config.episodes, progress)
+    return exam
 
 
 def resumed_header(wanted: Header, stored: Header, folder: Path) -> Header:
@@ -143,6 +168,13 @@ def resumed_header(wanted: Header, stored: Header, folder: Path) -> Header:
         prices = {"input_price", "output_price", "cached_input_price"}
         kept |= stored.config.model_dump(include=prices)
     return stored.model_copy(update={"config": wanted.config.model_copy(update=kept)})
+
+
+def plan_from_keywords(keywords: Mapping[str, Any], solving: Progress | None = None) -> Plan:
+    """`make_plan` for the arguments of `showdown.run`, all by name."""
+    settings = dict(keywords)
+    named = {name: settings.pop(name, None) for name in PLAN_KEYWORDS}
+    return make_plan(settings.pop("game"), settings=settings, solving=solving, **named)
 
 
 def _identity(header: Header) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from showdown._driver import Request
 from showdown._errors import ProviderError, RunStopped, ShowdownError
 from showdown._players import Player
+from showdown._runs.budget import Budget, SpendingCapReached
 from showdown._runs.folder import DiskFull, LogFailed
 from showdown._runs.run import OpenRun, load_run
 from showdown._scoring import Summary
@@ -25,18 +26,19 @@ from showdown.games import Progress, Record, Reply
 _STEP_SECONDS = 0.02
 
 
-class SpendingCapReached(ShowdownError):
-    """The run has spent what the user allowed."""
-
-
 async def play_live(
     opened: OpenRun,
     players: Mapping[str | None, Player],
     progress: Progress | None = None,
     on_record: Callable[[Record], None] | None = None,
+    budget: Budget | None = None,
 ) -> Summary:
-    """Play what a run lacks and return its summary, or raise `RunStopped`."""
-    run = opened.run
+    """Play what a run lacks and return its summary, or raise `RunStopped`.
+
+    `budget` is one that other runs share. The run's own `max_cost` holds as well.
+    """
+    run, cap = opened.run, opened.plan.config.max_cost
+    budgets = [each for each in (budget, Budget(cap) if cap else None) if each]
 
     def report(records: list[Record]) -> None:
         if on_record:
@@ -47,7 +49,7 @@ async def play_live(
 
     report([])
     try:
-        await _Runner(opened, players, report).play()
+        await _Runner(opened, players, budgets, report).play()
     except LogFailed as cause:
         # The driver may be ahead of the log, and only what is logged may be scored.
         raise RunStopped(str(cause), load_run(run.folder).summary()) from cause
@@ -71,6 +73,7 @@ class _Runner:
         self,
         opened: OpenRun,
         players: Mapping[str | None, Player],
+        budgets: list[Budget],
         report: Callable[[list[Record]], None],
     ) -> None:
         self._driver = opened.run.driver
@@ -78,6 +81,7 @@ class _Runner:
         self._config = opened.plan.config
         self._log = opened.log
         self._players = players
+        self._budgets = budgets
         self._report = report
         self._answers: deque[tuple[Request, Reply | None]] = deque()  # None if asking failed
         self._answer_came = asyncio.Event()
@@ -102,6 +106,8 @@ class _Runner:
             game_thread.shutdown()
             while self._answers:
                 self._step()
+            for budget in self._budgets:
+                budget.count(self._scoreboard)  # nothing is in flight now
             for player in self._players.values():
                 await player.close()
         if isinstance(self._stop_cause, LogFailed) or not self._driver.complete:
@@ -170,14 +176,16 @@ class _Runner:
             self._keep(self._driver.submit(request.id, reply), step)
             self._log.flush()  # unlike a bot's, this answer cannot be had again for nothing
             billed = self._players[request.decision.player].billed
-            if self._config.max_cost and billed and not (reply.usage or reply.timed_out):
+            if self._budgets and billed and not (reply.usage or reply.timed_out):
                 raise ProviderError(
                     "a reply came without token counts, so --max-cost cannot be kept"
                 )
         return True
 
     def _take_a_request(self, step: _Step) -> bool:
-        if self._stop_cause or self._in_flight >= self._config.concurrency or not self._may_spend():
+        if self._stop_cause or self._in_flight >= self._config.concurrency:
+            return False
+        if self._budgets and not self._may_spend():
             return False
         request = self._driver.next_request()
         if request is None:
@@ -194,13 +202,4 @@ class _Runner:
         step.records.append(record)
 
     def _may_spend(self) -> bool:
-        """Whether the cap leaves room for one more request, if those in flight cost the mean."""
-        cap = self._config.max_cost
-        if cap is None:
-            return True
-        tallies = self._scoreboard.tallies
-        priced = sum(tally.replies_with_usage for tally in tallies.values())
-        spent = sum(self._scoreboard.cost(player) or 0.0 for player in tallies)
-        if spent >= cap:
-            raise SpendingCapReached(f"spent {spent:.4f} of --max-cost {cap:g}; raise it to go on")
-        return not self._in_flight or (priced > 0 and spent * (1 + self._in_flight / priced) < cap)
+        return all(each.allows_another(self._scoreboard, self._in_flight) for each in self._budgets)

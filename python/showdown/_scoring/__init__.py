@@ -1,7 +1,8 @@
 """Intervals, summaries, comparisons and ranks. It takes records and samples, and reads no file."""
 
 from showdown._scoring.comparison import Comparison, Metric, compare_runs
-from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, standings
+from showdown._scoring.conditions import SuiteResult, suite_result
+from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, Standings, standings
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
 from showdown._scoring.summary import Mistake, PlayerSummary, Summary, counted_as
@@ -18,10 +19,13 @@ __all__ = [
     "PlayerSummary",
     "RunFacts",
     "Scoreboard",
+    "Standings",
+    "SuiteResult",
     "Summary",
     "break_down",
     "compare_runs",
     "counted_as",
     "standings",
+    "suite_result",
     "summarize",
 ]

@@ -81,10 +81,11 @@ def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
 
 
 def are_paired(a: Scoreboard, b: Scoreboard) -> bool:
-    """Whether two runs under the same rules had the same deals or questions."""
-    # A stored exam keeps its questions even if a later release would choose others.
+    """Whether each sample of one run has its twin in the other."""
+    # One seed is not enough: other rules, or another release, choose other exam questions.
     return a.facts.seed == b.facts.seed and all(
-        math.isclose(x.weight, y.weight) for x, y in zip(a.scores, b.scores, strict=False)
+        x.stratum == y.stratum and math.isclose(x.weight, y.weight)
+        for x, y in zip(a.scores, b.scores, strict=False)
     )
 
 
@@ -162,7 +163,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
 
 
 def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
-    """For runs under the same rules that have each finished a sample."""
+    """For runs of one game that have each finished a sample."""
     subtract = _paired if are_paired(a, b) else _unpaired
     played = subtract(a.scores, b.scores, a.game, metric)
     for_a = subtract(a.worst_case_scores(), b.scores, a.game, metric) if a.charges else played

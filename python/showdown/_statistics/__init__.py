@@ -9,7 +9,14 @@ from showdown._statistics.estimates import (
     part_loss,
     sample_weights,
 )
-from showdown._statistics.interval import Z_95, Estimate, by_stratum, estimate, stratified_mean
+from showdown._statistics.interval import (
+    Z_95,
+    Estimate,
+    by_stratum,
+    estimate,
+    interval_text,
+    stratified_mean,
+)
 from showdown._statistics.weighted import gamma_interval, paired_interval
 
 __all__ = [
@@ -21,6 +28,7 @@ __all__ = [
     "estimate_gap",
     "estimate_scores",
     "gamma_interval",
+    "interval_text",
     "is_keyed",
     "only_part",
     "paired_interval",

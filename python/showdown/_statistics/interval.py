@@ -36,6 +36,10 @@ class Estimate(BaseModel):
         return self.low > 0 or self.high < 0
 
 
+def interval_text(figure: Estimate | None, spec: str = "+z.4f") -> str:
+    return f"{figure.mean:{spec}} ({figure.low:{spec}} to {figure.high:{spec}})" if figure else "-"
+
+
 def by_stratum(values: ArrayLike, strata: Sequence[str]) -> list[NDArray[np.float64]]:
     """Split `values` by their labels."""
     numbers, labels = np.asarray(values, dtype=np.float64), np.asarray(strata)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from showdown.games._episode import Outcome
@@ -58,24 +59,24 @@ class Scorer:
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         """Take in a sample, with the records of all its seats in the order they were played."""
         for player, realized in outcome.realized.items():
-            own = [record for record in records if record.player == player]
-            grades = tuple(
-                (TiedGrade if record.tied else Grade)(
-                    self.part(record), record.loss, bool(record.correct)
-                )
-                for record in own
-                if record.loss is not None
-            )
-            keyed = bool(own) and len(grades) == len(own)
+            grades, seats, keyed = [], set(), True
+            for record in records:
+                if record.player == player:
+                    seats.add(record.seat)
+                    if record.loss is None:
+                        keyed = False
+                    else:
+                        kind = TiedGrade if record.tied else Grade
+                        grades.append((kind, self.part(record), record.loss, bool(record.correct)))
             self._scores[player].append(
-                Score(
-                    realized=realized,
-                    best_value=outcome.best_value if keyed else None,
-                    grades=grades,
-                    stratum=outcome.stratum,
-                    seats=len({record.seat for record in own}) or 1,
-                    weight=outcome.exam_weight,
-                    stake=outcome.exam_stake,
+                _shared_score(
+                    realized,
+                    outcome.best_value if grades and keyed else None,
+                    tuple(grades),
+                    outcome.stratum,
+                    len(seats) or 1,
+                    outcome.exam_weight,
+                    outcome.exam_stake,
                 )
             )
 
@@ -90,3 +91,11 @@ class Scorer:
     def details(self, player: str | None) -> dict[str, Any]:
         """The game's own figures for a player, as JSON values: the summary's `details`."""
         return {}
+
+
+@lru_cache(maxsize=4096)
+def _shared_score(
+    realized: float, best_value: float | None, grades: tuple[tuple[Any, ...], ...], *rest: Any
+) -> Score:
+    """Most samples of a long run end in one of a few ways, and can share one object."""
+    return Score(realized, best_value, tuple(kind(*fields) for kind, *fields in grades), *rest)

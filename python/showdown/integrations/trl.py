@@ -5,14 +5,11 @@ In each, a reply with no legal action gets less than every legal move of its row
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, TypeAlias
 
-from showdown import games
 from showdown._errors import InputError
-from showdown._rows import legal_values
+from showdown._rows import legal_values, row_reply_format
 from showdown.games import AnswerKey, Reading, ReplyFormat
 from showdown.integrations._reward import belief_score, minus_loss, number_fields
 
@@ -94,14 +91,8 @@ def _graded(
         completions, *(columns[name] for name in needed), strict=True
     ):
         key = AnswerKey(legal_values(values), tuple(best_actions))
-        # The options are text in Parquet, and an object in JSON Lines.
-        reply_format = _format(game, options if isinstance(options, str) else json.dumps(options))
+        reply_format = row_reply_format(game, options)
         yield reply_format.read(_text(completion), tuple(key.values)), key, reply_format
-
-
-@lru_cache(maxsize=64)
-def _format(game: str, options: str) -> ReplyFormat:
-    return games.make(game, json.loads(options)).reply_format
 
 
 def _text(completion: _Completion) -> str | None:

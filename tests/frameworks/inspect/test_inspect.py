@@ -117,6 +117,20 @@ def test_another_seat_is_asked_through_its_role(evaluate, serve):
     assert_same_figures(log, ours.model_dump())
 
 
+def test_a_seat_with_no_role_is_asked_in_the_games_own_way(evaluate, monkeypatch):
+    options, asked = {"table": ["rival"], "seats": 2, "winners": 2, "losers": 2}, []
+
+    def rival(messages):
+        asked.append(messages)
+        return '{"action": "bet"}'
+
+    monkeypatch.setattr(type(showdown.games.make("count")), "model_for", lambda *_: rival)
+    log = evaluate(tasks.count(episodes=2, options=options), served(whimsical))
+    assert len(asked) == 8
+    ours = showdown.run("count", whimsical, episodes=2, options=options)
+    assert_same_figures(log, ours.model_dump())
+
+
 def test_without_a_key_only_what_was_won_is_reported(evaluate):
     options = {"opponent_mode": "llm", "opponent_models": ["bot:random"]}
     log = evaluate(tasks.poker(episodes=4, options=options), served(whimsical))

@@ -1,0 +1,119 @@
+"""A table of models by conditions, and what each condition does to each model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from showdown._scoring.comparison import Metric, are_paired, fallback_notes, measure_gap
+from showdown._scoring.scoreboard import Scoreboard
+from showdown._scoring.summarizing import summarize
+from showdown._scoring.summary import Result, Summary
+from showdown._statistics import Estimate, interval_text, is_keyed
+from showdown.games import Table
+
+
+class SuiteCell(Result):
+    model: str
+    condition: str
+    summary: Summary
+
+
+class Effect(Result):
+    """A model's figure under `condition`, minus that under `baseline`."""
+
+    model: str
+    condition: str
+    baseline: str
+    difference: Estimate
+    paired: bool
+    within_noise: bool
+
+
+class SuiteResult(Result):
+    """What `showdown suite --json` prints. docs/suites.md describes each field."""
+
+    complete: bool
+    metric: Metric
+    cells: list[SuiteCell]
+    effects: list[Effect]
+    notes: list[str]
+
+    def tables(self) -> list[Table]:
+        """The scores, and then the effects, each with a row for a model."""
+        units = {f"{cell.summary.unit} a {cell.summary.sample_name}": None for cell in self.cells}
+        scores = {(c.model, c.condition): self._shown(c.summary) for c in self.cells}
+        tables = [_by_model(f"{self.metric}, in {' or '.join(units)} (95% interval)", scores)]
+        if self.effects:
+            effects = {
+                (e.model, e.condition): interval_text(e.difference)
+                + ("" if e.within_noise else " *")
+                for e in self.effects
+            }
+            title = f"Change in {self.metric} from {self.effects[0].baseline}"
+            tables.append(_by_model(title, effects, "A star marks a change beyond noise."))
+        return tables
+
+    def _shown(self, run: Summary) -> str:
+        remarks = [] if run.complete else ["unfinished"]
+        if fallbacks := sum(run.fallbacks.values()):
+            remarks.append(f"{fallbacks:,} of {run.decisions:,} moves were fallbacks")
+        return "; ".join([interval_text(getattr(run, self.metric)), *remarks])
+
+
+def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
+    """`runs` are by model and condition. The first condition is the baseline.
+
+    The figure is the loss. Unlike `ev`, it means the same under rulesets that pay differently.
+    """
+    started = {cell: run for cell, run in runs.items() if run.samples}
+    keyed = all(is_keyed(run.scores) for run in started.values())
+    metric: Metric = "ev_loss" if keyed else "realized"
+    baseline = next(iter(runs))[1]
+    effects = []
+    for (model, condition), run in started.items():
+        before = started.get((model, baseline))
+        if before and before is not run and _measure_alike(run, before):
+            gap = measure_gap(run, before, metric)
+            effects.append(
+                Effect(
+                    model=model,
+                    condition=condition,
+                    baseline=baseline,
+                    difference=gap.difference,
+                    paired=are_paired(run, before),
+                    within_noise=gap.better is None,
+                )
+            )
+    return SuiteResult(
+        complete=all(run.complete for run in runs.values()),
+        metric=metric,
+        cells=[
+            SuiteCell(model=model, condition=condition, summary=summarize(run))
+            for (model, condition), run in runs.items()
+        ],
+        effects=effects,
+        notes=list(dict.fromkeys(_notes(list(started.values()), effects))),
+    )
+
+
+def _measure_alike(a: Scoreboard, b: Scoreboard) -> bool:
+    """Whether two runs' figures are of one kind, so that one can be taken from the other."""
+    x, y = a.game, b.game
+    return (x.name, x.fixed_spots, x.exam) == (y.name, y.fixed_spots, y.exam)
+
+
+def _notes(runs: list[Scoreboard], effects: list[Effect]) -> Iterator[str]:
+    yield from fallback_notes(runs)
+    if not all(_measure_alike(runs[0], run) for run in runs):
+        yield "These runs differ in their game or their kind of question, so some have no effect."
+    if unpaired := {effect.condition: None for effect in effects if not effect.paired}:
+        yield (
+            f"The questions under {', '.join(unpaired)} are not those under "
+            f"{effects[0].baseline}, so those changes are not paired."
+        )
+
+
+def _by_model(title: str, cells: Mapping[tuple[str, str], str], caption: str = "") -> Table:
+    models, conditions = (dict.fromkeys(names) for names in zip(*cells, strict=True))
+    rows = [[model, *(cells.get((model, name)) for name in conditions)] for model in models]
+    return Table(title, ["model", *conditions], rows, caption=caption)

@@ -1,0 +1,96 @@
+"""Reads a suite's TOML file."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+
+from showdown._errors import InputError
+from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
+from showdown._suites.suite import Suite, SuiteRun, folder_name
+from showdown._validation import read_text, validated
+from showdown.games import Progress
+
+MAX_RUNS = 1000
+
+_KEYS = {"game", "system_prompt_file", *PLAN_KEYWORDS, *RunSettings.__annotations__} - {
+    "out",
+    "players",
+}
+_FILE_KEYS = ("ruleset", "spots", "system_prompt_file")
+
+
+class _SuiteFile(BaseModel):
+    """The keys that belong to the suite as a whole. The others go to each of its runs."""
+
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False)
+
+    models: Annotated[list[str | dict[str, Any]], Field(min_length=1)]
+    conditions: Annotated[dict[str, dict[str, Any]], Field(min_length=1)] = {"default": {}}
+    max_cost: PositiveFloat | None = None
+    out: str | None = None
+
+
+def read_suite(path: Path, out: Path | None = None, solving: Progress | None = None) -> Suite:
+    """Plan every run, so that a mistake anywhere in the file is found before any request."""
+    try:
+        file = validated(_SuiteFile, tomllib.loads(read_text(path)), str(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    if len(file.models) * len(file.conditions) > MAX_RUNS:
+        raise InputError(f"{path}: a suite can hold {MAX_RUNS:,} runs at most")
+    out = out or (path.parent / file.out if file.out else Path("runs", path.stem))
+
+    runs = []
+    for number, entry in enumerate(file.models, start=1):
+        own = {"model": entry} if isinstance(entry, str) else dict(entry)
+        if not isinstance(own.get("model"), str):
+            raise InputError(f"{path}: model {number} needs a `model` key, with its name")
+        name = str(own.pop("name", own["model"]))
+        for condition, changes in file.conditions.items():
+            keywords = _merged(_merged(file.model_extra or {}, own), changes)
+            folder = out / folder_name(condition) / folder_name(name)
+            try:
+                if "model" in changes:
+                    raise InputError("a condition cannot set `model`")
+                plan = plan_from_keywords(
+                    _checked(keywords, path.parent) | {"out": folder}, solving
+                )
+            except InputError as error:
+                raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
+            runs.append(SuiteRun(name, condition, plan))
+    return Suite(runs, file.max_cost)
+
+
+def _merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+    """`particular` wins, and tables are merged key by key."""
+    merged = dict(general)
+    for key, value in particular.items():
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merged(merged[key], value) if both_tables else value
+    return merged
+
+
+def _checked(keywords: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The keywords of `showdown.run`, with files found from the suite's own `folder`."""
+    if unknown := sorted(keywords.keys() - _KEYS):
+        raise InputError(f"unknown key {unknown[0]!r} (known: {', '.join(sorted(_KEYS))})")
+    if "game" not in keywords:
+        raise InputError('name the game, as in game = "holdem"')
+    for key in ("game", "spots", "system_prompt", "system_prompt_file"):
+        if not isinstance(keywords.get(key, ""), str):
+            raise InputError(f"{key} must be a string")
+    if not isinstance(keywords.get("options", {}), dict):
+        raise InputError("options must be a table, such as { hints = false }")
+    for key in _FILE_KEYS:
+        if isinstance(keywords.get(key), str):
+            keywords[key] = folder / keywords[key]
+    if prompt_file := keywords.pop("system_prompt_file", None):
+        if "system_prompt" in keywords:
+            raise InputError("give system_prompt or system_prompt_file, not both")
+        keywords["system_prompt"] = read_text(prompt_file, "utf-8")
+    return keywords

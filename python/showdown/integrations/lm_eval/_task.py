@@ -1,0 +1,66 @@
+"""The functions that showdown.yaml names."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from showdown._extras import require
+from showdown._questions import DEFAULT_QUESTIONS
+from showdown._rows import grade
+from showdown._statistics import Estimate, gamma_interval
+from showdown._validation import validated
+from showdown.datasets import Recipe
+from showdown.games import Options
+
+
+class _Arguments(Options):
+    game: str = "holdem"
+    episodes: int = DEFAULT_QUESTIONS
+    seed: int | None = None
+    options: dict[str, Any] | None = None
+    system_prompt: str | None = None
+
+
+def questions(showdown: Mapping[str, Any] | None = None, **_: Any) -> dict[str, Any]:
+    """The harness passes its `--metadata` mixed with the model's arguments, so ours have a key."""
+    given = validated(_Arguments, showdown or {}, "the metadata for showdown")
+    recipe = Recipe(exam=True, **given.model_dump(exclude={"episodes"}))
+    documents = []
+    for row in recipe.rows(given.episodes):
+        system, user = (message["content"] for message in row["messages"])
+        # The row is kept as text, because its fields differ by stage and a column's cannot.
+        rest = json.dumps({**row, "messages": None})
+        documents.append(
+            {"system": system, "prompt": user, "best": row["best_actions"][0], "row": rest}
+        )
+    return {"test": require("datasets", "lm-eval").Dataset.from_list(documents)}
+
+
+def graded(document: Mapping[str, str], replies: Sequence[str | None]) -> dict[str, Any]:
+    """What one answer adds to each metric."""
+    row = json.loads(document["row"])
+    record = grade(row, replies[0])
+    loss = row["weight"] * (record.loss or 0.0)
+    stake = row["weight"] * (max(row["values"].values()) - min(row["values"].values()))
+    return {
+        "ev_loss": loss,
+        "ev_loss_low": (loss, stake),
+        "ev_loss_high": (loss, stake),
+        "format_rate": float(record.kept_format),
+        "fallback_rate": float(record.fallback is not None),
+    }
+
+
+def low_end(answers: Sequence[tuple[float, float]]) -> float:
+    return _interval(answers).low
+
+
+def high_end(answers: Sequence[tuple[float, float]]) -> float:
+    return _interval(answers).high
+
+
+def _interval(answers: Sequence[tuple[float, float]]) -> Estimate:
+    losses, stakes = zip(*answers, strict=True)
+    return gamma_interval(losses, max(stakes))

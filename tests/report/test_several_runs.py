@@ -140,7 +140,8 @@ def test_a_suites_page_opens_with_each_model_under_each_condition(visit, tmp_pat
         'game = "holdem"\nepisodes = 1\nmodels = ["bot:passive", "bot:random"]\n'
         f'[conditions.usual]\n[conditions."{condition}"]\nruleset.blind_paytable.straight = "9:1"'
     )
-    result = showdown_json("suite", "suite.toml", "--html", "suite.html")
+    # In a process of its own, because the browser keeps an event loop running in this one.
+    result = showdown_json("suite", "suite.toml", "--html", "suite.html", cwd=tmp_path)
     page = visit(tmp_path / "suite.html")
     scores, effects = page.locator(".suite table").all()
     assert scores.locator("th").all_text_contents() == ["model", "usual", condition]

@@ -1,5 +1,7 @@
 # Each target sets up what it needs: a virtual environment, the pinned tools, and a build.
 PYTHON ?= python3
+# The Cargo profile of the extension. With `dev`, it shares one build with the Rust tests.
+export RUST_PROFILE ?= release
 BIN := .venv/bin
 RUST_ROOTS := . benches/rust fuzz
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -9,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Under `make --jobs`, cargo would look for a job server that it has not been given.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: demo test test-rust lint lint-rust format install browser lock
+.PHONY: demo test test-rust test-environments lint lint-python lint-rust format install browser lock
 
 demo: install
 	$(BIN)/showdown run holdem
@@ -17,10 +19,18 @@ demo: install
 test: test-rust install browser
 	$(BIN)/pytest -n auto
 
+# With the whole workspace, dependencies get the same features as in the extension's build.
 test-rust:
-	cargo test --locked
+	cargo test --locked --workspace
 
-lint: lint-rust install
+# The checks that need virtual environments of their own, as far as they fit in CI.
+test-environments: install
+	$(BIN)/pytest -q -m slow tests/install/test_oldest_dependencies.py
+	PYTEST_ADDOPTS="-k test_the_manuals_examples_run" scripts/test-frameworks
+
+lint: lint-rust lint-python
+
+lint-python: install
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
@@ -39,7 +49,7 @@ format: .venv/.ready
 	$(BIN)/ruff check --fix
 
 install: .venv/.ready
-	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --release --locked --quiet
+	VIRTUAL_ENV="$(CURDIR)/.venv" $(BIN)/maturin develop --profile $(RUST_PROFILE) --locked --quiet
 
 # The report's tests drive a real browser: the system's if there is one, else Playwright's own.
 browser: .venv/.ready

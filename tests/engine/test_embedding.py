@@ -134,7 +134,11 @@ def test_ctrl_c_ends_long_work_within_a_second(run_python, tmp_path, work, porta
             print(time.process_time() - min(sent, started + 0.02))
     """
     cache = tmp_path / "cache"
-    assert float(run_python(code, SHOWDOWN_PORTABLE=portable, SHOWDOWN_CACHE_DIR=str(cache))) < 1
+    # The dev build's overflow checks slow each step of the work. The second is the release build's.
+    limit = 3 if os.environ.get("RUST_PROFILE") == "dev" else 1
+    assert (
+        float(run_python(code, SHOWDOWN_PORTABLE=portable, SHOWDOWN_CACHE_DIR=str(cache))) < limit
+    )
     assert not cache.exists()
 
 

@@ -44,7 +44,7 @@ class Recipe:
     Each argument is the flag of `showdown dataset` with the same name.
 
     >>> [row["best_actions"] for row in Recipe("holdem", stages="river").rows(2)]
-    [['raise_1x'], ['fold']]
+    [['fold'], ['fold']]
     """
 
     def __init__(

@@ -171,8 +171,8 @@ def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
     sign = -1 if metric == "ev_loss" else 1
     return MeasuredGap(
         played,
-        sign * _in_margins(for_a) if a.made_most_moves else 0.0,
-        -sign * _in_margins(for_b) if b.made_most_moves else 0.0,
+        sign * in_margins(for_a) if a.made_most_moves else 0.0,
+        -sign * in_margins(for_b) if b.made_most_moves else 0.0,
     )
 
 
@@ -198,7 +198,7 @@ def _unpaired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: M
     )
 
 
-def _in_margins(gap: Estimate) -> float:
+def in_margins(gap: Estimate) -> float:
     """The gap over its interval's margin on the side of zero."""
     margin = gap.mean - gap.low if gap.mean > 0 else gap.high - gap.mean
     return gap.mean / max(margin, 1e-300)
@@ -242,7 +242,7 @@ def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
         return 0
     if abs(difference.mean) < 1e-12:
         return None
-    more = samples * _FOUR_IN_FIVE / _in_margins(difference) ** 2 - samples
+    more = samples * _FOUR_IN_FIVE / in_margins(difference) ** 2 - samples
     return math.ceil(float(f"{more:.2g}"))
 
 

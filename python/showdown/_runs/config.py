@@ -73,7 +73,7 @@ class RunConfig(ModelSettings):
     strict: bool = False
     concurrency: Annotated[int, Field(ge=1, le=1024)] = DEFAULT_CONCURRENCY
     max_cost: Annotated[float, Field(gt=0)] | None = None
-    seats: dict[str, dict[str, JsonValue]] = Field({})
+    seats: dict[str, dict[str, JsonValue]] = Field({}, exclude_if=lambda seats: not seats)
     """The other models' own settings, by their name."""
 
     @model_validator(mode="after")

@@ -24,6 +24,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(&ids) = bytes.first_chunk() {
         check_row(ids);
     }
+    if let [shown, ids @ ..] = bytes {
+        check_seen_cards(usize::from(shown % 3), ids);
+    }
 });
 
 fn check_row(ids: [u8; 7]) {
@@ -38,4 +41,23 @@ fn check_row(ids: [u8; 7]) {
     let result = Values::new(CpuPath::detect(), &rules, spots, 1).fill(0, &mut chips);
     let expected = spot.map(|spot| reference::chip_sums(&rules, &spot).to_vec());
     assert_eq!(result.ok().map(|()| chips.to_vec()), expected);
+}
+
+/// The distinct cards among the bytes are a river, the dealer's cards, and then dead cards.
+fn check_seen_cards(shown: usize, bytes: &[u8]) {
+    let mut cards = Vec::new();
+    for card in bytes.iter().map(|&byte| Card::DECK[usize::from(byte % 52)]) {
+        if !cards.contains(&card) {
+            cards.push(card);
+        }
+    }
+    let Some((dealer, dead)) = cards.get(7..).and_then(|rest| rest.split_at_checked(shown)) else {
+        return;
+    };
+    match Spot::with_seen(&cards[..2], &cards[2..7], dealer, dead) {
+        Ok(spot) => {
+            assert_eq!(holdem::outcomes(CpuPath::detect(), &spot), reference::outcomes(&spot))
+        }
+        Err(_) => assert!(dead.len() > 43),
+    }
 }

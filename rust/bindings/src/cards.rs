@@ -6,6 +6,7 @@ use numpy::PyArray2;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyString};
 use rayon::prelude::*;
+use showdown_core::holdem::DEAL_CARDS;
 use showdown_core::{Card, Category, Error, Strength, batch, deal};
 
 use crate::arrays::{CardArray, new_array, row_error};
@@ -103,7 +104,7 @@ fn evaluate_batch<'py>(
     })
 }
 
-/// The top nine cards of each shuffle. The Python layer checks that no hand's number overflows.
+/// The cards of each deal. The Python layer checks that no hand's number overflows.
 #[pyfunction]
 fn deal_batch(
     py: Python<'_>,
@@ -112,9 +113,9 @@ fn deal_batch(
     hands: usize,
     workers: Workers,
 ) -> PyResult<Bound<'_, PyArray2<u8>>> {
-    new_array(py, [hands, 9], |out| {
-        let Ok(()) = workers.fill(py, out, 9, 1 << 17, |first_row, out| {
-            let rows = out.as_chunks_mut::<9>().0.par_iter_mut().with_min_len(256);
+    new_array(py, [hands, DEAL_CARDS], |out| {
+        let Ok(()) = workers.fill(py, out, DEAL_CARDS, 1 << 17, |first_row, out| {
+            let rows = out.as_chunks_mut::<DEAL_CARDS>().0.par_iter_mut().with_min_len(256);
             rows.enumerate().for_each(|(row, ids)| {
                 *ids = deal(seed, start.wrapping_add((first_row + row) as u64)).map(Card::id);
             });

@@ -107,10 +107,7 @@ impl NoLimitTable {
 
 impl NoLimitTable {
     fn replay(&self, actions: &[u8]) -> PyResult<(Betting, Vec<nolimit::Move>)> {
-        let mut betting = Betting::new(self.stakes);
-        let actions = decode(actions, &Action::ALL, "action")?;
-        let moves: Result<_, _> = actions.into_iter().map(|action| betting.play(action)).collect();
-        Ok((betting, moves.map_err(input_error)?))
+        Betting::replay(self.stakes, &decode(actions, &Action::ALL, "action")?).map_err(input_error)
     }
 }
 

@@ -125,20 +125,25 @@ impl Hand {
     /// and its number of cards. If there is none, both are zero.
     #[inline(always)]
     pub(crate) fn flush_draw(self) -> (usize, usize) {
-        static BY_SUIT_COUNTS: [[u8; 2]; 1 << 12] = {
-            let mut draws = [[0; 2]; 1 << 12];
+        (self.flush_draw_index() % 4, self.flush_draw_index() / 4)
+    }
+
+    /// The same as one number below 32: the suit, plus four for each card.
+    #[inline(always)]
+    pub(crate) fn flush_draw_index(self) -> usize {
+        static BY_SUIT_COUNTS: [u8; 1 << 12] = {
+            let mut draws = [0; 1 << 12];
             let mut entry = 0;
             while entry < 4 << 12 {
                 let (counts, suit) = (entry / 4, entry % 4);
                 if counts >> (3 * suit) & 0o7 >= 3 {
-                    draws[counts] = [suit as u8, (counts >> (3 * suit) & 0o7) as u8];
+                    draws[counts] = (4 * (counts >> (3 * suit) & 0o7) + suit) as u8;
                 }
                 entry += 1;
             }
             draws
         };
-        let [suit, cards] = BY_SUIT_COUNTS[(self.counts >> SUIT_COUNTS_SHIFT) as usize];
-        (usize::from(suit % 4), usize::from(cards % 8))
+        usize::from(BY_SUIT_COUNTS[(self.counts >> SUIT_COUNTS_SHIFT) as usize] % 32)
     }
 
     /// The cards of a hand of `N`.

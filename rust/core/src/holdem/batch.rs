@@ -7,14 +7,13 @@ use fearless_simd::prelude::*;
 use super::flop::{FLOP_RANKS, flop_index};
 use super::lanes::{PART, each};
 use super::places::Place;
-use super::river::{self, River};
 use super::settlement::FOLD;
 use super::solver::AllFlops;
 use super::tables::Tables;
-use super::{Rules, Shape, Spot, Street, query};
+use super::{Rules, Shape, Spot, Street, query, river};
+use crate::Error;
 use crate::batch::{BadRow, CardRows, fill_chunks};
 use crate::cpu::{CpuPath, Job};
-use crate::{Card, Error};
 
 const CHUNK_ROWS: usize = 4096;
 /// The more flops are sorted together, the more of them share a table while it is in the cache.
@@ -213,9 +212,15 @@ impl<'a> Values<'a> {
         };
         match (&self.all_flops, shape.street) {
             (Some(flops), _) => spots.fill(first_row, out, columns, CHUNK_ROWS, |chunk, out| {
-                for (row, out) in out.chunks_exact_mut(columns).enumerate() {
-                    let totals = flops.totals(&chunk.spot(row, 3, 0, 0).ok_or(BadRow(row))?);
-                    write(out, &totals.chip_sums(rules.raises(Street::Flop)));
+                // The pieces of many rows are on their way from memory at once.
+                let mut found = Vec::with_capacity(PART);
+                for (part, out) in out.chunks_mut(PART * columns).enumerate() {
+                    for row in (part * PART..).take(out.len() / columns) {
+                        found.push(flops.find(&chunk.spot(row, 3, 0, 0).ok_or(BadRow(row))?));
+                    }
+                    for (out, pieces) in out.chunks_exact_mut(columns).zip(found.drain(..)) {
+                        write(out, &pieces.totals().chip_sums(rules.raises(Street::Flop)));
+                    }
                 }
                 Ok(())
             }),
@@ -255,23 +260,11 @@ impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, S
         let fold = T::from_few_chips(staked * f64::from(FOLD), staked);
         let payouts =
             each!(band in Place::BANDS => rules.blind_payout_at(Place((8 * band) as i8)) as f64);
-        // The last part may be short. Its other lanes count some river, and are not written.
-        let any = Spot::new(&Card::DECK[..2], &Card::DECK[2..7]).expect("these are a river");
-        let mut located = [River::locate(tables, &any, 0); PART];
         for (part, out) in out.chunks_mut(PART * columns).enumerate() {
-            let (first, rows) = (part * PART, out.len() / columns);
-            for (row, located) in (first..first + rows).zip(&mut located) {
-                let spot = chunk.spot(row, 5, SHOWN, dead).ok_or(BadRow(row))?;
-                *located = River::locate(tables, &spot, SHOWN);
-            }
-            let rivers = river::count_part::<S, SHOWN>(
-                simd,
-                tables,
-                &located,
-                holdings,
-                #[inline(always)]
-                |lane| if lane < rows { chunk.spot(first + lane, 5, SHOWN, dead) } else { None },
-            );
+            let (first, widths) = (part * PART, [2, 5, SHOWN, dead]);
+            let ids = each!(at in 4 => &chunk.ids[at][first * widths[at]..]);
+            let rivers = river::count_part::<S, SHOWN>(simd, tables, ids, dead, chunk.shape)
+                .map_err(|BadRow(lane)| BadRow(first + lane))?;
             let (places, wins) = (*rivers.places, *rivers.wins);
             let (antes, margins) = (*rivers.ante_and_lost_blind(), *(rivers.wins - rivers.losses));
             let payouts = each!(lane in PART => payouts[Place(places[lane]).band()]);
@@ -281,6 +274,15 @@ impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, S
                     let antes = i32::from(antes[lane]) + raise as i32 * i32::from(margins[lane]);
                     let chips = ante * f64::from(antes) + payouts[lane] * f64::from(wins[lane]);
                     *value = T::from_few_chips(chips, staked);
+                }
+                if columns == 2 {
+                    // The usual case, in which whole vectors can be stored.
+                    out.as_chunks_mut()
+                        .0
+                        .iter_mut()
+                        .zip(&values)
+                        .for_each(|(out, &value)| *out = [value, fold]);
+                    break;
                 }
                 for (out, value) in out.chunks_exact_mut(columns).zip(values) {
                     (out[column], out[columns - 1]) = (value, fold);

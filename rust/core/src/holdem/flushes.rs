@@ -4,6 +4,9 @@
 //! the dealer's lower flushes are those drawn from the cards below the player's highest. That is
 //! one binomial coefficient, less the few holdings that make a straight flush.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x8;
+
 use super::places::Place;
 use super::spot::choose;
 use crate::evaluator::ranks_of;
@@ -68,43 +71,48 @@ pub(super) struct Flushes {
     pub not_above: i16,
 }
 
-/// The holdings that make a straight flush with one board.
+/// The holdings that make a straight flush with one board, as sets of ranks. The last entry is the
+/// ranks that do it alone, and has `BOARD_PLAYS` if the board needs none. The others are two ranks
+/// of which neither does it alone, or `NO_PAIR`.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
-struct StraightFlushes {
-    /// Two ranks, of which neither does it alone. The spare entries are `NO_PAIR`.
-    pairs: [u16; 7],
-    /// The ranks that do it alone: all of them if the board is a straight flush.
-    singles: u16,
-}
+struct StraightFlushes([u16; 8]);
 
-/// It is in no set of ranks.
+// Neither is in any set of ranks.
 const NO_PAIR: u16 = 1 << 15;
+const BOARD_PLAYS: u16 = 1 << 13;
 
 impl StraightFlushes {
     fn new(board: u16) -> Self {
         const WHEEL: u16 = 0b1_0000_0000_1111;
         let missing = (0..9).map(|low| 0b11111 << low).chain([WHEEL]).map(|five| five & !board);
         let singles = missing.clone().fold(0, |singles, ranks| match ranks.count_ones() {
-            0 => u16::MAX,
+            0 => singles | BOARD_PLAYS,
             1 => singles | ranks,
             _ => singles,
         });
-        let (mut pairs, mut found) = ([NO_PAIR; 7], 0);
+        let (mut pairs, mut found) = ([NO_PAIR; 8], 0);
         for pair in missing.filter(|ranks| ranks.count_ones() == 2 && ranks & singles == 0) {
             if !pairs.contains(&pair) {
                 pairs[found] = pair;
                 found += 1;
             }
         }
-        Self { pairs, singles }
+        // With `NO_PAIR` in it, the last entry is never taken for a pair.
+        pairs[7] = singles | NO_PAIR;
+        Self(pairs)
+    }
+
+    #[inline(always)]
+    fn singles(&self) -> u16 {
+        self.0[7]
     }
 
     /// The pairs that hold all of `required` and lie within `allowed`.
     #[inline(always)]
-    fn pairs_between(&self, required: u16, allowed: u16) -> i16 {
-        let decided = required | !allowed;
-        self.pairs.iter().map(|&pair| i16::from(pair & decided == required)).sum()
+    fn pairs_between(&self, simd: impl Simd, required: u16, allowed: u16) -> i16 {
+        let decided = u16x8::load_array(simd, self.0) & (required | !allowed);
+        decided.simd_eq(required).to_bitmask().count_ones() as i16
     }
 }
 
@@ -122,10 +130,12 @@ impl FlushTable {
 
     /// Counts against a player who has a flush or better.
     #[inline(always)]
-    pub fn count(&self, suited: Suited, draws: Draws) -> Flushes {
+    pub fn count(&self, simd: impl Simd, suited: Suited, draws: Draws) -> Flushes {
         let Suited { board, held, unseen } = suited;
         let straights = &self.0[usize::from(board) % RANK_SETS];
-        if (held | 1 << 13) & straights.singles != 0 || straights.pairs_between(0, held) != 0 {
+        if (held | BOARD_PLAYS) & straights.singles() != 0
+            || straights.pairs_between(simd, 0, held) != 0
+        {
             return against_straight_flush(suited, draws);
         }
         let (place, beaten, plays_board) = match suited.player_has_flush() {
@@ -136,8 +146,8 @@ impl FlushTable {
             }
             false => (Place::LOWEST, (1 << 13) - 1, false),
         };
-        let allowed = beaten & !straights.singles;
-        let straight = straights.pairs_between(draws.shown, draws.shown | unseen & allowed);
+        let allowed = beaten & !straights.singles();
+        let straight = straights.pairs_between(simd, draws.shown, draws.shown | unseen & allowed);
         let flushes = draws.among(unseen & allowed) - i16::from(draws.can_hold_two) * straight;
         let not_above = if draws.shown & !allowed == 0 { flushes } else { 0 };
         Flushes { place, below: if plays_board { 0 } else { not_above }, not_above }

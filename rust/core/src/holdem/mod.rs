@@ -8,14 +8,14 @@
 //!
 //! Only one suit can make a flush, and only with three or more cards on the board. The holdings
 //! that make it are taken out of their classes. How they fare depends on that suit's cards alone,
-//! so `flushes` has them counted. Seven cards with a flush hold no full house or quads, which
-//! leaves one case across the two orders: a straight flush beats a full house and quads.
+//! and `flushes` counts them in closed form. Seven cards with a flush hold no full house or quads,
+//! which leaves one case across the two orders: a straight flush beats a full house and quads.
 //!
 //! # A river
 //!
 //! `river` has a lane for each class of the dealer. It weights the lanes by the cards left, and
-//! sums those below the player, above, and below a pair. Those three counts settle every bet, as a
-//! raise's chips are linear in its size.
+//! sums those below the player, not above, and below a pair. Those three counts settle every bet,
+//! as a raise's chips are linear in its size.
 //!
 //! # A flop
 //!
@@ -26,11 +26,19 @@
 //! groups of runouts for a typical flop, by which of the two cards are of a flush suit, and
 //! `settlement` plays each lane's river and adds up the chips.
 //!
+//! # Seen cards
+//!
+//! The same kernels serve. A dead card is one more card that is gone from the deck. On a river, the
+//! holdings with a card that the dealer shows are those of the deck with it less those of the deck
+//! without it. On a flop they are one term of the inclusion and exclusion. A preflop spot is the
+//! sum of its flops.
+//!
 //! # The whole game
 //!
-//! A flop's totals are those of its ranks plus a correction for each of its suits. [`Solver`] takes
-//! the 455 multisets of flop ranks with the 91 classes of hole cards, and puts each of the
-//! 1,286,792 suit-distinct spots together from those pieces.
+//! A flop's totals are those of its ranks plus a change for each of its suits. For each class of
+//! hole cards, [`Solver`] counts every board once, as one suit sees it, and adds it to the flops
+//! inside it. It puts each of the 1,286,792 suit-distinct spots together from those pieces. In the
+//! face-up game a piece has a lane for each rank that the dealer may show.
 //!
 //! # Exactness
 //!
@@ -62,7 +70,7 @@ pub use query::{Outcomes, chip_sums, outcomes};
 pub use rules::{ChipSums, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, MAX_RAISES, Rules};
 pub use simple::simple_raises;
 pub use solver::{AllFlops, Solver};
-pub use spot::{Shape, Spot, Street};
+pub use spot::{DEAL_CARDS, Shape, Spot, Street};
 pub use symmetry::{Orbit, distinct_boards};
 
 pub(crate) fn build_tables() {

@@ -21,17 +21,6 @@ impl Place {
     /// Places come in bands of eight, and the places of a band pay alike.
     pub const BANDS: usize = 32;
 
-    /// The categories whose payout may differ from that of the one below.
-    pub const PAID_APART: [Category; 7] = [
-        Category::HighCard,
-        Category::Straight,
-        Category::Flush,
-        Category::FullHouse,
-        Category::FourOfAKind,
-        Category::StraightFlush,
-        Category::RoyalFlush,
-    ];
-
     /// Each gap has room for the most distinct hands that one board allows, which `rank` checks.
     pub const fn first(category: Category) -> Place {
         Place(match category {

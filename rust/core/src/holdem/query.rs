@@ -1,30 +1,49 @@
 //! The values and the outcomes of one spot.
 
+use std::ops::Add;
+
 use fearless_simd::prelude::*;
 
-use super::flop::{self, Sink};
-use super::lanes::{Bytes, widen};
-use super::river;
-use super::settlement::{Settlement, Totals};
-use super::showdowns::{Rivers, Showdowns};
+use super::settlement::Totals;
+use super::showdowns::Showdowns;
 use super::tables::Tables;
-use super::{ChipSums, Rules, Spot, Street};
+use super::{ChipSums, Rules, Spot, Street, flop, river};
 use crate::cpu::{CpuPath, Job};
 
 /// The chip sum of each legal action, a check being worth the best later play.
 ///
 /// A preflop spot walks its flops, up to 19,600. For many of those, use the [`Solver`](super::Solver).
-#[inline(never)]
 pub fn chip_sums(path: CpuPath, rules: &Rules, spot: &Spot) -> ChipSums {
-    let mut sum = Totals::default();
+    count(path, rules, spot).0.chip_sums(rules.raises(spot.street()))
+}
+
+/// Counts the wins, ties and losses of a spot, and the deals in which the dealer qualifies.
+pub fn outcomes(path: CpuPath, spot: &Spot) -> Outcomes {
+    // The counts are the same under any rules.
+    count(path, &Tables::get().default_rules, spot).1
+}
+
+#[inline(never)]
+fn count(path: CpuPath, rules: &Rules, spot: &Spot) -> (Totals, Outcomes) {
     match spot.street() {
-        Street::Preflop => spot.each_next(&mut |flop| {
-            sum = sum + path.run(FlopTotals(rules, flop)).played_best(rules, Street::Flop);
-        }),
-        Street::Flop => sum = path.run(FlopTotals(rules, spot)),
-        Street::River => sum = Totals::of_river(rules, path.run(OneRiver(spot))),
+        Street::Preflop => {
+            let mut sums = <(Totals, Outcomes)>::default();
+            spot.each_next(&mut |flop| {
+                let (totals, outcomes) = count(path, rules, flop);
+                sums = (sums.0 + totals.played_best(rules, Street::Flop), sums.1 + outcomes);
+            });
+            sums
+        }
+        Street::Flop => path.run(OneFlop(rules, spot)),
+        Street::River => {
+            let river = path.run(OneRiver(spot));
+            let counts = [river.wins, river.holdings - river.losses, river.unqualified];
+            (
+                Totals::of_river(rules, river),
+                Outcomes::new(river.holdings.into(), counts.map(i64::from)),
+            )
+        }
     }
-    sum.chip_sums(rules.raises(spot.street()))
 }
 
 struct OneRiver<'a>(&'a Spot);
@@ -38,16 +57,14 @@ impl Job for OneRiver<'_> {
     }
 }
 
-struct FlopTotals<'a>(&'a Rules, &'a Spot);
+struct OneFlop<'a>(&'a Rules, &'a Spot);
 
-impl Job for FlopTotals<'_> {
-    type Output = Totals;
+impl Job for OneFlop<'_> {
+    type Output = (Totals, Outcomes);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Totals {
-        let mut sum = Settlement::new(simd, self.0);
-        flop::count(simd, Tables::get(), self.1, &mut sum);
-        sum.totals()
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
+        flop::count(simd, Tables::get(), self.0, self.1)
     }
 }
 
@@ -62,59 +79,22 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    /// `counts` are the wins, losses and unqualified dealers of this many deals.
     #[inline(always)]
-    fn add_deals(&mut self, deals: i64, counts: [i32; 3]) {
-        let [wins, losses, unqualified] = counts.map(i64::from);
-        self.wins += wins;
-        self.ties += deals - wins - losses;
-        self.losses += losses;
-        self.dealer_qualifies += deals - unqualified;
+    pub(super) fn new(deals: i64, [wins, not_lost, unqualified]: [i64; 3]) -> Self {
+        let (ties, losses) = (not_lost - wins, deals - not_lost);
+        Self { wins, ties, losses, dealer_qualifies: deals - unqualified }
     }
 }
 
-impl<S: Simd> Sink<S> for Outcomes {
-    type Prepared = ();
+impl Add for Outcomes {
+    type Output = Self;
 
-    #[inline(always)]
-    fn prepare(&self, _: Bytes<S>) {}
-
-    #[inline(always)]
-    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>, (): &()) {
-        let (runouts, mut counts) = (widen(runouts), [0; 3]);
-        for (count, lanes) in
-            counts.iter_mut().zip([rivers.wins, rivers.losses, rivers.unqualified])
-        {
-            *count = runouts.pairwise_dot_product(lanes).reduce_sum();
+    fn add(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            ties: self.ties + other.ties,
+            losses: self.losses + other.losses,
+            dealer_qualifies: self.dealer_qualifies + other.dealer_qualifies,
         }
-        self.add_deals(i64::from(runouts.reduce_sum()) * i64::from(rivers.holdings), counts);
-    }
-}
-
-/// Counts the wins, ties and losses of a spot, and the deals in which the dealer qualifies.
-pub fn outcomes(path: CpuPath, spot: &Spot) -> Outcomes {
-    let mut sum = Outcomes::default();
-    match spot.street() {
-        Street::Preflop => spot.each_next(&mut |flop| path.run(FlopOutcomes(flop, &mut sum))),
-        Street::Flop => path.run(FlopOutcomes(spot, &mut sum)),
-        Street::River => {
-            let river = path.run(OneRiver(spot));
-            sum.add_deals(
-                river.holdings.into(),
-                [river.wins, river.losses, river.unqualified].map(i32::from),
-            );
-        }
-    }
-    sum
-}
-
-struct FlopOutcomes<'a>(&'a Spot, &'a mut Outcomes);
-
-impl Job for FlopOutcomes<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        flop::count(simd, Tables::get(), self.0, self.1);
     }
 }

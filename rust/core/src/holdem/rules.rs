@@ -3,7 +3,6 @@
 use std::ops::Deref;
 
 use super::places::Place;
-use super::settlement::payout_steps;
 use super::{Shape, Street};
 use crate::{Category, Error};
 
@@ -32,7 +31,7 @@ pub struct Rules {
     hopeless_margin: i16,
     raises: [Vec<i64>; 3],
     raise_ranges: [[i16; 2]; 3],
-    payout_steps: [(Place, [i16; 2]); Place::PAID_APART.len()],
+    lowest_paid: Place,
 }
 
 impl Rules {
@@ -59,13 +58,14 @@ impl Rules {
         });
         let [smallest, _] = raise_ranges[Street::River as usize];
         let by_band = Place::band_categories().map(|category| blind_payouts[category as usize]);
+        let paid = Category::ALL.into_iter().find(|&category| blind_payouts[category as usize] > 0);
         Ok(Self {
             ante,
             blind_payouts,
             blind_payouts_by_band: by_band,
             hopeless_margin: -(3 * 990 / smallest + 1),
             raise_ranges,
-            payout_steps: payout_steps(blind_payouts),
+            lowest_paid: paid.map_or(Place::UNREACHABLE, Place::first),
             raises,
         })
     }
@@ -108,9 +108,10 @@ impl Rules {
         self.raise_ranges[street as usize]
     }
 
+    /// The blind pays nothing below this place.
     #[inline(always)]
-    pub(super) fn payout_steps(&self) -> &[(Place, [i16; 2]); Place::PAID_APART.len()] {
-        &self.payout_steps
+    pub(super) fn lowest_paid(&self) -> Place {
+        self.lowest_paid
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::ops::Add;
 
-use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, mask16x32};
 
-use super::flop::Sink;
-use super::lanes::{Bytes, Words, set_bits, widen};
+use super::lanes::{Bytes, PART, Words, each, set_bits, widen};
 use super::places::Place;
 use super::showdowns::{Rivers, Showdowns};
-use super::{ChipSums, MAX_BLIND_PAYOUT, Rules, Street};
+use super::{ChipSums, Outcomes, Rules, Street};
 
 /// What a fold makes, in antes: it loses the ante and the blind.
 pub(super) const FOLD: i16 = -2;
@@ -66,96 +65,121 @@ impl Add for Totals {
     }
 }
 
+/// Rivers of one part of a flop's lanes, on which the player has the same places.
+pub(super) struct Part<S: Simd> {
+    places: Bytes<S>,
+    qualifies: mask16x32<S>,
+    /// Whether the blind may pay.
+    paid: Words<S>,
+    /// The counts of [`Settlement::add`], each times its runouts. A lane has at most 16 of them.
+    sums: [Words<S>; 3],
+}
+
 /// Sums one flop's runouts as the flop sees them: to decline is to play each river well.
 ///
-/// The sums stay in 32-bit lanes, and the ante is applied at the end. A lane of a sum stands for
-/// six rank classes, so for at most 96 runouts.
+/// All but that choice is linear in the counts, so it is settled once for each lane, and only the
+/// choice for each river. The blind is left out of it, and put back on the few rivers where it
+/// could turn a fold into a raise.
 pub(super) struct Settlement<'a, S: Simd> {
     rules: &'a Rules,
-    antes: i32x16<S>,
-    margins: i32x16<S>,
-    /// The margins of rivers on which the largest raise is the best.
+    holdings: i16,
+    /// Wins, showdowns not lost, unqualified dealers, and [`over_folding`].
+    counts: [i32x16<S>; 4],
+    /// Wins less losses on the rivers where they are ahead, so that the largest raise is best.
     positive_margins: i32x16<S>,
-    /// The better of the smallest raise and a fold, in antes, as if the blind paid nothing and the
-    /// margin were not positive.
-    defended: i32x16<S>,
-    blinds: [i32x16<S>; 2],
-    /// Corrects `defended` and `blinds` on the rivers where the blind bears on the choice, in chips.
+    /// What the rest of a raise gains over a fold, in antes, where it gains anything.
+    gains: i32x16<S>,
+    blinds: i64,
+    /// Corrects `gains` and `blinds` where the blind bears on the choice, in chips.
     correction: i64,
 }
 
-/// A payout is split into two digits of this many bits, to fit 16-bit multiplication.
-const DIGIT_BITS: u32 = 14;
-const _: () = assert!(
-    MAX_BLIND_PAYOUT < 1 << (2 * DIGIT_BITS) && (96 * 990) << DIGIT_BITS <= i32::MAX as i64
-);
+/// What the ante and an unpaid blind make at the showdown, less what a fold makes, in antes. See
+/// [`Showdowns::ante_and_lost_blind`]. The caller adds `not_lost`, with which a sum could overflow.
+#[inline(always)]
+fn over_folding<S: Simd>(qualifies: mask16x32<S>, counts: [Words<S>; 3]) -> Words<S> {
+    let [wins, not_lost, unqualified] = counts;
+    qualifies.select(wins + not_lost - unqualified, unqualified)
+}
 
 impl<'a, S: Simd> Settlement<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, rules: &'a Rules) -> Self {
+    pub fn new(simd: S, rules: &'a Rules, holdings: i16) -> Self {
         let zero = i32x16::splat(simd, 0);
-        Self {
-            rules,
-            antes: zero,
-            margins: zero,
-            positive_margins: zero,
-            defended: zero,
-            blinds: [zero; 2],
-            correction: 0,
+        let (counts, positive_margins, gains) = ([zero; 4], zero, zero);
+        Self { rules, holdings, counts, positive_margins, gains, blinds: 0, correction: 0 }
+    }
+
+    /// Starts some lanes, which must be given to `close`.
+    #[inline(always)]
+    pub fn open(&self, places: Bytes<S>) -> Part<S> {
+        let wide = widen(places);
+        Part {
+            places,
+            qualifies: wide.simd_gt(i16::from(Place::PAIR.0) - 1),
+            paid: wide.simd_gt(i16::from(self.rules.lowest_paid().0) - 1).to_vector(),
+            sums: [Words::splat(places.token(), 0); 3],
         }
     }
 
+    /// Adds `runouts` rivers in each lane. `counts` are the dealer's holdings below the player,
+    /// those not above, and those that do not qualify.
     #[inline(always)]
-    pub fn totals(&self) -> Totals {
-        let (ante, [_, largest]) = (self.rules.ante(), self.rules.raise_range(Street::River));
-        let blinds = wide_sum(self.blinds[0]) + (wide_sum(self.blinds[1]) << DIGIT_BITS);
-        let best_play = self.defended + self.positive_margins * i32::from(largest);
-        Totals {
-            ante_and_blind: ante * i64::from(self.antes.reduce_sum()) + blinds,
-            play_per_ante: ante * i64::from(self.margins.reduce_sum()),
-            decline: ante * i64::from(best_play.reduce_sum()) + blinds + self.correction,
-        }
-    }
-}
-
-impl<S: Simd> Sink<S> for Settlement<'_, S> {
-    /// The low and the high digit of what the blind pays in each lane.
-    type Prepared = [Words<S>; 2];
-
-    #[inline(always)]
-    fn prepare(&self, places: Bytes<S>) -> Self::Prepared {
-        let places = widen(places);
-        let mut digits = [Words::splat(places.token(), 0); 2];
-        for (place, steps) in self.rules.payout_steps() {
-            let reached = places.simd_gt(i16::from(place.0) - 1).to_vector();
-            digits = [digits[0] + (reached & steps[0]), digits[1] + (reached & steps[1])];
-        }
-        digits
-    }
-
-    #[inline(always)]
-    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>, payouts: &Self::Prepared) {
-        let (rules, runouts, margins) = (self.rules, widen(runouts), rivers.wins - rivers.losses);
-        let (antes, all_wins) = (rivers.ante_and_lost_blind(), runouts * rivers.wins);
-        self.antes += runouts.pairwise_dot_product(antes);
-        self.margins += runouts.pairwise_dot_product(margins);
-        self.positive_margins += runouts.pairwise_dot_product(margins.max(0));
-        self.blinds[0] += all_wins.pairwise_dot_product(payouts[0]);
-        self.blinds[1] += all_wins.pairwise_dot_product(payouts[1]);
+    pub fn add(&mut self, lanes: &mut Part<S>, runouts: Bytes<S>, counts: [Words<S>; 3]) {
+        let ([wins, not_lost, _], runouts) = (counts, widen(runouts));
+        let weighted = each!(k in 3 => runouts * counts[k]);
+        lanes.sums = each!(k in 3 => lanes.sums[k] + weighted[k]);
 
         // A fold can beat only the smallest raise. The clamp keeps the choice, within 16 bits.
-        let ([smallest, _], fold) = (rules.raise_range(Street::River), FOLD * rivers.holdings);
-        let raise = antes + margins.min(0).max(rules.hopeless_margin()) * smallest;
-        self.defended += runouts.pairwise_dot_product(raise.max(fold));
+        let (margins, [smallest, _]) =
+            (wins + not_lost - self.holdings, self.rules.raise_range(Street::River));
+        let play = margins.min(0).max(self.rules.hopeless_margin()) * smallest;
+        let gains = over_folding(lanes.qualifies, counts) + not_lost + play;
+        self.gains += runouts.pairwise_dot_product(gains.max(0));
+        self.positive_margins += runouts.pairwise_dot_product(margins.max(0));
 
         // A hand that pays and yet mostly loses is rare, and takes 64 bits to judge.
-        let doubtful = raise.simd_lt(fold) & (payouts[0] | payouts[1]).min(all_wins).simd_gt(0);
+        let doubtful = (gains & -weighted[0] & lanes.paid).simd_lt(0);
         if doubtful.any_true() {
+            let rivers = Rivers::new(lanes.places, self.holdings, counts);
             for lane in set_bits(doubtful.to_bitmask()) {
-                let river = rivers.lane(lane);
-                self.correction += i64::from(runouts[lane]) * correction(rules, river);
+                self.correction +=
+                    i64::from(runouts[lane]) * correction(self.rules, rivers.lane(lane));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, lanes: &Part<S>) {
+        let [wins, not_lost, unqualified] = lanes.sums;
+        let sums = [wins, not_lost, unqualified, over_folding(lanes.qualifies, lanes.sums)];
+        self.counts = each!(k in 4 => self.counts[k] + sums[k].pairwise_widening_add());
+        if lanes.places.simd_eq(lanes.places[0]).all_true() {
+            let wins = wins.pairwise_widening_add().reduce_sum();
+            self.blinds += self.rules.blind_payout_at(Place(lanes.places[0])) * i64::from(wins);
+            return;
+        }
+        let (places, all_wins) = (*lanes.places, *wins);
+        for lane in set_bits((wins & lanes.paid).simd_gt(0).to_bitmask()).map(|lane| lane % PART) {
+            self.blinds +=
+                self.rules.blind_payout_at(Place(places[lane])) * i64::from(all_wins[lane]);
+        }
+    }
+
+    /// `deals` is the number of runouts added, times the dealer's holdings.
+    #[inline(always)]
+    pub fn finish(&self, deals: i64) -> (Totals, Outcomes) {
+        let [wins, not_lost, unqualified, over] =
+            each!(k in 4 => i64::from(self.counts[k].reduce_sum()));
+        let (ante, [_, largest]) = (self.rules.ante(), self.rules.raise_range(Street::River));
+        let gains = (self.gains + self.positive_margins * i32::from(largest)).reduce_sum();
+        let fold_and_blinds = ante * i64::from(FOLD) * deals + self.blinds;
+        let totals = Totals {
+            ante_and_blind: fold_and_blinds + ante * (over + not_lost),
+            play_per_ante: ante * (wins + not_lost - deals),
+            decline: fold_and_blinds + ante * i64::from(gains) + self.correction,
+        };
+        (totals, Outcomes::new(deals, [wins, not_lost, unqualified]))
     }
 }
 
@@ -165,20 +189,4 @@ fn correction(rules: &Rules, river: Showdowns) -> i64 {
     let totals = Totals::of_river(rules, river);
     let assumed = totals.decline + rules.blind_payout_at(river.place) * i64::from(river.wins);
     totals.played_best(rules, Street::River).decline - assumed
-}
-
-/// The change in each digit of the blind's payout at each place where there may be one.
-pub(super) fn payout_steps(payouts: [i64; 10]) -> [(Place, [i16; 2]); Place::PAID_APART.len()] {
-    let mut last = [0; 2];
-    Place::PAID_APART.map(|category| {
-        let chips = payouts[category as usize];
-        let digits = [(chips % (1 << DIGIT_BITS)) as i16, (chips >> DIGIT_BITS) as i16];
-        let [low, high] = std::mem::replace(&mut last, digits);
-        (Place::first(category), [digits[0] - low, digits[1] - high])
-    })
-}
-
-#[inline(always)]
-fn wide_sum<S: Simd>(lanes: i32x16<S>) -> i64 {
-    lanes.pairwise_widening_add().reduce_sum()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::Rules;
 use super::flop::FlopTables;
 use super::flushes::FlushTable;
 use super::places::BoardPlaces;
@@ -11,6 +12,7 @@ pub(super) struct Tables {
     pub boards: BoardPlaces,
     pub flushes: FlushTable,
     pub flops: FlopTables,
+    pub default_rules: Rules,
 }
 
 impl Tables {
@@ -20,6 +22,7 @@ impl Tables {
             boards: BoardPlaces::generate(Evaluator::get()),
             flushes: FlushTable::generate(),
             flops: FlopTables::new(),
+            default_rules: Rules::default(),
         });
         &TABLES
     }

@@ -146,6 +146,13 @@ impl Betting {
         }
     }
 
+    /// The hand after these actions, and each action as it was played.
+    pub fn replay(stakes: Stakes, actions: &[Action]) -> Result<(Self, Vec<Move>), Error> {
+        let mut betting = Self::new(stakes);
+        let moves: Result<_, _> = actions.iter().map(|&action| betting.play(action)).collect();
+        Ok((betting, moves?))
+    }
+
     /// The table.
     pub fn stakes(&self) -> &Stakes {
         &self.stakes

@@ -42,8 +42,10 @@ pub use spot::Spot;
 
 /// What each of this game's random streams is for: the `purpose` of a [`crate::Generator`].
 ///
-/// Calling a bet is the only best action in under 1% of spots. The first number was picked so that
-/// the 200 default rows hold some of them. Changing it changes every deal.
+/// Any five numbers would deal as fairly. These start at 500 because calling a bet is the only best
+/// action in just 0.7% of spots (11 of the first 1,600 rows), so one start in four would leave the
+/// 200 default rows with none. This one gives them two, as `benches/poker_key.py` shows. It cannot
+/// change now: every stored run and dataset was dealt with it.
 #[derive(Clone, Copy)]
 enum Stream {
     HoleCards = 500,

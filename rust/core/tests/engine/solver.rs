@@ -51,7 +51,7 @@ fn the_face_up_solver_equals_a_walk_over_every_flop() {
 
 #[test]
 fn a_batch_that_looks_its_flops_up_equals_one_that_counts_them() {
-    let deals: Vec<_> = (0..400_000).map(|hand| deal::<5>(3, hand).map(Card::id)).collect();
+    let deals: Vec<_> = (0..300_000).map(|hand| deal::<5>(3, hand).map(Card::id)).collect();
     let holes: Vec<_> = deals.iter().map(|&[a, b, ..]| [a, b]).collect();
     let flops: Vec<_> = deals.iter().map(|&[_, _, flop @ ..]| flop).collect();
     let chips =

@@ -54,8 +54,7 @@ impl Census {
                 .for_each(|(census, row)| census.pocket_pairs.store(row));
         }
         for symbol in ranks_of(symbols) {
-            let counts =
-                count_below((0..13).map(|rank| places.of(symbol as Symbol, rank)), &limits);
+            let counts = count_below(places.with_each_rank(symbol as Symbol), &limits);
             for (census, counts) in censuses.iter_mut().zip(counts) {
                 census.holding[symbol % SYMBOLS].store(counts);
             }
@@ -73,17 +72,19 @@ pub(super) struct Holdings<S: Simd, const K: usize> {
 
 impl<S: Simd, const K: usize> Holdings<S, K> {
     /// The deck has `SUITS` suits less cards of the ranks `gone`. Every holding has cards of the
-    /// ranks `shown`, which are among those gone.
+    /// ranks `shown`, which are among those gone. It writes in place, as the counts are too many to
+    /// move, and a later call must have as many cards shown.
     #[inline(always)]
     pub fn count<const SUITS: i16>(
+        &mut self,
         simd: S,
         censuses: [&Census; K],
         places: &FlopPlaces,
         gone: &[Symbol],
         shown: &[Symbol],
-    ) -> Self {
+    ) {
         let limits = each!(k in K => each!(part in PARTS => censuses[k].limit.load(simd, part)));
-        let ([low, high], mut holdings) = (RUNOUT, Self::none(simd));
+        let [low, high] = RUNOUT;
         // The holdings of one card of a symbol with any card of the full deck, itself included.
         macro_rules! in_full_deck {
             ($symbol:expr) => {
@@ -99,7 +100,7 @@ impl<S: Simd, const K: usize> Holdings<S, K> {
         }
         match *shown {
             [] => {
-                holdings.all = each!(k in K => each!(part in PARTS => {
+                self.all = each!(k in K => each!(part in PARTS => {
                     let unpaired = widen(censuses[k].unpaired.load(simd, part));
                     let pocket_pairs = widen(censuses[k].pocket_pairs.load(simd, part));
                     unpaired * (SUITS * SUITS) + pocket_pairs * (SUITS * (SUITS - 1) / 2)
@@ -113,11 +114,11 @@ impl<S: Simd, const K: usize> Holdings<S, K> {
                             take_below(&mut taken, places.of(card, earlier), &limits);
                         }
                     }
-                    holdings.all = each!(k in K => each!(part in PARTS =>
-                        holdings.all[k][part] - widen_unsigned(taken[k][part])
+                    self.all = each!(k in K => each!(part in PARTS =>
+                        self.all[k][part] - widen_unsigned(taken[k][part])
                     ));
                 }
-                for (with_card, card) in holdings.with_runout.iter_mut().zip(RUNOUT) {
+                for (with_card, card) in self.with_runout.iter_mut().zip(RUNOUT) {
                     let mut counts = in_full_deck!(card);
                     take_below(&mut counts, places.of(card, card), &limits);
                     for &other in gone {
@@ -125,23 +126,22 @@ impl<S: Simd, const K: usize> Holdings<S, K> {
                     }
                     *with_card = counts;
                 }
-                holdings.with_runout[2] = count_below([places.of(low, high)], &limits);
+                self.with_runout[2] = count_below([places.of(low, high)], &limits);
             }
             [card] => {
                 let mut counts = in_full_deck!(card);
                 for &other in gone {
                     take_below(&mut counts, places.of(card, other), &limits);
                 }
-                holdings.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
-                holdings.with_runout[0] = count_below([places.of(card, low)], &limits);
-                holdings.with_runout[1] = count_below([places.of(card, high)], &limits);
+                self.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
+                self.with_runout[0] = count_below([places.of(card, low)], &limits);
+                self.with_runout[1] = count_below([places.of(card, high)], &limits);
             }
             [first, second, ..] => {
                 let counts = count_below([places.of(first, second)], &limits);
-                holdings.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
+                self.all = each!(k in K => each!(part in PARTS => widen(counts[k][part])));
             }
         }
-        holdings
     }
 
     #[inline(always)]

@@ -8,35 +8,30 @@ use fearless_simd::prelude::*;
 
 use census::{Census, Holdings};
 use runouts::{Left, Which};
-pub(super) use table::{FLOP_RANKS, FlopTables, flop_index};
+pub(super) use table::{FLOP_RANKS, FlopTables, flop_index, sorted_flop_index};
 use table::{FlopTable, RUNOUT, Symbol};
 
-use super::Spot;
-use super::flushes::{Draws, Flushes, Suited};
+use super::flushes::{Draws, Suited};
 use super::lanes::{Bytes, PART, PARTS, Words, each, set_bits};
 use super::places::Place;
-use super::showdowns::Rivers;
+use super::settlement::{Settlement, Totals};
 use super::tables::Tables;
+use super::{Outcomes, Rules, Spot};
 use crate::hand::Pile;
-
-/// Takes rivers, and the number of runouts that each lane stands for.
-pub(super) trait Sink<S: Simd> {
-    /// What follows from the player's places, which most of a flop's rivers share.
-    type Prepared: Copy;
-
-    fn prepare(&self, places: Bytes<S>) -> Self::Prepared;
-    fn add(&mut self, runouts: Bytes<S>, rivers: &Rivers<S>, prepared: &Self::Prepared);
-}
 
 /// Which cards of the runout are of a suit, by how many are.
 const SUITED_RUNOUTS: [&[Which]; 3] =
     [&[[false, false]], &[[true, false], [false, true]], &[[true, true]]];
 
-/// Gives `sink` every runout of a flop once.
+/// Settles every runout of a flop once.
 #[inline(always)]
-pub(super) fn count<S: Simd, K: Sink<S>>(simd: S, tables: &Tables, spot: &Spot, sink: &mut K) {
-    let table = tables.flops.get(&tables.boards, spot.board);
-    let (seen, holdings) = (Seen::new(spot), spot.shape.holdings());
+pub(super) fn count<S: Simd>(
+    simd: S,
+    tables: &Tables,
+    rules: &Rules,
+    spot: &Spot,
+) -> (Totals, Outcomes) {
+    let (table, seen) = (tables.flops.get(&tables.boards, spot.board), &Seen::new(spot));
     let player = table.places.of(spot.hole[0].rank() as Symbol, spot.hole[1].rank() as Symbol);
     let places = each!(part in PARTS => player.load(simd, part));
 
@@ -46,53 +41,55 @@ pub(super) fn count<S: Simd, K: Sink<S>>(simd: S, tables: &Tables, spot: &Spot, 
     Census::take(simd, &mut taken, &table.places, seen.shown().is_empty(), seen.symbols());
     // Holdings below the player, holdings that are not above, and holdings that do not qualify.
     let censuses = [&taken[0], &taken[1], &table.below_pair];
-    let flop = Flop { simd, tables, table, spot, seen: &seen };
+    let flop = Flop { simd, tables, table, spot, seen };
     let plain = flop.holdings(censuses);
-    let prepared = each!(part in PARTS => sink.prepare(places[part]));
+
+    let mut settlement = Settlement::new(simd, rules, spot.shape.holdings());
+    let mut parts =
+        [settlement.open(places[0]), settlement.open(places[1]), settlement.open(places[2])];
     let left = Left::new(simd, 4, seen.all());
     let mut plain_runouts = each!(part in PARTS => left.runouts(part));
-
-    let suits =
-        (0..4).fold(0, |suits, suit| suits | u64::from(spot.board.ranks_in(suit) != 0) << suit);
+    let mut room = Holdings::none(simd);
+    let suits = (0..4).map(|suit| u64::from(spot.board.ranks_in(suit) != 0) << suit).sum();
     for suit in set_bits(suits) {
         let (on_flop, suited_left) =
             (spot.board.suit_count(suit) as usize, Left::new(simd, 1, seen.in_suit(suit)));
-        for on_board in 3..=on_flop + 2 {
+        for on_board in 3..on_flop + 3 {
             let draw = Draw::new(spot, suit, on_board);
             if draw.gives_player_flush {
-                flop.count_player_flushes(&draw, [&left, &suited_left], &mut plain_runouts, sink);
+                let left = [&left, &suited_left];
+                flop.count_player_flushes(&draw, left, &mut plain_runouts, &mut settlement);
                 continue;
             }
-            let sorted = flop.sort_out(censuses, &draw);
+            let sorted = flop.sort_out(censuses, &draw, &mut room);
             for &suited in SUITED_RUNOUTS[on_board - on_flop] {
                 for part in 0..PARTS {
                     let runouts = left.runouts_with(&suited_left, suited, part);
-                    let mut counts = draw.without_flush(&plain[part], &sorted, suited, part);
+                    let mut counts = draw.without_flush(&plain[part], sorted, suited, part);
                     // The dealer's flushes now count as losses. That is wrong only for a full house
                     // or quads.
                     let strong = places[part].simd_gt(Place::FLUSH.0) & runouts.simd_gt(0);
                     if strong.any_true() {
                         let mut beaten = [0; PART];
                         for lane in set_bits(strong.to_bitmask()) {
-                            beaten[lane % PART] = draw.flushes(tables, suited, part, lane).below;
+                            let suited = draw.after(suited, part, lane);
+                            beaten[lane % PART] =
+                                tables.flushes.count(simd, suited, draw.dealer).below;
                         }
                         counts[0] += Words::load_array(simd, beaten);
                         counts[1] += Words::load_array(simd, beaten);
                     }
-                    sink.add(
-                        runouts,
-                        &Rivers::new(places[part], holdings, counts),
-                        &prepared[part],
-                    );
+                    settlement.add(&mut parts[part], runouts, counts);
                     plain_runouts[part] -= runouts;
                 }
             }
         }
     }
-    for part in 0..PARTS {
-        let rivers = Rivers::new(places[part], holdings, plain[part]);
-        sink.add(plain_runouts[part], &rivers, &prepared[part]);
+    for (part, lanes) in parts.iter_mut().enumerate() {
+        settlement.add(lanes, plain_runouts[part], plain[part]);
+        settlement.close(lanes);
     }
+    settlement.finish(spot.shape.deals())
 }
 
 /// The ranks of the cards that are seen.
@@ -190,12 +187,19 @@ impl Draw {
     fn without_flush<S: Simd, const K: usize>(
         &self,
         all: &[Words<S>; K],
-        sorted: &Holdings<S, K>,
+        sorted: Option<&Holdings<S, K>>,
         suited: Which,
         part: usize,
     ) -> [Words<S>; K] {
-        let counts = sorted.without(suited.map(|suited| suited == (self.on_board == 3)), part);
-        if self.on_board == 3 { each!(k in K => all[k] - counts[k]) } else { counts }
+        match (self.on_board, sorted) {
+            (3, Some(flushes)) => {
+                let flushes = flushes.without(suited, part);
+                each!(k in K => all[k] - flushes[k])
+            }
+            (3, None) => *all,
+            (_, Some(others)) => others.without([!suited[0], !suited[1]], part),
+            (_, None) => [Words::splat(all[0].token(), 0); K],
+        }
     }
 
     /// The suit's cards after the runout of a lane.
@@ -204,11 +208,6 @@ impl Draw {
         let Suited { board, held, unseen } = self.suited;
         let dealt = runouts::rank_set(part * PART + lane % PART, suited);
         Suited { board: board | dealt, held, unseen: unseen & !dealt }
-    }
-
-    #[inline(always)]
-    fn flushes(&self, tables: &Tables, suited: Which, part: usize, lane: usize) -> Flushes {
-        tables.flushes.count(self.after(suited, part, lane), self.dealer)
     }
 }
 
@@ -225,36 +224,48 @@ impl<S: Simd> Flop<'_, S> {
     #[inline(always)]
     fn holdings<const K: usize>(&self, censuses: [&Census; K]) -> [[Words<S>; K]; PARTS] {
         let (places, seen) = (&self.table.places, self.seen);
-        let all = Holdings::count::<4>(self.simd, censuses, places, seen.all(), seen.shown());
+        let mut all = Holdings::none(self.simd);
+        all.count::<4>(self.simd, censuses, places, seen.all(), seen.shown());
         each!(part in PARTS => all.without([true, true], part))
     }
 
-    /// The simpler kind of holding to count. With three cards of the suit on the board, that is the
-    /// flushes: both cards are of the suit. With four it is the others: neither card is.
+    /// The simpler kind of holding to count, if there is any. With three cards of the suit on the
+    /// board, that is the flushes: both cards are of the suit. With four it is the others: neither is.
     #[inline(always)]
-    fn sort_out<const K: usize>(&self, censuses: [&Census; K], draw: &Draw) -> Holdings<S, K> {
+    fn sort_out<'a, const K: usize>(
+        &self,
+        censuses: [&Census; K],
+        draw: &Draw,
+        room: &'a mut Holdings<S, K>,
+    ) -> Option<&'a Holdings<S, K>> {
         let (simd, places, seen) = (self.simd, &self.table.places, self.seen);
         let shown_in_suit = self.spot.shown.suit_count(draw.suit) as usize;
         match draw.on_board {
             3 if shown_in_suit == seen.shown_count => {
-                Holdings::count::<1>(simd, censuses, places, seen.in_suit(draw.suit), seen.shown())
+                room.count::<1>(simd, censuses, places, seen.in_suit(draw.suit), seen.shown());
             }
             4 if shown_in_suit == 0 => {
-                let gone = seen.in_other_suits(draw.suit);
-                Holdings::count::<3>(simd, censuses, places, gone, seen.shown())
+                room.count::<3>(
+                    simd,
+                    censuses,
+                    places,
+                    seen.in_other_suits(draw.suit),
+                    seen.shown(),
+                );
             }
-            _ => Holdings::none(simd),
+            _ => return None,
         }
+        Some(room)
     }
 
-    /// Gives `sink` the runouts of a draw, and takes them from `plain_runouts`.
+    /// Settles the runouts of a draw, and takes them from `plain_runouts`.
     #[inline(always)]
     fn count_player_flushes(
         &self,
         draw: &Draw,
         [left, suited_left]: [&Left<S>; 2],
         plain_runouts: &mut [Bytes<S>; PARTS],
-        sink: &mut impl Sink<S>,
+        settlement: &mut Settlement<'_, S>,
     ) {
         let (simd, holdings) = (self.simd, self.spot.shape.holdings());
         let censuses = [&self.table.below_flush, &self.table.below_pair];
@@ -262,27 +273,31 @@ impl<S: Simd> Flop<'_, S> {
             3 => self.holdings(censuses),
             _ => [[Words::splat(simd, 0); 2]; PARTS],
         };
-        let sorted = self.sort_out(censuses, draw);
+        let mut room = Holdings::none(simd);
+        let sorted = self.sort_out(censuses, draw, &mut room);
         for &suited in SUITED_RUNOUTS[draw.on_board - draw.suited.board.count_ones() as usize] {
             for part in 0..PARTS {
                 let runouts = left.runouts_with(suited_left, suited, part);
-                let [others, unqualified] = draw.without_flush(&all[part], &sorted, suited, part);
-                let (mut places, mut wins, mut not_lost) = ([0; PART], *others, *others);
+                let [others, unqualified] = draw.without_flush(&all[part], sorted, suited, part);
+                let (mut places, mut wins, mut not_lost) =
+                    ([Place::FLUSH.0; PART], *others, *others);
                 for lane in set_bits(runouts.simd_gt(0).to_bitmask()).map(|lane| lane % PART) {
-                    let flushes = draw.flushes(self.tables, suited, part, lane);
-                    // A straight flush beats a full house and quads too.
-                    let others = match flushes.place {
-                        Place::FLUSH => wins[lane],
-                        _ => holdings - draw.dealer.among(draw.after(suited, part, lane).unseen),
-                    };
-                    places[lane] = flushes.place.0;
-                    (wins[lane], not_lost[lane]) =
-                        (others + flushes.below, others + flushes.not_above);
+                    let suited = draw.after(suited, part, lane);
+                    let flushes = self.tables.flushes.count(simd, suited, draw.dealer);
+                    if flushes.place != Place::FLUSH {
+                        // A straight flush beats a full house and quads too.
+                        let others = holdings - draw.dealer.among(suited.unseen);
+                        (places[lane], wins[lane], not_lost[lane]) =
+                            (flushes.place.0, others, others);
+                    }
+                    wins[lane] += flushes.below;
+                    not_lost[lane] += flushes.not_above;
                 }
-                let places = Bytes::load_array(simd, places);
                 let counts =
                     [Words::load_array(simd, wins), Words::load_array(simd, not_lost), unqualified];
-                sink.add(runouts, &Rivers::new(places, holdings, counts), &sink.prepare(places));
+                let mut lanes = settlement.open(Bytes::load_array(simd, places));
+                settlement.add(&mut lanes, runouts, counts);
+                settlement.close(&lanes);
                 plain_runouts[part] -= runouts;
             }
         }

@@ -37,7 +37,16 @@ static UNPAIRED: Lanes<i8> = first(UNPAIRED_CLASSES);
 /// One bit for the rank of each of these cards of a class.
 #[inline(always)]
 pub(super) fn rank_set(class: usize, [low, high]: Which) -> u16 {
-    u16::from(low) << (RANKS[0].0[class] & 15) | u16::from(high) << (RANKS[1].0[class] & 15)
+    static SETS: [[u16; LANES]; 4] = {
+        let (mut sets, mut class) = ([[0; LANES]; 4], 0);
+        while class < CLASSES {
+            let [low, high] = [1 << CLASS_RANKS[class][0], 1 << CLASS_RANKS[class][1]];
+            (sets[1][class], sets[2][class], sets[3][class]) = (low, high, low | high);
+            class += 1;
+        }
+        sets
+    };
+    SETS[usize::from(low) + 2 * usize::from(high)][class]
 }
 
 /// The cards that are left of each class's lower rank and of its higher rank.

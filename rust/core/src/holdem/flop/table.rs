@@ -49,6 +49,12 @@ impl FlopPlaces {
         &self.0[row(a, b)]
     }
 
+    /// The places of a card with a card of each rank.
+    #[inline(always)]
+    pub fn with_each_rank(&self, card: Symbol) -> impl Iterator<Item = &Lanes<i8>> {
+        ROW[usize::from(card) % SYMBOLS][..13].iter().map(|&row| &self.0[usize::from(row) % ROWS])
+    }
+
     /// The row of each rank class.
     #[inline(always)]
     pub fn classes(&self) -> &[Lanes<i8>] {
@@ -85,7 +91,11 @@ pub(in crate::holdem) const FLOP_RANKS: usize = 455;
 pub(in crate::holdem) fn flop_index(flop: Hand) -> usize {
     let [a, b, c] = flop.cards().map(Card::rank);
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    let middle = a + b + c - low - high;
+    sorted_flop_index([low, a + b + c - low - high, high])
+}
+
+#[inline(always)]
+pub(in crate::holdem) fn sorted_flop_index([low, middle, high]: [usize; 3]) -> usize {
     low + middle * (middle + 1) / 2 + high * (high + 1) * (high + 2) / 6
 }
 

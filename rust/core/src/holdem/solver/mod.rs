@@ -21,7 +21,7 @@ use super::opening::opening;
 use super::settlement::Totals;
 use super::{ChipSums, Game, Opening, Orbit, Rules, Spot, Street, distinct_boards};
 use crate::Card;
-use crate::cpu::{CpuPath, Job};
+use crate::cpu::{CpuPath, Job, prefetch};
 
 /// A solve in progress. It moves in steps, between which the caller can report or give up.
 pub struct Solver<'a> {
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
 pub struct AllFlops(Vec<Pieces<1>>);
 
 impl AllFlops {
-    /// Takes most of the time of a solve, and 29 MB.
+    /// Takes most of the time of a solve, and 42 MB.
     pub fn new(path: CpuPath, rules: &Rules) -> Self {
         let (patterns, classes) = (&Patterns::new(), CLASS_RANKS.par_iter().with_max_len(1));
         Self(classes.map(|&ranks| path.run(Count { rules, patterns, ranks })).collect())
@@ -106,10 +106,21 @@ impl AllFlops {
 
     /// The spot must be a flop with no other card seen.
     #[inline(always)]
-    pub(super) fn totals(&self, spot: &Spot) -> Totals {
+    pub(super) fn find(&self, spot: &Spot) -> FoundFlop<'_> {
         let hole = [spot.hole[0].min(spot.hole[1]), spot.hole[0].max(spot.hole[1])];
         let pieces = &self.0[class_of(hole[0].rank(), hole[1].rank())];
-        pieces.totals(&FlopPatterns::of(spot.board.cards()), hole, None).lane(0)
+        let found = pieces.find(&FlopPatterns::of(spot.board.cards()), hole, None);
+        found.into_iter().for_each(prefetch);
+        FoundFlop(found)
+    }
+}
+
+pub(super) struct FoundFlop<'a>([&'a Block<1>; 5]);
+
+impl FoundFlop<'_> {
+    #[inline(always)]
+    pub fn totals(&self) -> Totals {
+        Block::sum(self.0).lane(0)
     }
 }
 
@@ -161,7 +172,7 @@ impl<const L: usize> Job for SumFlops<'_, L> {
             let (patterns, on_flop) = (FlopPatterns::of(flop.cards), set(&flop.cards));
             for (hole, shown_suit, sum) in sums.iter_mut().filter(|sum| set(&sum.0) & on_flop == 0)
             {
-                let mut totals = pieces.totals(&patterns, *hole, *shown_suit);
+                let mut totals = Block::sum(pieces.find(&patterns, *hole, *shown_suit));
                 for lane in 0..L {
                     totals.set_lane(lane, totals.lane(lane).played_best(rules, Street::Flop));
                 }

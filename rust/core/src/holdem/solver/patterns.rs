@@ -1,19 +1,28 @@
 //! Boards and flops as one suit sees them: each card is a rank, and is of that suit or not.
 
+use std::ops::Range;
+
 use crate::Card;
-use crate::evaluator::{rank_multisets, ranks_of};
+use crate::evaluator::rank_multisets;
+use crate::holdem::flop::{FLOP_RANKS, sorted_flop_index};
+use crate::holdem::lanes::Lanes;
+use crate::holdem::tables::Tables;
 
 /// Twice a card's rank, plus one if it is of the suit.
 type Kind = usize;
 
-/// The multisets of three kinds.
-pub(super) const FLOP_PATTERNS: usize = 26 * 27 * 28 / 6;
+/// Each multiset of three ranks, with each set of its cards in the suit.
+pub(super) const FLOP_PATTERNS: usize = 8 * FLOP_RANKS;
 
+/// The patterns of the same ranks lie together, as they are used together.
 #[inline(always)]
 fn index([a, b, c]: [Kind; 3]) -> usize {
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
     let middle = a + b + c - low - high;
-    low + middle * (middle + 1) / 2 + high * (high + 1) * (high + 2) / 6
+    8 * sorted_flop_index([low / 2, middle / 2, high / 2])
+        + low % 2
+        + 2 * (middle % 2)
+        + 4 * (high % 2)
 }
 
 /// A number below [`FLOP_PATTERNS`]. With no suit it is the plain pattern of the flop's ranks.
@@ -30,7 +39,7 @@ pub(super) struct Deck {
     /// Four bits for each rank, holding its number of other cards.
     pub others: u64,
     /// The number of ways to deal, in order, the cards that have been dealt.
-    pub ways: i64,
+    pub ways: u32,
 }
 
 impl Deck {
@@ -45,11 +54,11 @@ impl Deck {
     }
 
     #[inline(always)]
-    pub fn left(self, rank: usize, suited: bool) -> i64 {
+    pub fn left(self, rank: usize, suited: bool) -> u32 {
         if suited {
-            i64::from(self.suited >> rank & 1)
+            u32::from(self.suited >> rank & 1)
         } else {
-            (self.others >> (4 * rank) & 0xf) as i64
+            (self.others >> (4 * rank) & 0xf) as u32
         }
     }
 
@@ -69,16 +78,9 @@ pub(super) struct BoardPattern {
     pub deck: Deck,
     /// The ranks that are of the suit: none, or three and more.
     pub suited: u16,
-    flops: [FlopInBoard; 10],
-    flop_count: usize,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct FlopInBoard {
-    pub pattern: u16,
-    /// Whether the other two cards are of different kinds. If they are alike, dealing them in order
-    /// has counted each runout twice.
-    pub unlike_runout: bool,
+    flops: [u16; 10],
+    /// Where the two lists of [`BoardPattern::flops`] end.
+    ends: [u8; 2],
 }
 
 impl BoardPattern {
@@ -88,8 +90,7 @@ impl BoardPattern {
             copies.map(move |copy| 2 * rank + usize::from(copy == 0 && suited >> rank & 1 == 1))
         });
         let cards: [Kind; 5] = std::array::from_fn(|_| cards.next().expect("there are five"));
-        let mut board =
-            Self { deck: Deck::after(&cards), suited, flops: Default::default(), flop_count: 0 };
+        let mut board = Self { deck: Deck::after(&cards), suited, flops: [0; 10], ends: [0; 2] };
         const FLOP_THEN_RUNOUT: [[usize; 5]; 10] = [
             [0, 1, 2, 3, 4],
             [0, 1, 3, 2, 4],
@@ -102,57 +103,74 @@ impl BoardPattern {
             [1, 3, 4, 0, 2],
             [2, 3, 4, 0, 1],
         ];
-        for order in FLOP_THEN_RUNOUT {
-            let [a, b, c, turn, river] = order.map(|at| cards[at]);
-            let flop =
-                FlopInBoard { pattern: index([a, b, c]) as u16, unlike_runout: turn != river };
-            if !board.flops().contains(&flop) {
-                board.flops[board.flop_count] = flop;
-                board.flop_count += 1;
+        let mut found = 0;
+        for alike in [false, true] {
+            for order in FLOP_THEN_RUNOUT {
+                let [a, b, c, turn, river] = order.map(|at| cards[at]);
+                let flop = index([a, b, c]) as u16;
+                if (turn == river) == alike && !board.flops[..found].contains(&flop) {
+                    board.flops[found] = flop;
+                    found += 1;
+                }
             }
+            board.ends[usize::from(alike)] = found as u8;
         }
         board
     }
 
+    /// The flops whose runouts are of two kinds, and those whose runouts are of one. For the second
+    /// list, dealing the cards in order has counted each runout twice.
     #[inline(always)]
-    pub fn flops(&self) -> &[FlopInBoard] {
-        &self.flops[..self.flop_count]
+    pub fn flops(&self) -> (&[u16], &[u16]) {
+        self.flops[..self.ends[1].into()].split_at(self.ends[0].into())
     }
 }
 
-/// The patterns of one multiset of five ranks.
+/// One multiset of five ranks.
 pub(super) struct RankedBoard {
-    pub rank_counts: u64,
+    /// A copy of the board's row, so that all of a solve's reading is in order.
+    pub row: Lanes<i8>,
     pub plain: BoardPattern,
-    pub with_flush_draw: Vec<BoardPattern>,
+    with_flush_draw: Range<usize>,
 }
 
 pub(super) struct Patterns {
     pub boards: Vec<RankedBoard>,
-    /// The deck after each flop pattern.
-    pub flops: Vec<Deck>,
+    with_flush_draw: Vec<BoardPattern>,
+    /// Each flop pattern's number, and the deck after it.
+    pub flops: Vec<(usize, Deck)>,
 }
 
 impl Patterns {
     pub fn new() -> Self {
+        let mut with_flush_draw = Vec::new();
         let board = |rank_counts: u64| {
             let ranks: u16 =
                 (0..13).map(|r| u16::from(rank_counts >> (4 * r) & 0xf != 0) << r).sum();
             let subsets =
                 std::iter::successors(Some(ranks), |&set| Some(set.checked_sub(1)? & ranks));
-            let draws = subsets.filter(|&set| ranks_of(set).count() >= 3);
+            let (first, draws) =
+                (with_flush_draw.len(), subsets.filter(|&set| set.count_ones() >= 3));
+            with_flush_draw.extend(draws.map(|set| BoardPattern::new(rank_counts, set)));
             RankedBoard {
-                rank_counts,
+                row: *Tables::get().boards.row(rank_counts),
                 plain: BoardPattern::new(rank_counts, 0),
-                with_flush_draw: draws.map(|set| BoardPattern::new(rank_counts, set)).collect(),
+                with_flush_draw: first..with_flush_draw.len(),
             }
         };
-        // In the order of `index`.
+        let boards = rank_multisets(5).into_iter().map(board).collect();
         let flops =
             (0..26).flat_map(|c| (0..=c).flat_map(move |b| (0..=b).map(move |a| [a, b, c])));
         Self {
-            boards: rank_multisets(5).into_iter().map(board).collect(),
-            flops: flops.map(|flop| Deck::after(&flop)).collect(),
+            boards,
+            with_flush_draw,
+            flops: flops.map(|flop| (index(flop), Deck::after(&flop))).collect(),
         }
+    }
+
+    /// A board's patterns with three or more cards of the suit.
+    #[inline(always)]
+    pub fn with_flush_draw(&self, board: &RankedBoard) -> &[BoardPattern] {
+        &self.with_flush_draw[board.with_flush_draw.clone()]
     }
 }

@@ -20,6 +20,7 @@ use crate::holdem::{Rules, Street};
 
 /// [`Totals`] for each of `L` cards that the dealer may show, field by field for vector arithmetic.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub(super) struct Block<const L: usize>([[i64; L]; 3]);
 
 impl<const L: usize> Block<L> {
@@ -43,13 +44,9 @@ impl<const L: usize> Block<L> {
         let mut block = Self::ZERO;
         for lane in 0..L {
             // A lane whose card is not in the deck holds nonsense, which has no weight.
-            let river = Showdowns {
-                place: counts.place,
-                holdings,
-                wins: counts.wins[lane],
-                losses: holdings - counts.not_lost[lane],
-                unqualified: counts.unqualified[lane],
-            };
+            let (wins, losses) = (counts.wins[lane], holdings - counts.not_lost[lane]);
+            let unqualified = counts.unqualified[lane];
+            let river = Showdowns { place: counts.place, holdings, wins, losses, unqualified };
             block.set_lane(lane, Totals::of_river(rules, river).played_best(rules, Street::River));
         }
         block
@@ -60,6 +57,15 @@ impl<const L: usize> Block<L> {
         for (sum, &chips) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
             *sum += chips;
         }
+    }
+
+    #[inline(always)]
+    pub fn sum(blocks: [&Self; 5]) -> Self {
+        let mut sum = *blocks[0];
+        for block in &blocks[1..] {
+            sum.add(block);
+        }
+        sum
     }
 
     /// Subtracts `less`, and multiplies each lane by its weight.
@@ -87,10 +93,10 @@ impl<const L: usize> Pieces<L> {
 
     /// Counts every board for hole cards of these ranks, the lower first.
     #[inline(always)]
-    pub fn count<S: Simd, C: Counter<'static, S, L>>(
+    pub fn count<'a, S: Simd, C: Counter<'a, S, L>>(
         simd: S,
         rules: &Rules,
-        patterns: &Patterns,
+        patterns: &'a Patterns,
         [low, high]: [usize; 2],
     ) -> Self {
         const HOLE_SUITED: [[bool; 2]; 4] =
@@ -104,7 +110,7 @@ impl<const L: usize> Pieces<L> {
             if deck.ways == 0 {
                 continue;
             }
-            let row = tables.boards.row(board.rank_counts);
+            let row = &board.row;
             let counter = C::new(simd, row, Place(row.0[class_of(low, high)]), deck.others);
             let plain = Block::of_rivers(rules, &counter.plain(), C::HOLDINGS);
             let weighted = plain.weighted(&Block::ZERO, weights::<S, C, L>(deck, false));
@@ -112,7 +118,7 @@ impl<const L: usize> Pieces<L> {
 
             for hole_suited in HOLE_SUITED {
                 let held = u16::from(hole_suited[0]) << low | u16::from(hole_suited[1]) << high;
-                for pattern in &board.with_flush_draw {
+                for pattern in patterns.with_flush_draw(board) {
                     let deck = with_hole(pattern.deck, hole_suited);
                     if deck.ways == 0 {
                         continue;
@@ -130,7 +136,7 @@ impl<const L: usize> Pieces<L> {
                 }
             }
         }
-        for (pattern, &deck) in patterns.flops.iter().enumerate() {
+        for &(pattern, deck) in &patterns.flops {
             for hole_suited in HOLE_SUITED {
                 for &shown_suited in C::SHOWN_SUITED {
                     let ways = weights::<S, C, L>(with_hole(deck, hole_suited), shown_suited);
@@ -152,42 +158,43 @@ impl<const L: usize> Pieces<L> {
     fn add(&mut self, board: &BoardPattern, hole: [bool; 2], shown: bool, rivers: &Block<L>) {
         let mut doubled = *rivers;
         doubled.add(rivers);
-        for flop in board.flops() {
-            let block = &mut self.0[Self::index(flop.pattern.into(), hole, shown)];
-            match flop.unlike_runout {
-                true => block.add(&doubled),
-                false => block.add(rivers),
-            }
+        let (unlike, alike) = board.flops();
+        for &flop in unlike {
+            self.0[Self::index(flop.into(), hole, shown)].add(&doubled);
+        }
+        for &flop in alike {
+            self.0[Self::index(flop.into(), hole, shown)].add(rivers);
         }
     }
 
-    /// The totals of a flop. The hole cards are in the order of their ranks.
+    /// The pieces that add up to a flop's totals. The hole cards are in the order of their ranks.
     #[inline(always)]
-    pub fn totals(
+    pub fn find(
         &self,
         flop: &FlopPatterns,
         hole: [Card; 2],
         shown_suit: Option<usize>,
-    ) -> Block<L> {
-        let mut totals = self.0[Self::index(flop.plain, [false; 2], false)];
+    ) -> [&Block<L>; 5] {
+        let mut pieces = [&self.0[Self::index(flop.plain, [false; 2], false)]; 5];
         for (suit, &pattern) in flop.by_suit.iter().enumerate() {
-            // A suit that is not on the flop has the plain pattern, which is zero for suited cards.
+            // A suit that is not on the flop has the plain pattern, which is zero for a suited card.
             let absent = pattern == flop.plain;
-            let hole_suited = each!(at in 2 => absent | (hole[at].suit() == suit));
-            totals.add(&self.0[Self::index(pattern, hole_suited, shown_suit == Some(suit))]);
+            let hole_suited =
+                [absent | (hole[0].suit() == suit), !absent & (hole[1].suit() == suit)];
+            pieces[suit] = &self.0[Self::index(pattern, hole_suited, shown_suit == Some(suit))];
         }
-        totals
+        pieces
     }
 }
 
 /// The ways to deal the cards so far, and then the shown card of each lane.
 #[inline(always)]
-fn weights<S: Simd, C: Counter<'static, S, L>, const L: usize>(
+fn weights<'a, S: Simd, C: Counter<'a, S, L>, const L: usize>(
     deck: Deck,
     suited: bool,
 ) -> [u32; L] {
     let ways = C::ways(deck, suited);
-    each!(lane in L => deck.ways as u32 * ways[lane] as u32)
+    each!(lane in L => deck.ways * ways[lane])
 }
 
 /// Where a flop's pieces are.

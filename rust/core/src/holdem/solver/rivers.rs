@@ -28,7 +28,7 @@ pub(super) trait Counter<'a, S: Simd, const L: usize> {
     fn new(simd: S, row: &'a Lanes<i8>, place: Place, left: u64) -> Self;
 
     /// The ways to deal the shown card of each lane.
-    fn ways(deck: Deck, shown_suited: bool) -> [i64; L];
+    fn ways(deck: Deck, shown_suited: bool) -> [u32; L];
 
     /// The rivers as they would be if no flush were possible.
     fn plain(&self) -> Counts<L>;
@@ -70,7 +70,7 @@ impl<'a, S: Simd> Counter<'a, S, 1> for Hidden<'a, S> {
     }
 
     #[inline(always)]
-    fn ways(_: Deck, _: bool) -> [i64; 1] {
+    fn ways(_: Deck, _: bool) -> [u32; 1] {
         [1]
     }
 
@@ -85,7 +85,7 @@ impl<'a, S: Simd> Counter<'a, S, 1> for Hidden<'a, S> {
         let (mut place, mut flushes) = (self.place, Tally::default());
         if suited.player_has_flush() || place > Place::FLUSH {
             let offsuit = 45 - suited.unseen.count_ones() as usize;
-            let counted = table.count(suited, Draws::new(on_board, 0, 2, offsuit));
+            let counted = table.count(self.simd, suited, Draws::new(on_board, 0, 2, offsuit));
             (place, flushes) = (place.max(counted.place), counted.into());
         }
         Some(self.count(river::deck(self.left, suited.unseen, on_board), place, flushes))
@@ -148,7 +148,7 @@ impl<S: Simd> Counter<'_, S, 13> for OneShown<S> {
     }
 
     #[inline(always)]
-    fn ways(deck: Deck, shown_suited: bool) -> [i64; 13] {
+    fn ways(deck: Deck, shown_suited: bool) -> [u32; 13] {
         match shown_suited {
             true => each!(rank in 13 => deck.left(rank, true)),
             false => each!(rank in 13 => deck.left(rank, false)),
@@ -190,7 +190,7 @@ impl<S: Simd> Counter<'_, S, 13> for OneShown<S> {
             let (lanes, shown) =
                 if shown_suited { (shown..shown + 1, 1 << shown) } else { (0..13, 0) };
             let (draws, unseen) = (Draws::new(on_board, shown, 1, offsuit), suited.unseen & !shown);
-            let flushes = table.count(Suited { unseen, ..suited }, draws);
+            let flushes = table.count(without_flush.token(), Suited { unseen, ..suited }, draws);
             if flushes.place > Place::FLUSH {
                 // A straight flush beats a full house and quads too.
                 counts.place = flushes.place;

@@ -1,5 +1,8 @@
 //! Work on many rows at once, in parallel.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -89,9 +92,19 @@ impl<const WIDTH: usize> Job for Evaluate<'_, WIDTH> {
     type Output = Result<(), BadRow>;
 
     #[inline(always)]
-    fn run<S: Simd>(self, _: S) -> Self::Output {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
         let (Self(ids, out), evaluator) = (self, Evaluator::get());
-        for (row, (ids, strength)) in ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate() {
+        #[cfg(not(target_arch = "x86_64"))]
+        let done = 0;
+        #[cfg(target_arch = "x86_64")]
+        let done = match simd.level().as_avx2() {
+            Some(avx2) => avx2::evaluate::<WIDTH>(avx2, evaluator, ids, out),
+            None => 0,
+        };
+        for (row, (ids, strength)) in
+            ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate().skip(done)
+        {
             let hand = Hand::from_unchecked_ids(ids);
             if hand.len() != WIDTH {
                 return Err(BadRow(row));

@@ -1,26 +1,23 @@
-"""Prints the table of docs/performance.md. Needs requirements/bench.txt, and a quiet machine.
+"""Prints the table of docs/performance.md. Needs requirements/bench.txt, and a quiet machine."""
 
-Every time is the quickest of its samples, from criterion or from pytest-benchmark.
-"""
-
+import argparse
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
 import tomllib
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from showdown import _core
+import rivals
+import timings
+from timings import Time
 
-HERE = Path(__file__).parent
-RUST = HERE.parent / "rust"
-CRATES = ("aya_poker", "rs_poker")
-PACKAGES = ("phevaluator", "pkrbot", "eval7", "treys")
-ROUNDS = 3
-"""A shared machine's speed drifts over minutes, so every contender gets a turn in each round."""
+from showdown import _core
 
 PEAK = """
 import os, resource, sys
@@ -31,11 +28,11 @@ def peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 """
 FIRST_FLOP = """
-import time, numpy
-started, before = time.perf_counter(), peak()
+import time
+started, before = time.process_time(), peak()
 import showdown
 showdown.holdem.ev("7h2c", "Ks9d2h")
-print(time.perf_counter() - started, peak() - before)
+print(time.process_time() - started, peak() - before)
 """
 TEN_MILLION_RIVERS = """
 import numpy
@@ -46,40 +43,26 @@ values = holdem.ev_batch(cards[:, :2], cards[:, 4:])
 print(peak() - before - cards.nbytes - values.nbytes)
 """
 
-Times = dict[str, float]
-"""Seconds for one row of work, by name."""
+Row = tuple[str, str, str]
 
 
-def run(*command: object, **environment: str) -> None:
-    arguments = list(map(str, command))
-    subprocess.run(arguments, env=os.environ | environment, stdout=sys.stderr, check=True)
+def measure(rounds: int, ompeval: Path | None, folder: Path) -> dict[str, Time]:
+    """The quickest sample of each work. A machine's speed drifts, so they all take turns."""
+    works = [*rivals.in_rust(), *timings.kernels(1), *timings.kernels(2)]
+    works += [rivals.ompeval(ompeval, folder)] if ompeval else []
+    works += [*timings.other_queries(), *rivals.in_python(), *timings.files(folder)]
+    portable, quickest = os.environ | {"SHOWDOWN_PORTABLE": "1"}, {}
+    for number in range(1, rounds + 1):
+        print(f"round {number} of {rounds}", file=sys.stderr)
+        printed = subprocess.check_output([sys.executable, timings.__file__], env=portable)
+        for name, time in [*json.loads(printed), *timings.take_turns(works)]:
+            quickest[name] = Time(*map(min, time, quickest.get(name, time)))
+    return quickest
 
 
 def in_new_process(code: str) -> list[float]:
     output = subprocess.check_output([sys.executable, "-c", PEAK + code])
     return [float(word) for word in output.split()]
-
-
-def rust_times(folder: Path) -> Times:
-    manifest = RUST / "Cargo.toml"
-    run("cargo", "bench", "--locked", "--manifest-path", manifest, CRITERION_HOME=str(folder))
-    times = {}
-    for result in folder.glob("*/*/new"):
-        about, sample = (
-            json.loads((result / name).read_text()) for name in ("benchmark.json", "sample.json")
-        )
-        quickest = min(ns / n for ns, n in zip(sample["times"], sample["iters"], strict=True))
-        times[about["full_id"]] = quickest * 1e-9 / about["throughput"]["Elements"]
-    return times
-
-
-def python_times(report: Path, *options: str, **environment: str) -> Times:
-    pytest = (sys.executable, "-m", "pytest", "-q", "--disable-warnings", HERE / "timings.py")
-    run(*pytest, "--benchmark-quiet", f"--benchmark-json={report}", *options, **environment)
-    return {
-        result["extra_info"]["name"]: result["stats"]["min"] / result["extra_info"]["rows"]
-        for result in json.loads(report.read_text())["benchmarks"]
-    }
 
 
 def figure(value: float) -> str:
@@ -92,82 +75,94 @@ def duration(seconds: float) -> str:
     return f"{figure(seconds / (size or 1e-9))} {unit}"
 
 
-def rows(rust: Times, ours: Times, portable: Times) -> list[tuple[str, str, str]]:
-    table = []
+def against(work: str, time: float, rival: str, rival_time: float) -> Row:
+    ratio = f"{figure(rival_time / time)} times as fast as {rival} ({duration(rival_time)})"
+    return work, duration(time), ratio
 
-    def against(work: str, time: float, rival: str, rival_time: float) -> None:
-        ratio = f"{figure(rival_time / time)} times as fast as {rival} ({duration(rival_time)})"
-        table.append((work, duration(time), ratio))
 
-    brute = {
-        street: min((rust[f"{street}/{name}"], name) for name in ("showdown", *CRATES))
-        for street in ("flop", "river")
-    }
-    for street, (time, name) in brute.items():
-        work, fast = f"A {street}, `ev_batch`", ours[f"{street}/1"]
-        against(work, fast, f"brute force on {name}'s evaluator", time)
-        against(work, fast, "the reference enumerator", rust[f"{street}/reference"])
-        against(f"{work}, portable path", portable[f"{street}/1"], "brute force", time)
-    against("A river, `int64` input", ours["river/int64"], "brute force", brute["river"][0])
-    against("A flop, `ev` on text", ours["flop/single"], "brute force", brute["flop"][0])
-    for work, times in (("Solving a ruleset", ours), ("Solving, portable path", portable)):
-        flops = figure(times["solve/1"] / brute["flop"][0])
-        table.append((work, duration(times["solve/1"]), f"the time of {flops} brute-force flops"))
-    for work, name in (("A flop", "flop"), ("A river", "river"), ("Solving", "solve")):
-        against(f"{work}, two threads", ours[f"{name}/2"], "one thread", ours[f"{name}/1"])
-    work, fast = "Seven cards, `evaluate_batch`", ours["evaluate/1"]
-    for name in CRATES:
-        against(work, fast, f"{name} called from Rust", rust[f"evaluate/{name}"])
-    for name in PACKAGES:
-        against(work, fast, name, ours[f"single/{name}"])
-    time, name = min((ours[f"single/{name}"], name) for name in PACKAGES)
-    against("Seven cards, `evaluate` on text", ours["single/showdown"], name, time)
+def query_rows(cpu: dict[str, float]) -> Iterator[Row]:
+    brute = {}
+    for street in timings.ROWS:
+        brute[street], name = min((cpu[f"{street}/{name}"], name) for name in rivals.EVALUATORS)
+        work, ours = f"A {street}, `ev_batch`", cpu[f"{street}/1"]
+        yield against(work, ours, f"brute force on {name}'s evaluator", brute[street])
+        yield against(work, ours, "the reference enumerator", cpu[f"{street}/reference"])
+        portable = cpu[f"{street}/1/portable"]
+        yield against(f"A {street}, portable path", portable, "brute force", brute[street])
+        for seen in timings.SEEN:
+            time = cpu[f"{street}/{seen}"]
+            ratio = f"{figure(time / ours)} times the time of a plain one"
+            yield f"A {street} with {seen}", duration(time), ratio
+    work = "A flop among ten million, sharing work, tables included"
+    yield against(work, cpu["many flops"], "brute force", brute["flop"])
+    yield against("A river, `int64` input", cpu["river/int64"], "brute force", brute["river"])
+    yield against("A flop, `ev` on text", cpu["flop/single"], "brute force", brute["flop"])
+    solves = {"solve/1": "the standard game", "solve/1/portable": "it on the portable path"}
+    for name, what in (solves | {"face-up": "the face-up game"}).items():
+        flops = figure(cpu[name] / brute["flop"])
+        yield f"Solving {what}", duration(cpu[name]), f"the time of {flops} brute-force flops"
 
+
+def evaluator_rows(cpu: dict[str, float]) -> Iterator[Row]:
+    work, ours = "Seven cards, `evaluate_batch`", cpu["evaluate/1"]
+    if omp := cpu.get("evaluate/OMPEval"):
+        yield against(work, ours, "OMPEval called from C++", omp)
+        yield against("Seven cards, portable path", cpu["evaluate/1/portable"], "OMPEval", omp)
+    for name in rivals.EVALUATORS[1:]:
+        yield against(work, ours, f"{name} called from Rust", cpu[f"evaluate/{name}"])
+    for name in rivals.PACKAGES:
+        yield against(work, ours, name, cpu[f"single/{name}"])
+    time, name = min((cpu[f"single/{name}"], name) for name in rivals.PACKAGES)
+    yield against("Seven cards, `evaluate` on text", cpu["single/showdown"], name, time)
+
+
+def thread_rows(wall: dict[str, float]) -> Iterator[Row]:
+    works = {"compute": "A pure compute loop", "flop": "A flop", "river": "A river"}
+    for name, work in (works | {"solve": "Solving", "evaluate": "Seven cards"}).items():
+        yield against(f"{work}, two threads", wall[f"{name}/2"], "one thread", wall[f"{name}/1"])
+
+
+def process_rows(cpu: dict[str, float]) -> Iterator[Row]:
+    for kind, name in (("csv", "CSV"), ("jsonl", "JSON Lines"), ("parquet", "Parquet")):
+        ours, theirs = cpu[f"{kind}/showdown"], cpu[f"{kind}/pyarrow"]
+        ratio = f"{figure(ours / theirs)} times the time that PyArrow takes to copy it"
+        work = f"`ev --file`, a million rivers of {name}"
+        yield work, duration(ours), f"{ratio} ({duration(theirs)})"
     time, memory = min(in_new_process(FIRST_FLOP) for _ in range(10))
-    more = f"and {memory / 1e6:.0f} MB, on top of importing NumPy"
-    table.append(("`import showdown` and a first flop", duration(time), more))
+    yield "`import showdown` and a first flop", duration(time), f"and {memory / 1e6:.0f} MB"
     (memory,) = in_new_process(TEN_MILLION_RIVERS)
     more = "on top of NumPy, the input and the output"
-    table.append(("Peak memory, ten million rivers", f"{memory / 1e6:.0f} MB", more))
-    return table
+    yield "Peak memory, ten million rivers", f"{memory / 1e6:.0f} MB", more
 
 
-def setting(report: Path) -> str:
-    cpu = json.loads(report.read_text())["machine_info"]["cpu"]
+def setting() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
     rustc = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
-    locked = tomllib.loads((RUST / "Cargo.lock").read_text())["package"]
-    versions = [
-        *(f"{name} {version(name)}" for name in ("showdown-eval", "numpy", *PACKAGES)),
-        *(f"{crate['name']} {crate['version']}" for crate in locked if crate["name"] in CRATES),
-    ]
+    locked = tomllib.loads((rivals.RUST / "Cargo.lock").read_text())["package"]
+    packages = ("showdown-eval", "numpy", "pyarrow", *rivals.PACKAGES)
+    versions = [f"{name} {version(name)}" for name in packages]
+    versions += [f"{c['name']} {c['version']}" for c in locked if c["name"] in rivals.EVALUATORS]
     return (
-        f"{cpu['brand_raw']} (family {cpu.get('family', 'unknown')}), {os.cpu_count()} cores, "
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
         f"{_core.cpu_path()} path, {platform.system()}, Python {platform.python_version()}, "
         f"Rust {rustc}.\n{', '.join(versions)}."
     )
 
 
-def one_round(folder: Path) -> tuple[Times, Times, Times]:
-    one_thread = ("-k", "(test_ev_batch or test_solve) and 1")
-    return (
-        rust_times(folder),
-        python_times(folder / "ours.json"),
-        python_times(folder / "portable.json", *one_thread, SHOWDOWN_PORTABLE="1"),
-    )
-
-
-def quickest_of(rounds: tuple[Times, ...]) -> Times:
-    return {name: min(times[name] for times in rounds) for name in rounds[0]}
-
-
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        rounds = [one_round(folder) for _ in range(ROUNDS)]
-        rust, ours, portable = map(quickest_of, zip(*rounds, strict=True))
-        lines = [f"| {' | '.join(row)} |" for row in rows(rust, ours, portable)]
-        print("| Work | Measured | Compared |", "|---|--:|---|", *lines, sep="\n")
-        print(f"\n{setting(folder / 'ours.json')}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--ompeval", type=Path, help="a checkout of OMPEval, with its evaluator built"
+    )
+    parser.add_argument("--rounds", type=int, default=4)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        times = measure(arguments.rounds, arguments.ompeval, Path(folder))
+    cpu, wall = ({name: time[clock] for name, time in times.items()} for clock in (0, 1))
+    rows = [*query_rows(cpu), *evaluator_rows(cpu), *thread_rows(wall), *process_rows(cpu)]
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    print("| Work | Measured | Compared |", "|---|--:|---|", *lines, f"\n{setting()}", sep="\n")
 
 
 if __name__ == "__main__":

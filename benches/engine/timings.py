@@ -1,91 +1,128 @@
-"""pytest-benchmark's timings of the Python interface and of rival packages. table.py reads them."""
+"""The engine's side of the table, and the clock. As a program, it times the portable path."""
 
+import json
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import starmap
+from pathlib import Path
+from typing import NamedTuple
 
-import eval7
 import numpy as np
-import pkrbot
-import pytest
-import treys
-from phevaluator import _pheval
 
 from showdown import _core, card_names, evaluate, evaluate_batch, holdem
 
-SEED = 1  # the criterion benchmarks deal the same spots
 BOARD_CARDS = {"flop": 3, "river": 5}
 ROWS = {"flop": 100_000, "river": 2_000_000}
-PEER_HANDS = 20_000
+HANDS = 2_000_000
+MANY_FLOPS = 10_000_000
+FILE_ROWS = 1_000_000
+SINGLE_CALLS = 10_000
+SEEN = {"a dealer card": (1, 0), "two dealer cards": (2, 0), "10 dead cards": (0, 10)}
+SEEN |= {"a dealer card and 10 dead": (1, 10), "30 dead cards": (0, 30)}
+SECONDS_A_TURN = 0.3
 
 
-@pytest.fixture(scope="module")
-def cards():
-    return holdem.deal_batch(SEED, max(ROWS.values()))[:, :7].copy()
+class Work(NamedTuple):
+    name: str
+    rows: int
+    run: Callable[[], object]
 
 
-def measure(benchmark, name, rows, work, rounds=20):
-    benchmark.extra_info.update(name=name, rows=rows)
-    return benchmark.pedantic(work, rounds=rounds, warmup_rounds=1)
+class Time(NamedTuple):
+    """Seconds for one row."""
+
+    cpu: float
+    wall: float
 
 
-def spots(cards, street):
-    rows = cards[: ROWS[street]]
-    return rows[:, :2].copy(), rows[:, 2 : 2 + BOARD_CARDS[street]].copy()
+def _clocks() -> np.ndarray:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = time.process_time() + children.ru_utime + children.ru_stime
+    return np.array([cpu, time.perf_counter()])
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("street", ROWS)
-def test_ev_batch(benchmark, cards, street, threads):
-    holes, boards = spots(cards, street)
-    work = lambda: holdem.ev_batch(holes, boards, threads=threads)  # noqa: E731
-    measure(benchmark, f"{street}/{threads}", len(holes), work)
+def take_turns(works: Iterable[Work]) -> Iterator[tuple[str, Time]]:
+    """Every sample of one round. Short work is repeated."""
+    for work in works:
+        end = time.perf_counter() + SECONDS_A_TURN
+        while time.perf_counter() < end:
+            before = _clocks()
+            work.run()
+            yield work.name, Time(*(_clocks() - before) / work.rows)
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_solve(benchmark, threads):
+@cache
+def deals(rows: int) -> np.ndarray:
+    return holdem.deal_batch(1, rows)
+
+
+def spots(street: str, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    return deals(rows)[:, :2].copy(), deals(rows)[:, 2 : 2 + BOARD_CARDS[street]].copy()
+
+
+def kernels(threads: int) -> Iterator[Work]:
+    for street, rows in ROWS.items():
+        work = partial(holdem.ev_batch, *spots(street, rows), threads=threads)
+        yield Work(f"{street}/{threads}", rows, work)
     # Below `holdem.solve`, which would keep the first round's answer.
-    rules = holdem.Ruleset(blind_paytable={"royal_flush": "200:1"})._engine
-    measure(benchmark, f"solve/{threads}", 1, lambda: _core.solve(rules, threads, None), rounds=8)
+    yield Work(f"solve/{threads}", 1, partial(_core.solve, holdem.Ruleset()._engine, threads, None))
+    hands = deals(HANDS)[:, :7].copy()
+    yield Work(f"evaluate/{threads}", HANDS, partial(evaluate_batch, hands, threads))
 
 
-def test_river_batch_of_int64(benchmark, cards):
-    holes, boards = (part.astype(np.int64) for part in spots(cards, "river"))
-    measure(benchmark, "river/int64", len(holes), lambda: holdem.ev_batch(holes, boards, threads=1))
+def other_queries() -> Iterator[Work]:
+    ev_batch = partial(holdem.ev_batch, threads=1)
+    yield Work("face-up", 1, partial(_core.solve, holdem.Ruleset()._engine, 1, None, True))
+    yield Work("many flops", MANY_FLOPS, partial(ev_batch, *spots("flop", MANY_FLOPS)))
+    wide = (cards.astype(np.int64) for cards in spots("river", ROWS["river"]))
+    yield Work("river/int64", ROWS["river"], partial(ev_batch, *wide))
 
-
-def test_single_ev(benchmark, cards):
-    names = [card_names(row) for row in cards[:PEER_HANDS]]
-    flops = [("".join(row[:2]), "".join(row[2:5])) for row in names]
-    measure(benchmark, "flop/single", len(flops), lambda: list(starmap(holdem.ev, flops)), rounds=8)
-
-
-def test_evaluate_batch(benchmark, cards):
-    measure(
-        benchmark, "evaluate/1", len(cards), lambda: evaluate_batch(cards, threads=1), rounds=60
+    decks = np.random.default_rng(1).permuted(
+        np.tile(np.arange(52, dtype="u1"), (500_000, 1)), axis=1
     )
+    for street, rows in (("flop", ROWS["flop"]), ("river", len(decks))):
+        for name, seen in SEEN.items():
+            ends = np.cumsum([2, BOARD_CARDS[street], *seen])
+            holes, boards, dealer, dead, _ = map(np.copy, np.split(decks[:rows], ends, axis=1))
+            work = partial(ev_batch, holes, boards, dealer=dealer, dead=dead)
+            yield Work(f"{street}/{name}", rows, work)
+
+    names = card_names(deals(SINGLE_CALLS)).tolist()
+    flops = [("".join(row[:2]), "".join(row[2:5])) for row in names]
+    hands = ["".join(row[:7]) for row in names]
+    yield Work("flop/single", len(flops), lambda: list(starmap(holdem.ev, flops)))
+    yield Work("single/showdown", len(hands), lambda: list(map(evaluate, hands)))
 
 
-def peer(name, hands):
-    """A package's quickest call, on cards made beforehand, and which way its strengths run."""
-    if name == "phevaluator":  # its documented wrapper is several times slower
-        ids = hands.tolist()
-        return lambda: list(starmap(_pheval.evaluate_7cards, ids)), -1
-    if name == "treys":
-        made = [[treys.Card.new(card) for card in card_names(hand)] for hand in hands]
-        pairs, evaluator = [(hand[:2], hand[2:]) for hand in made], treys.Evaluator()
-        return lambda: list(starmap(evaluator.evaluate, pairs)), -1
-    if name == "showdown":
-        texts = ["".join(card_names(hand)) for hand in hands]
-        return lambda: list(map(evaluate, texts)), 1
-    package = {"eval7": eval7, "pkrbot": pkrbot}[name]
-    deck = [package.Card(card) for card in card_names(range(52))]
-    made = [[deck[card] for card in hand] for hand in hands]
-    return lambda: list(map(package.evaluate, made)), 1
+def files(folder: Path) -> Iterator[Work]:
+    """A file of rivers through the command, and a program that only copies it with PyArrow."""
+    import pyarrow as pa
+    from pyarrow import csv, parquet
+
+    holes, boards = (
+        card_names(c).view(f"U{2 * c.shape[1]}").ravel() for c in spots("river", FILE_ROWS)
+    )
+    table = pa.table({"id": np.arange(FILE_ROWS), "hole": holes.tolist(), "board": boards.tolist()})
+    csv.write_csv(table, folder / "in.csv", csv.WriteOptions(quoting_style="none"))
+    parquet.write_table(table, folder / "in.parquet")
+    (folder / "in.jsonl").write_text("\n".join(map(json.dumps, table.to_pylist())))
+    copies = {
+        "csv": "from pyarrow import csv; csv.write_csv(csv.read_csv('in.csv'), 'copy')",
+        # PyArrow cannot write JSON Lines.
+        "jsonl": "from pyarrow import csv, json; csv.write_csv(json.read_json('in.jsonl'), 'copy')",
+        "parquet": "import pyarrow.parquet as p\n"
+        "p.write_table(p.ParquetFile('in.parquet').read(), 'copy')",
+    }
+    run = partial(subprocess.run, cwd=folder, check=True)
+    for kind, copy in copies.items():
+        command = ["-m", "showdown", "ev", "--file", f"in.{kind}", "--out", f"out.{kind}"]
+        yield Work(f"{kind}/showdown", 1, partial(run, [sys.executable, *command]))
+        yield Work(f"{kind}/pyarrow", 1, partial(run, [sys.executable, "-c", copy]))
 
 
-@pytest.mark.parametrize("name", ["phevaluator", "eval7", "pkrbot", "treys", "showdown"])
-def test_evaluate_one_at_a_time(benchmark, cards, name):
-    hands = cards[:PEER_HANDS]
-    work, direction = peer(name, hands)
-    strengths = measure(benchmark, f"single/{name}", len(hands), work, rounds=8)
-    ours, theirs = evaluate_batch(hands), direction * np.array(strengths, np.int64)
-    assert np.array_equal(*(np.unique(each, return_inverse=True)[1] for each in (ours, theirs)))
+if __name__ == "__main__":
+    print(json.dumps([(f"{name}/portable", time) for name, time in take_turns(kernels(1))]))

@@ -5,7 +5,6 @@ use rs_poker::core as rs;
 use showdown_core::{Card, Evaluator, Hand};
 
 pub trait Evaluate {
-    const NAME: &str;
     type Card: Copy;
     type Hand: Copy;
     /// Higher is better.
@@ -20,7 +19,6 @@ pub trait Evaluate {
 pub struct Showdown(pub &'static Evaluator);
 
 impl Evaluate for Showdown {
-    const NAME: &str = "showdown";
     type Card = Hand;
     type Hand = Hand;
     type Strength = u16;
@@ -48,7 +46,6 @@ impl Evaluate for Showdown {
 pub struct AyaPoker;
 
 impl Evaluate for AyaPoker {
-    const NAME: &str = "aya_poker";
     type Card = aya::Card;
     type Hand = aya::Hand;
     type Strength = u16;
@@ -77,7 +74,6 @@ impl Evaluate for AyaPoker {
 pub struct RsPoker;
 
 impl Evaluate for RsPoker {
-    const NAME: &str = "rs_poker";
     type Card = rs::Card;
     type Hand = rs::SevenCardAccum;
     type Strength = rs::Rank;

@@ -1,110 +1,92 @@
-//! The baseline: the tightest loop over runouts and dealer hands, for any evaluator.
+//! What the engine is measured against, as a library that `benches/engine/rivals.py` loads.
+//!
+//! # Safety
+//!
+//! Each function takes `rows` rows of card ids, hole cards first, and room for as many results.
 
-pub mod evaluators;
+#![allow(clippy::missing_safety_doc)]
 
-use evaluators::Evaluate;
-use showdown_core::Card;
+mod brute_force;
+mod evaluators;
 
-/// The default ruleset's blind payouts in chips, from a straight up.
-const BLIND_PAYOUTS: [i64; 6] = [10, 15, 30, 100, 500, 5000];
-const ANTE: i64 = 10;
-const FOLD: i64 = -2 * ANTE * 990;
+use std::hint::black_box;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 
-/// Evaluates every dealer hand of a spot under the default ruleset.
-pub struct BruteForce<E: Evaluate> {
-    evaluator: E,
-    deck: [E::Card; 52],
-    /// The weakest pair, then the weakest hand of each line of the paytable.
-    pair: E::Strength,
-    paying: [E::Strength; 6],
+use brute_force::BruteForce;
+use evaluators::{AyaPoker, Evaluate, RsPoker, Showdown};
+use showdown_core::holdem::{Rules, Spot, reference};
+use showdown_core::{Card, Evaluator};
+
+/// The chip sums of a raise and of declining.
+type Sums = [i64; 2];
+
+fn brute_force(evaluator: impl Evaluate, ids: &[u8], out: &mut [Sums]) {
+    let force = BruteForce::new(evaluator);
+    match ids.len() / out.len() {
+        5 => out.iter_mut().zip(ids.as_chunks().0).for_each(|(out, ids)| *out = force.flop(ids)),
+        _ => out.iter_mut().zip(ids.as_chunks().0).for_each(|(out, ids)| *out = force.river(ids)),
+    }
 }
 
-impl<E: Evaluate> BruteForce<E> {
-    pub fn new(evaluator: E) -> Self {
-        let deck = Card::DECK.map(|card| evaluator.card(card));
-        let strength = |text: &str| {
-            let cards = showdown_core::parse_cards(text).expect("these are cards").into_iter();
-            let add = |hand, card| evaluator.add(hand, evaluator.card(card));
-            evaluator.strength(cards.fold(evaluator.empty(), add))
-        };
-        let weakest =
-            ["Ac2d3h4s5c", "7c5c4c3c2c", "2c2d2h3c3d", "2c2d2h2s3c", "Ac2c3c4c5c", "AcKcQcJcTc"];
-        let (pair, paying) = (strength("2c2d3h4s5c"), weakest.map(strength));
-        Self { evaluator, deck, pair, paying }
+fn reference(ids: &[u8], out: &mut [Sums]) {
+    let rules = Rules::default();
+    for (ids, out) in ids.chunks(ids.len() / out.len()).zip(out) {
+        let cards: Vec<_> = ids.iter().map(|&id| Card::DECK[usize::from(id)]).collect();
+        let spot = Spot::new(&cards[..2], &cards[2..]).expect("a deal is a spot");
+        out.copy_from_slice(&reference::chip_sums(&rules, &spot));
     }
+}
 
-    /// The evaluator's own number for a hand of card ids.
-    #[inline(always)]
-    pub fn strength(&self, ids: &[u8]) -> E::Strength {
-        self.evaluator.strength(self.sum(self.evaluator.empty(), ids))
+/// `method` is our evaluator, aya_poker's, rs_poker's, or else the reference enumerator.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chip_sums(
+    method: usize,
+    ids: *const u8,
+    width: usize,
+    rows: usize,
+    out: *mut Sums,
+) {
+    // SAFETY: the caller gives arrays of these sizes.
+    let (ids, out) = unsafe { (from_raw_parts(ids, width * rows), from_raw_parts_mut(out, rows)) };
+    match method {
+        0 => brute_force(Showdown(Evaluator::get()), ids, out),
+        1 => brute_force(AyaPoker, ids, out),
+        2 => brute_force(RsPoker, ids, out),
+        _ => reference(ids, out),
     }
+}
 
-    /// The chip sums of a raise and of a fold. The first two cards are the hole.
-    pub fn river(&self, ids: &[u8; 7]) -> [i64; 2] {
-        let board = self.sum(self.evaluator.empty(), &ids[2..]);
-        let [ante_and_blind, play] = self.showdowns(board, &ids[..2], &self.unseen::<45>(ids));
-        [ante_and_blind + play, FOLD]
+fn strengths(evaluator: impl Evaluate, hands: &[[u8; 7]]) {
+    let force = BruteForce::new(evaluator);
+    let mut strengths = [force.strength(&hands[0]); 4096];
+    for hands in hands.chunks(strengths.len()) {
+        strengths.iter_mut().zip(hands).for_each(|(out, ids)| *out = force.strength(ids));
+        black_box(&strengths);
     }
+}
 
-    /// The chip sums of a raise and of a check.
-    pub fn flop(&self, ids: &[u8; 5]) -> [i64; 2] {
-        let (flop, unseen) = (self.sum(self.evaluator.empty(), &ids[2..]), self.unseen::<47>(ids));
-        let (mut raise, mut check) = (0, 0);
-        for turn in 0..47 {
-            let with_turn = self.evaluator.add(flop, unseen[turn]);
-            for river in 0..turn {
-                let board = self.evaluator.add(with_turn, unseen[river]);
-                let mut left = unseen;
-                left[turn] = left[46];
-                left[river] = left[45];
-                let left = left.first_chunk().expect("45 are left");
-                let [ante_and_blind, play] = self.showdowns(board, &ids[..2], left);
-                raise += ante_and_blind + 2 * play;
-                check += FOLD.max(ante_and_blind + play);
+/// Evaluates hands with aya_poker (`method` 1) or rs_poker.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn evaluate(method: usize, hands: *const [u8; 7], rows: usize) {
+    // SAFETY: the caller gives an array of this size.
+    let hands = unsafe { from_raw_parts(hands, rows) };
+    if method == 1 { strengths(AyaPoker, hands) } else { strengths(RsPoker, hands) }
+}
+
+/// Arithmetic alone, shared among threads: the most that they can gain on this machine. Like the
+/// engine it keeps the vector units busy, so that two threads of one core gain little.
+#[unsafe(no_mangle)]
+pub extern "C" fn pure_compute(steps: usize, threads: usize) {
+    let work = || {
+        let mut states: [u32; 32] = black_box(std::array::from_fn(|lane| lane as u32 + 1));
+        for _ in 0..steps / threads {
+            for state in &mut states {
+                *state ^= *state << 13;
+                *state ^= *state >> 17;
+                *state ^= *state << 5;
             }
         }
-        [raise, check]
-    }
-
-    /// The chips of the ante and the blind, and of a play bet of one ante.
-    #[inline(always)]
-    fn showdowns(&self, board: E::Hand, hole: &[u8], unseen: &[E::Card; 45]) -> [i64; 2] {
-        let player = self.evaluator.strength(self.sum(board, hole));
-        // Evaluating first and counting afterwards lets the counting use vector instructions.
-        let mut dealers = [player; 990];
-        for first in 1..45 {
-            let with_first = self.evaluator.add(board, unseen[first]);
-            let dealers = &mut dealers[first * (first - 1) / 2..][..first];
-            for (dealer, &second) in dealers.iter_mut().zip(unseen) {
-                *dealer = self.evaluator.strength(self.evaluator.add(with_first, second));
-            }
-        }
-        let (mut wins, mut losses, mut unqualified) = (0i16, 0i16, 0i16);
-        for dealer in dealers {
-            wins += i16::from(dealer < player);
-            losses += i16::from(dealer > player);
-            unqualified += i16::from(dealer < self.pair);
-        }
-        let [wins, losses, unqualified] = [wins, losses, unqualified].map(i64::from);
-        let antes =
-            if player >= self.pair { wins - unqualified - losses } else { unqualified - 990 };
-        let line = self.paying.iter().rposition(|&weakest| player >= weakest);
-        let blind = line.map_or(0, |line| BLIND_PAYOUTS[line]);
-        [ANTE * (antes - losses) + blind * wins, ANTE * (wins - losses)]
-    }
-
-    #[inline(always)]
-    fn sum(&self, hand: E::Hand, ids: &[u8]) -> E::Hand {
-        ids.iter().fold(hand, |hand, &id| self.evaluator.add(hand, self.deck[usize::from(id)]))
-    }
-
-    #[inline(always)]
-    fn unseen<const N: usize>(&self, seen: &[u8]) -> [E::Card; N] {
-        let mut left = seen.iter().fold((1u64 << 52) - 1, |left, id| left & !(1 << id));
-        std::array::from_fn(|_| {
-            let card = self.deck[left.trailing_zeros() as usize];
-            left &= left - 1;
-            card
-        })
-    }
+        black_box(states);
+    };
+    std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
 }

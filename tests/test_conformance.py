@@ -12,7 +12,8 @@ from showdown.testing import check_game
 
 def unseen_holdem_cards(session, decision):
     deal, seen = session.deals[decision.sample], decision.observation["community_cards"]
-    return [f'"{card}"' for card in (*deal.dealer, *deal.board[len(seen) :])]
+    shown = len(decision.observation.get("dealer_cards", ()))
+    return [f'"{card}"' for card in (*deal.dealer[shown:], *deal.board[len(seen) :])]
 
 
 def unseen_poker_cards(spot, decision):
@@ -26,6 +27,7 @@ HIDDEN = {"holdem": unseen_holdem_cards, "poker": unseen_poker_cards}
 
 OTHER_OPTIONS = [
     ("holdem", {"show_bankroll": True, "chat": True}),
+    ("holdem", {"ruleset": {"dealer_cards_face_up": 1}}),
     ("count", {"table": "self", "memory": "notes", "winners": 4, "losers": 3}),
     ("count", {"table": ["a", "self", "a", "b", "bot:random"], "winners": 3, "losers": 4}),
     ("poker", {"opponent_mode": "llm", "opponent_models": ["a", "b"]}),

@@ -16,7 +16,7 @@ def in_words(hole: Sequence[str], board: Sequence[str]) -> str:
     return f"{' '.join(hole)} on {' '.join(board)}" if board else f"{' '.join(hole)} preflop"
 
 
-def suit_class(hole: Sequence[str], board: Sequence[str]) -> str:
+def suit_class(hole: Sequence[str], board: Sequence[str], dealer: Sequence[str] = ()) -> str:
     """A name that is equal for spots that differ only in their suits' names or the cards' order.
 
     Datasets are split by its hash, so changing its text would move spots from test to train.
@@ -25,4 +25,5 @@ def suit_class(hole: Sequence[str], board: Sequence[str]) -> str:
     def ranks(cards: Sequence[str], suit: str) -> str:
         return "".join(sorted(card[0] for card in cards if card[1] == suit))
 
-    return " ".join(sorted(f"{ranks(hole, suit)}/{ranks(board, suit)}" for suit in "cdhs"))
+    groups = (hole, board, dealer) if dealer else (hole, board)
+    return " ".join(sorted("/".join([ranks(cards, suit) for cards in groups]) for suit in "cdhs"))

@@ -25,7 +25,6 @@ def test_the_package_alone_loads_no_library():
     ("command", "allowed"),
     [
         ("run holdem -n 1 --json", {"numpy", "pydantic", "typer"}),
-        ("ev AhKd", {"pydantic", "typer"}),
         ("ev 7h2c Ks9d2h --dealer Ad --json", {"pydantic", "typer"}),
         ("--help", {"numpy", "pydantic", "rich", "typer"}),
     ],
@@ -33,6 +32,14 @@ def test_the_package_alone_loads_no_library():
 def test_a_command_loads_only_what_it_uses(command, allowed):
     loaded = slow_imports(f"from showdown._cli import main; main({command.split()})")
     assert {"typer"} <= loaded <= allowed
+
+
+@pytest.mark.parametrize("spot", [["AhKd"], ["7h2c", "--json", "Ks9d2h"]])
+def test_a_plain_spot_loads_no_library_and_prints_what_the_command_does(spot):
+    start = f"import sys; sys.argv[1:] = {['ev', *spot]}; import showdown.__main__ as m; m.main()"
+    assert slow_imports(start) == set()
+    printed = subprocess.check_output([sys.executable, "-c", start], text=True)
+    assert printed == showdown("ev", *spot).stdout
 
 
 def test_help_lists_every_command_and_shows_no_value_after_a_flag():

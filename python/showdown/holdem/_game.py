@@ -14,7 +14,7 @@ from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, T
 from showdown.holdem import _prompt
 from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
-from showdown.holdem._panels import RANKS, HoldemReporter, hand_at
+from showdown.holdem._panels import RANKS, BestPlay, HoldemReporter, best_plays, hand_at
 from showdown.holdem._queries import simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import FixedSpot, Session, answer_key, dealt_hand
@@ -53,7 +53,10 @@ class Holdem(games.Game[HoldemOptions]):
     def large_mistake(self) -> float:
         largest_stake = 1.0 + max(max(self.ruleset.raises(street)) for street in STREETS)
         # Close spots cannot cost that much, and their interval should not allow for it.
-        costs = (answer_key(*split_spot(spot), self.ruleset).loss(None) for spot in self._spots)
+        costs = (
+            answer_key(hole, board, self.ruleset, dealer).loss(None)
+            for hole, board, dealer in map(split_spot, self._spots)
+        )
         return min(largest_stake, max(costs, default=largest_stake)) or largest_stake
 
     @cached_property
@@ -70,6 +73,7 @@ class Holdem(games.Game[HoldemOptions]):
             "aggressive": lambda turn: turn.decision.legal_actions[0],
             "passive": lambda turn: turn.decision.legal_actions[-1],
             "simple": self._simple_action,
+            "standard": self._standard_action,
         }
         by_rule = {name: partial(_rule_reply, choose) for name, choose in strategies.items()}
         return {"optimal": _best_reply, **by_rule}
@@ -102,7 +106,7 @@ class Holdem(games.Game[HoldemOptions]):
         value = Table("Best play", ["antes a hand"], [[solution.ev]], digits=12)
         return games.Solution(
             {"ev": solution.ev, "hands": dict(solution.hands)},
-            [*_starting_hand_charts(solution.hands), value],
+            [*_starting_hand_charts(self.ruleset), value],
         )
 
     def survey(self, seed: int, first_episode: int) -> games.Survey:
@@ -112,6 +116,8 @@ class Holdem(games.Game[HoldemOptions]):
     def rules(self) -> dict[str, Any]:
         stated = self.ruleset.to_dict()
         rules = {key: stated[key] for key in ("ante", "blind_paytable", "raise_multiples_of_ante")}
+        if self.ruleset.dealer_cards_face_up:
+            rules["dealer_cards_face_up"] = self.ruleset.dealer_cards_face_up
         if self._spots:
             rules["spots"] = sha256(",".join(self._spots).encode()).hexdigest()[:16]
         return rules
@@ -132,14 +138,16 @@ class Holdem(games.Game[HoldemOptions]):
         return ()
 
     def describe(self, observation: Mapping[str, Any]) -> str:
-        return in_words(observation["hole_cards"], observation["community_cards"])
+        words = in_words(observation["hole_cards"], observation["community_cards"])
+        dealer = observation.get("dealer_cards")
+        return f"{words}, dealer shows {' '.join(dealer)}" if dealer else words
 
     def label(self, observation: Mapping[str, Any]) -> str:
         return _core.holding(observation["hole_cards"], observation["community_cards"])
 
     def spot_class(self, decision: games.Decision) -> str:
         seen = decision.observation
-        return suit_class(seen["hole_cards"], seen["community_cards"])
+        return suit_class(seen["hole_cards"], seen["community_cards"], seen.get("dealer_cards", ()))
 
     def scorer(self) -> games.Scorer:
         return games.Scorer() if self._spots else _ChipScorer(self.ruleset.ante)
@@ -187,6 +195,11 @@ class Holdem(games.Game[HoldemOptions]):
             return simple_action(seen["hole_cards"], board, self.ruleset)
         return _simple_preflop_action(tuple(seen["hole_cards"]), (), self.ruleset)
 
+    def _standard_action(self, turn: Turn) -> str:
+        """The best action if no card of the dealer's were shown: what a player might recite."""
+        hole, board = (turn.decision.observation[key] for key in ("hole_cards", "community_cards"))
+        return answer_key(hole, board, self.ruleset._face_down).best_actions[0]
+
 
 class _ChipScorer(games.Scorer):
     def __init__(self, ante: int) -> None:
@@ -223,19 +236,21 @@ def _best_preflop(ruleset: Ruleset) -> dict[str, str]:
     return {hand: _best_action(values) for hand, values in solve(ruleset).hands.items()}
 
 
-def _starting_hand_charts(hands: Mapping[str, Mapping[str, float]]) -> list[Table]:
-    def chart(title: str, cell: Callable[[Mapping[str, float]], str | float]) -> Table:
+def _starting_hand_charts(ruleset: Ruleset) -> list[Table]:
+    plays = best_plays(ruleset)
+
+    def chart(title: str, cell: Callable[[BestPlay], str | float]) -> Table:
         rows = [
-            [rank, *(cell(hands[hand_at(row, column)]) for column in range(len(RANKS)))]
+            [rank, *(cell(plays[hand_at(row, column)]) for column in range(len(RANKS)))]
             for row, rank in enumerate(RANKS)
         ]
         caption = "Suited hands are above the diagonal."
         return Table(title, ["", *RANKS], rows, digits=1, coloured=True, caption=caption)
 
+    actions = "Best preflop action (a dot is a check)"
+    if ruleset.dealer_cards_face_up:
+        actions = "Percentage of the dealer's cards against which a preflop raise is best"
     return [
-        chart(
-            "Best preflop action (a dot is a check)",
-            lambda values: _best_action(values).removeprefix("raise_").replace("check", "."),
-        ),
-        chart("Value of each starting hand, in antes", lambda values: max(values.values())),
+        chart(actions, lambda play: play.mark.replace("·", ".")),
+        chart("Value of each starting hand, in antes", lambda play: play.value),
     ]

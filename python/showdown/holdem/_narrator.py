@@ -14,6 +14,8 @@ class HoldemNarrator(Narrator):
     def situation(self, decision: Decision) -> str:
         seen = decision.observation
         lines = [f"You     {with_symbols(seen['hole_cards'])}"]
+        if dealer := seen.get("dealer_cards"):
+            lines.append(f"Dealer  {with_symbols(dealer)}")
         if board := seen["community_cards"]:
             lines.append(f"Board   {with_symbols(board)}")
         return "\n".join(lines)

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_val
 
 from showdown.games import Options
 from showdown.holdem._ruleset import Ruleset, as_ruleset
-from showdown.holdem._spots import spot_texts
+from showdown.holdem._spots import check_dealer_cards, spot_texts
 
 
 def _as_json(ruleset: Ruleset) -> dict[str, Any]:
@@ -28,4 +28,5 @@ class HoldemOptions(Options):
     def _check_together(self) -> Self:
         if self.spots and self.show_bankroll:
             raise ValueError("fixed spots are not played out, so show_bankroll has nothing to show")
+        check_dealer_cards(self.spots or (), self.ruleset.dealer_cards_face_up)
         return self

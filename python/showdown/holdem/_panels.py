@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
 from showdown.holdem._ruleset import Ruleset
-from showdown.holdem._solver import solve
+from showdown.holdem._solver import openings, solve
 
 RANKS = "AKQJT98765432"
 
@@ -17,6 +17,39 @@ def hand_at(row: int, column: int) -> str:
     """The starting hand in a square of the usual chart, with suited hands above the diagonal."""
     high, low = (RANKS[place] for place in sorted((row, column)))
     return high + low + ("" if row == column else "s" if row < column else "o")
+
+
+class BestPlay(NamedTuple):
+    """How to play a starting hand before the flop."""
+
+    value: float
+    raised: float
+    """The share of its deals on which a raise is best. It is 0 or 1 unless a card is face up."""
+    mark: str
+    """What a chart's square shows."""
+    advice: str
+    details: str
+
+
+def best_plays(ruleset: Ruleset) -> dict[str, BestPlay]:
+    """By starting hand. In the face-up game, each is a mean over the dealer's card."""
+    solution, by_hand, plays = solve(ruleset).hands, defaultdict(list), {}
+    for opening in openings(ruleset.dealer_cards_face_up):
+        by_hand[opening.starting_hand].append((opening.combinations, solution[opening.name]))
+    for hand, rows in by_hand.items():
+        if ruleset.dealer_cards_face_up:
+            deals = sum(count for count, _ in rows)
+            value = sum(count * max(values.values()) for count, values in rows) / deals
+            raised = sum(count for count, values in rows if _best_action(values) != "check") / deals
+            advice = f"A raise is best against {raised:.0%} of the dealer's cards."
+            details = f"{value:+.4f} antes. {advice}"
+            plays[hand] = BestPlay(value, raised, f"{100 * raised:.0f}", advice, details)
+        else:
+            values, best = solution[hand], _best_action(solution[hand])
+            details = ", ".join(f"{action} {value:+.4f}" for action, value in values.items())
+            mark, advice = _short(best), f"Best is {best}."
+            plays[hand] = BestPlay(values[best], best != "check", mark, advice, f"{details} antes.")
+    return plays
 
 
 class HoldemReporter(Reporter):
@@ -53,29 +86,31 @@ class HoldemReporter(Reporter):
         return "too bold" if record.best_actions == (passive,) else "wrong size"
 
     def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
-        return {"Hand": observation["hole_cards"], "Board": observation["community_cards"]}
+        shown = {"Dealer": observation["dealer_cards"]} if "dealer_cards" in observation else {}
+        return {"Hand": observation["hole_cards"], **shown, "Board": observation["community_cards"]}
 
     def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
         if not self._played:
             return ()
-        values = solve(self._ruleset).hands
+        plays, key = best_plays(self._ruleset), "a raise in antes, and a dot is a check"
+        if self._ruleset.dealer_cards_face_up:
+            key = "the percentage of the dealer's cards against which a raise is best"
         return [
             _chart(
                 "Starting hands, as played",
-                lambda hand: self._played_cell(hand, values[hand]),
+                lambda hand: self._played_cell(hand, plays[hand]),
                 "The action played most often; the stronger the shade, the more often it raised. "
                 "A ring marks a hand misplayed one time in ten or more. A gap never came up.",
             ),
             _chart(
                 "Starting hands, under best play",
-                lambda hand: _best_cell(hand, values[hand]),
-                "Suited hands are above the diagonal. A number is a raise in antes, "
-                "and a dot is a check.",
+                lambda hand: _best_cell(hand, plays[hand]),
+                f"Suited hands are above the diagonal. A number is {key}.",
             ),
         ]
 
-    def _played_cell(self, hand: str, values: Mapping[str, float]) -> Cell:
-        best = f"Best is {_best_action(values)}."
+    def _played_cell(self, hand: str, play: BestPlay) -> Cell:
+        best = play.advice
         if hand not in self._played:
             return Cell("", f"{hand}: never came up. {best}")
         played = self._played[hand].most_common()
@@ -101,10 +136,8 @@ def _chart(title: str, cell: Callable[[str], Cell], caption: str) -> Grid:
     return Grid(title, list(RANKS), rows, caption)
 
 
-def _best_cell(hand: str, values: Mapping[str, float]) -> Cell:
-    best = _best_action(values)
-    worth = ", ".join(f"{action} {value:+.4f}" for action, value in values.items())
-    return Cell(_short(best), f"{hand}: {worth} antes.", shade=float(best != "check"))
+def _best_cell(hand: str, play: BestPlay) -> Cell:
+    return Cell(play.mark, f"{hand}: {play.details}", shade=float(play.raised))
 
 
 def _starting_hand(hole: Sequence[str]) -> str:

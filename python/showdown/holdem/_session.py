@@ -47,9 +47,11 @@ def _dealt_block(seed: int, block: int, size: int) -> list[Deal]:
     return [Deal(cards[0:2], cards[2:4], cards[4:9]) for cards in map(tuple, names)]
 
 
-def answer_key(hole: Cards, board: Cards, ruleset: Ruleset) -> AnswerKey:
+def answer_key(
+    hole: Cards, board: Cards, ruleset: Ruleset, dealer: Cards | None = None
+) -> AnswerKey:
     """A spot's values in antes. Ties are decided on the integer sums."""
-    spot = _core.Spot(hole, board)
+    spot = _core.Spot(hole, board, dealer)
     sums, staked = spot_chips(spot, ruleset), spot.deals * ruleset.ante
     most, values, best = max(sums.values()), {}, []
     for action, chips in sums.items():
@@ -86,18 +88,27 @@ class _Hands(Episode):
 
     def compute_key(self, decision: Decision) -> AnswerKey:
         hole, board = decision.observation["hole_cards"], decision.observation["community_cards"]
-        if board:
-            return answer_key(hole, board, self._ruleset)
+        dealer = decision.observation.get("dealer_cards")
+        if board or dealer:
+            return answer_key(hole, board, self._ruleset, dealer)
         shared = _preflop_key(tuple(hole), (), self._ruleset)
         return AnswerKey(dict(shared.values), shared.best_actions)
 
-    def _ask(self, hand: int, hole: Sequence[str], board: Sequence[str], **more: int) -> None:
+    def _ask(
+        self,
+        hand: int,
+        hole: Sequence[str],
+        board: Sequence[str],
+        dealer: Sequence[str],
+        **more: int,
+    ) -> None:
         number, ante = STREET_BY_BOARD[len(board)], self._ruleset.ante
         street, actions = STREETS[number], self._ruleset._actions[number]
         observation: dict[str, Any] = {
             "street": street,
             "hole_cards": [*hole],
             "community_cards": [*board],
+            **({"dealer_cards": [*dealer]} if dealer else {}),
             "stakes": {"ante": ante, "blind": ante},
             "earlier_actions": {**_CHECKS_BEFORE[number]},
             "legal_actions": [*actions],
@@ -162,7 +173,8 @@ class Session(_Hands):
 
     def _offer_street(self, hand: int, street: str) -> None:
         deal, shown = self.deals[hand], {"bankroll": self.bankroll} if self._in_order else {}
-        self._ask(hand, deal.hole, deal.board[: _BOARD_SEEN[street]], **shown)
+        dealer = deal.dealer[: self._ruleset.dealer_cards_face_up]
+        self._ask(hand, deal.hole, deal.board[: _BOARD_SEEN[street]], dealer, **shown)
 
 
 class FixedSpot(_Hands):
@@ -171,7 +183,7 @@ class FixedSpot(_Hands):
     def __init__(
         self,
         index: int,
-        spot: tuple[Sequence[str], Sequence[str]],
+        spot: tuple[Sequence[str], Sequence[str], Sequence[str]],
         *,
         options: HoldemOptions,
         system_prompt: str,

@@ -11,7 +11,7 @@ from showdown._cli.spot_file.readers import read_chunks
 from showdown._cli.spot_file.values import Valuer
 from showdown._cli.spot_file.writers import open_writer
 from showdown._errors import InputError
-from showdown.holdem._ruleset import Ruleset
+from showdown.holdem import Ruleset
 
 
 def value_file(

@@ -78,7 +78,7 @@ def _upper_end(groups: Sequence[NDArray[np.float64]], surprise: float, ceiling: 
         third_cumulant += 2 * third / ((total + 1) * (total + 2)) / len(groups) ** 3
     if variance == 0:
         return mean
-    return mean + math.sqrt(variance) * _skewed_quantile(third_cumulant / variance**1.5)
+    return mean + math.sqrt(variance) * skewed_quantile(third_cumulant / variance**1.5)
 
 
 def _unseen_extreme(group: NDArray[np.float64], surprise: float) -> float:
@@ -87,7 +87,7 @@ def _unseen_extreme(group: NDArray[np.float64], surprise: float) -> float:
     return float(max(tail_start + _TAIL_STRETCH * (highest - tail_start), median + surprise))
 
 
-def _skewed_quantile(skewness: float) -> float:
+def skewed_quantile(skewness: float) -> float:
     """The 97.5% point of a standardised gamma distribution, by Wilson and Hilferty's cube."""
     k = skewness / 6
     shift = Z_95 - k

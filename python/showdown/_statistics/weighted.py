@@ -11,7 +11,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from showdown._statistics.interval import Z_95, Estimate
+from showdown._statistics.interval import Z_95, Estimate, skewed_quantile
 
 
 def gamma_interval(weighted_losses: ArrayLike, largest: float) -> Estimate:
@@ -31,8 +31,12 @@ def paired_interval(weighted_gaps: ArrayLike, largest: float) -> Estimate:
     steady one who loses as much.
     """
     mean, variance, unseen = _moments(weighted_gaps, largest)
-    margin = Z_95 * math.sqrt(variance + unseen**2)
-    return Estimate(mean=mean, low=mean - margin, high=mean + margin)
+    error = math.sqrt(variance + unseen**2)
+    # A few large mistakes on one side leave more doubt on that side. The other is not narrowed.
+    gaps = np.asarray(weighted_gaps, dtype=np.float64)
+    skewness = math.fsum((gaps / len(gaps) / error) ** 3) if error else 0.0
+    below, above = (max(Z_95, skewed_quantile(side * skewness)) for side in (-1, 1))
+    return Estimate(mean=mean, low=mean - below * error, high=mean + above * error)
 
 
 def _moments(values: ArrayLike, largest: float) -> tuple[float, float, float]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from showdown._statistics import gamma_interval, paired_interval
+from showdown._statistics.weighted import growth_needed
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,10 @@ def test_rare_blunders_are_not_called_better_than_steady_errors_that_cost_as_muc
 
 def test_a_clear_gap_is_found():
     assert paired_interval([0.1] * 100 + [0.0] * 500, largest=2).low > 0
+
+
+def test_the_questions_that_a_gap_is_said_to_need_do_settle_it():
+    random = np.random.default_rng(0)
+    needed = round(600 * growth_needed([0.1] * 30 + [0.0] * 570, largest=2))
+    gaps = (0.1 * (random.random(needed) < 0.05) for _ in range(200))
+    assert 0.7 <= np.mean([paired_interval(each, largest=2).excludes_zero for each in gaps]) <= 0.95

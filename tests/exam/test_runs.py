@@ -132,6 +132,9 @@ def test_exams_are_compared_and_ranked_by_weighted_loss():
     assert (comparison.metric, comparison.better, comparison.samples) == ("ev_loss", "b", 40)
     assert comparison.difference.mean == pytest.approx(worse.ev_loss.mean)
     assert sum(comparison.parts.values()) == pytest.approx(comparison.difference.mean)
+    simple = showdown.run("holdem", "bot:simple", exam=True, episodes=50)
+    assert simple.ev_loss.mean > 0
+    assert showdown.compare(simple.folder, better.folder).more_samples_needed > 50
     ordinary = showdown.run("holdem", episodes=1).folder
     exams, _ = showdown_json("report", worse.folder, better.folder, ordinary)["leaderboards"]
     assert [entry["model"] for entry in exams["entries"]] == ["bot:optimal", "bot:passive"]

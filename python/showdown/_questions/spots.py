@@ -104,7 +104,9 @@ def _question(row: Row) -> Question:
         fallback=row["fallback"],
     )
     values = {action: row["values"][action] for action in row["legal_actions"]}
-    key = AnswerKey(values, tuple(row["best_actions"]), row["standard_error"])
+    key = AnswerKey(
+        values, tuple(row["best_actions"]), row["standard_error"], beliefs=row.get("beliefs")
+    )
     return Question(decision, key, row.get("weight"))
 
 

@@ -17,6 +17,7 @@ from showdown._statistics import (
     by_stratum,
     estimate_gap,
     estimate_scores,
+    exam_growth_needed,
     is_keyed,
     only_part,
     stratified_mean,
@@ -141,6 +142,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
     metric = metric or best_metric([a, b])
     gap = measure_gap(a, b, metric)
     on_fallbacks = gap.difference.excludes_zero and not gap.better
+    more = _more_samples_needed(gap.difference, scores_a, scores_b, game)
     return Comparison(
         game=game.name,
         unit=game.unit,
@@ -152,7 +154,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
         b=_side(b, scores_b, metric),
         difference=gap.difference,
         better=gap.better,
-        more_samples_needed=None if on_fallbacks else _more_samples_needed(gap.difference, common),
+        more_samples_needed=None if on_fallbacks else more,
         terms={
             part: _paired(only_part(scores_a, part), only_part(scores_b, part), game, "ev_loss")
             for part in (() if metric == "realized" else game.headline_parts)
@@ -236,13 +238,16 @@ def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict
     return parts
 
 
-def _more_samples_needed(difference: Estimate, samples: int) -> int | None:
+def _more_samples_needed(
+    difference: Estimate, a: Sequence[Score], b: Sequence[Score], game: Game[Any]
+) -> int | None:
     """If the gap is as measured. None where there is no gap to settle."""
     if difference.excludes_zero:
         return 0
     if abs(difference.mean) < 1e-12:
         return None
-    more = samples * _FOUR_IN_FIVE / in_margins(difference) ** 2 - samples
+    growth = exam_growth_needed(a, b) if game.exam else _FOUR_IN_FIVE / in_margins(difference) ** 2
+    more = len(a) * (growth - 1)
     return math.ceil(float(f"{more:.2g}"))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown._statistics.interval import Estimate, by_stratum, estimate, stratified_mean
-from showdown._statistics.weighted import gamma_interval, paired_interval
+from showdown._statistics.weighted import gamma_interval, growth_needed, paired_interval
 from showdown.games import Game, Grade, Score, TiedGrade
 
 
@@ -38,6 +38,12 @@ def estimate_gap(gaps: Sequence[float], scores: Sequence[Score], game: Game[Any]
     if _from_exam(scores):
         return paired_interval(_weighted(gaps, scores), _largest_weighted_loss(scores))
     return estimate(by_stratum(gaps, [score.stratum for score in scores]), game.large_mistake)
+
+
+def exam_growth_needed(a: Sequence[Score], b: Sequence[Score]) -> float:
+    """`growth_needed`, for two players who lost different amounts on the same questions."""
+    gaps = [x.loss - y.loss for x, y in zip(a, b, strict=True)]
+    return growth_needed(_weighted(gaps, a), _largest_weighted_loss(a))
 
 
 def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:

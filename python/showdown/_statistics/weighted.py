@@ -7,11 +7,14 @@ docs/exam.md has its coverage.
 from __future__ import annotations
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from showdown._statistics.interval import Z_95, Estimate, skewed_quantile
+
+_Z_80 = NormalDist().inv_cdf(0.8)
 
 
 def gamma_interval(weighted_losses: ArrayLike, largest: float) -> Estimate:
@@ -37,6 +40,23 @@ def paired_interval(weighted_gaps: ArrayLike, largest: float) -> Estimate:
     skewness = math.fsum((gaps / len(gaps) / error) ** 3) if error else 0.0
     below, above = (max(Z_95, skewed_quantile(side * skewness)) for side in (-1, 1))
     return Estimate(mean=mean, low=mean - below * error, high=mean + above * error)
+
+
+def growth_needed(weighted_gaps: ArrayLike, largest: float) -> float:
+    """How many times as many questions would settle this gap four times in five, if it is real.
+
+    The unseen mistake fades as 1 / n, far faster than the noise, so the usual rule asks too many.
+    """
+    mean, variance, unseen = _moments(weighted_gaps, largest)
+
+    def reach(growth: float) -> float:
+        noise = variance / growth
+        return Z_95 * math.sqrt(noise + (unseen / growth) ** 2) + _Z_80 * math.sqrt(noise)
+
+    growth = 1.05
+    while reach(growth) > abs(mean):
+        growth *= 1.05
+    return growth
 
 
 def _moments(values: ArrayLike, largest: float) -> tuple[float, float, float]:

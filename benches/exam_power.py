@@ -8,12 +8,14 @@ Hold'em's players also play an ordinary run of 300 hands, which is about 600 req
 """
 
 import argparse
+import time
 from dataclasses import dataclass
 
 import numpy as np
 
 from showdown import games, holdem
 from showdown._driver import Driver
+from showdown._questions import make_exam
 from showdown._questions.draw import draw
 from showdown._statistics import estimate, gamma_interval, paired_interval
 
@@ -254,6 +256,9 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=1000)
     arguments = parser.parse_args()
     for game in arguments.games:
+        started = time.process_time()
+        make_exam(games.make(game), seed=0)
+        print(f"Choosing the {game} exam took {time.process_time() - started:.1f} s of CPU time.")
         if game == "holdem":
             report_holdem(arguments.seeds)
         else:

@@ -61,6 +61,7 @@ def test_the_questions_are_different_dealt_decisions_with_something_at_stake():
     [
         {},
         {"show_bankroll": True},
+        {"ruleset": {"dealer_cards_face_up": 1}},
         {"ruleset": {"hands_per_session": 7, "raise_multiples_of_ante": {"river": [1, 2]}}},
     ],
 )

@@ -31,6 +31,18 @@ OTHER_OPTIONS = [
     ("count", {"table": "self", "memory": "notes", "winners": 4, "losers": 3}),
     ("count", {"table": ["a", "self", "a", "b", "bot:random"], "winners": 3, "losers": 4}),
     ("poker", {"opponent_mode": "llm", "opponent_models": ["a", "b"]}),
+    (
+        "endgame",
+        {
+            "whole_range": True,
+            "board": "AhTh7d4c2s",
+            "first_range": "TT,AJ,KQs",
+            "second_range": "AK,JTs",
+            "pot": 100,
+            "stack": 200,
+            "bets": [50, 100],
+        },
+    ),
 ]
 
 

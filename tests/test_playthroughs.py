@@ -24,6 +24,7 @@ PLAYTHROUGHS = {
         ["bet bet pass bet pass", "pass bet bet pass pass", "bet bet bet pass pass"],
     ),
     "poker": ({}, ["call", "raise"]),
+    "endgame": ({}, ["check", "bet_small"]),
 }
 
 

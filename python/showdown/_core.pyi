@@ -151,9 +151,6 @@ class NoLimitTable:
 
 # River endgames. A table has a row for each hand and a column for each action.
 
-ENDGAME_KEY_TARGET: float
-ENDGAME_MAX_KEY_ERROR: float
-
 @final
 class Endgame:
     def __new__(
@@ -203,11 +200,18 @@ class EndgameProfile:
 
 @type_check_only
 class EndgameDeal(TypedDict):
-    profile: EndgameProfile
+    board: list[str]
     ranges: list[str]
+    pot: float
+    stack: float
+    bets: list[float]
     seats: list[str]
     preflop: tuple[int, int]  # the number of raises, and who made the last
     streets: list[tuple[int, float] | None]  # who bet and how much, on the flop and the turn
+
+@type_check_only
+class EndgameKey(TypedDict):
+    profile: EndgameProfile
     dropped: float
     turns: NDArray[np.uintp]  # these four have an entry for each question
     hands: NDArray[np.uintp]
@@ -217,4 +221,5 @@ class EndgameDeal(TypedDict):
 def solve_endgames(
     games: Sequence[Endgame], target: float, workers: int | None
 ) -> list[EndgameProfile]: ...
-def deal_endgames(seed: int, indices: Sequence[int], workers: int | None) -> list[EndgameDeal]: ...
+def deal_endgame(seed: int, index: int) -> EndgameDeal: ...
+def key_endgames(games: Sequence[Endgame], workers: int | None) -> list[EndgameKey]: ...

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+_RANKS = "AKQJT98765432"
 _SUIT_SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
 
 
@@ -14,6 +15,23 @@ def with_symbols(cards: Iterable[str]) -> str:
 
 def in_words(hole: Sequence[str], board: Sequence[str]) -> str:
     return f"{' '.join(hole)} on {' '.join(board)}" if board else f"{' '.join(hole)} preflop"
+
+
+def starting_hand(hole: Sequence[str]) -> str:
+    """The name of two cards without their suits, such as `AKs`."""
+    high, low = sorted(_RANKS.index(card[0]) for card in hole)
+    return _hand_at(high, low) if hole[0][1] == hole[1][1] else _hand_at(low, high)
+
+
+def starting_hand_rows() -> dict[str, list[str]]:
+    """The usual chart of starting hands, by rank, with suited hands above the diagonal."""
+    places = range(len(_RANKS))
+    return {_RANKS[row]: [_hand_at(row, column) for column in places] for row in places}
+
+
+def _hand_at(row: int, column: int) -> str:
+    high, low = (_RANKS[place] for place in sorted((row, column)))
+    return high + low + ("" if row == column else "s" if row < column else "o")
 
 
 def suit_class(hole: Sequence[str], board: Sequence[str], dealer: Sequence[str] = ()) -> str:

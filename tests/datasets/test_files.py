@@ -21,7 +21,7 @@ def files():
 
 
 @pytest.mark.parametrize("name", ["rows.jsonl", "new/folder/rows.PARQUET"])
-@pytest.mark.parametrize("game", ["holdem", "count", "poker"])
+@pytest.mark.parametrize("game", ["holdem", "count", "poker", "endgame"])
 def test_a_file_reads_back_to_the_last_bit(game, name):
     recipe = Recipe(game, supervised=True)
     recipe.write(name, 30)

@@ -16,7 +16,7 @@ from showdown.datasets import Recipe, _recipe
 from support.cli import logged
 from support.pages import ROOT
 
-GAMES = ["holdem", "count", "poker"]
+GAMES = ["holdem", "count", "poker", "endgame"]
 
 
 def cards(row):

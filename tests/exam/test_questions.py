@@ -14,7 +14,7 @@ from showdown._questions.pool import deal_pool
 from showdown.datasets import Recipe
 
 GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"
-SIZES = {"holdem": 600, "count": 600, "poker": 100}
+SIZES = {"holdem": 600, "count": 600, "poker": 100, "endgame": 600}
 
 
 @cache

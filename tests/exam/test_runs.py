@@ -15,7 +15,7 @@ from support.cli import showdown as command
 from support.models import served, whimsical
 from support.pages import ROOT
 
-GAMES = ["holdem", "count", "poker"]
+GAMES = ["holdem", "count", "poker", "endgame"]
 
 
 @pytest.fixture(autouse=True)

@@ -84,10 +84,12 @@ def test_an_install_does_the_main_job(kind, dist, build_environment, serve):
     assert Path(location).is_relative_to(Path("env").absolute())
 
     model = ("--model", "scripted", "--base-url", serve(served(whimsical)).url, "-n", 1)
-    for game in ("holdem", "count", "poker"):
+    for game in ("holdem", "count", "poker", "endgame"):
         summary = json.loads(run(showdown, "run", game, *model, "--out", game, "--json").stdout)
         assert summary["complete"]
         assert summary["ev_loss"]["mean"] == run_here(game, whimsical, episodes=1).ev_loss.mean
+    exam = json.loads(run(showdown, "run", "endgame", "--exam", *model[:-1], 20, "--json").stdout)
+    assert (exam["exam"], exam["complete"], exam["samples"]) == (True, True, 20)
     run(showdown, "report", "holdem", "--html", "report.html")
     assert "scripted" in Path("report.html").read_text("utf-8")
 

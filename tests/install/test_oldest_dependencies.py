@@ -40,7 +40,7 @@ def test_the_oldest_dependencies_do_the_main_job(serve):
         return whimsical(messages).replace('"', "'")[:-1] + ",}"
 
     server = serve(lambda request: almost_json(request.messages))
-    for game in ("holdem", "count", "poker"):
+    for game in ("holdem", "count", "poker", "endgame"):
         model = ("-m", "m", "--base-url", server.url, "-n", 1, "--out", game)
         summary = json.loads(showdown("run", game, *model, "--json"))
         assert summary["ev_loss"]["mean"] == run(game, whimsical, episodes=1).ev_loss.mean

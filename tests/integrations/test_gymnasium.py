@@ -9,7 +9,7 @@ from support.cli import logged
 from support.models import whimsical
 from support.pages import ROOT, run_page
 
-IDS = {game: f"showdown/{game.capitalize()}-v0" for game in ("holdem", "count", "poker")}
+IDS = {game: f"showdown/{game.capitalize()}-v0" for game in ("holdem", "count", "poker", "endgame")}
 
 
 def play(env, **reset):

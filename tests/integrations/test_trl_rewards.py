@@ -26,7 +26,7 @@ def call(reward, rows, completions):
 
 
 @pytest.mark.parametrize("reward", REWARDS)
-@pytest.mark.parametrize("game", ["holdem", "count", "poker"])
+@pytest.mark.parametrize("game", ["holdem", "count", "poker", "endgame"])
 def test_a_bad_reply_gets_less_than_any_legal_move(game, reward):
     field = games.make(game).reply_format.action_field
     for row in rows(game):

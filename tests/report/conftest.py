@@ -77,3 +77,8 @@ def count(tmp_path_factory):
 @pytest.fixture(scope="session")
 def poker(tmp_path_factory):
     return _one_run(tmp_path_factory, "poker", 42)
+
+
+@pytest.fixture(scope="session")
+def endgame(tmp_path_factory):
+    return _one_run(tmp_path_factory, "endgame", 60)

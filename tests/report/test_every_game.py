@@ -8,7 +8,7 @@ from report.pages import DESKTOP, PHONE, check_figures, loss_by_kind, show_all_c
 from support.cli import logged
 
 
-@pytest.fixture(params=["holdem", "count", "poker"])
+@pytest.fixture(params=["holdem", "count", "poker", "endgame"])
 def made(request):
     return request.getfixturevalue(request.param)
 
@@ -38,7 +38,7 @@ def test_the_figures_equal_the_json(visit, made):
 def test_the_charts_are_drawn_and_the_page_fits(visit, made, scheme, window):
     page = visit(made.file, color_scheme=scheme, viewport=window)
     charts = page.locator(".panel:has(.chart)").all()
-    assert len(charts) == (6 if made.json["game"] == "count" else 1)
+    assert len(charts) == {"count": 6, "endgame": 3}.get(made.json["game"], 1)
     for chart in charts:
         marks = chart.locator(".chart .series")
         assert marks.count() == chart.locator(".legend li").count()

@@ -106,7 +106,7 @@ def as_the_sdk_reads_it(request_type, value):
     return json.loads(json.dumps(adapter.validate_python(value), default=list))
 
 
-@pytest.mark.parametrize("game", ["holdem", "count", "poker"])
+@pytest.mark.parametrize("game", ["holdem", "count", "poker", "endgame"])
 @pytest.mark.parametrize("system_role", [True, False])
 def test_exported_lines_fit_the_request_types_of_the_providers_sdks(game, system_role):
     from anthropic.types.messages.batch_create_params import Request as MessagesLine

@@ -1,6 +1,7 @@
 """Scripted models, as functions from messages to text."""
 
 import json
+import re
 import zlib
 
 from showdown import holdem
@@ -21,6 +22,9 @@ def whimsical(messages):
     if "action_type" in system:
         legal = json.loads(prompt.splitlines()[-1])["legal_actions"]
         return holdem_reply(legal[roll % len(legal)])
+    if "Opponent's range" in prompt:
+        legal = re.findall(r"(?:: |, )(check|bet\w*|fold|call|raise)", prompt.splitlines()[-1])
+        return json.dumps({"action": legal[roll % len(legal)]})
     if "p_win" in system + prompt:
         action = ("bet", "pass")[roll % 2]
         return json.dumps({"action": action, "p_win": 0.5, "expected_other_bettors": 1})

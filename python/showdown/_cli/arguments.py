@@ -14,7 +14,7 @@ import typer
 from showdown._errors import InputError
 
 GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="holdem, count, poker, or an installed game.")
+    str, typer.Argument(metavar="GAME", help="holdem, count, poker, endgame, or an installed game.")
 ]
 GameOptions = Annotated[
     str | None, typer.Option("-a", "--options", metavar="JSON", help="The game's options.")

@@ -38,6 +38,7 @@ def exam_questions(
             f"an exam is the same for every model, and these {game.name} options seat "
             f"{', '.join(game.other_players)}: play against bots"
         )
+    game = game.exam_source()
     first = game.episode(seed)
     for decision in first.open_decisions()[:1]:
         keyed(game, Turn(seed, first, decision))

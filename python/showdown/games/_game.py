@@ -108,6 +108,13 @@ class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
         """An episode that holds at least these samples. Override it to deal no others."""
         return self.episode(seed, index)
 
+    def exam_source(self) -> Game[Any]:
+        """The game whose deals fill an exam's pool.
+
+        Override it where decisions like the game's own can be had more cheaply in groups.
+        """
+        return self
+
     def rules(self) -> dict[str, Any]:
         """What fixes the deals and their values. Runs can be compared only if this is equal."""
         return self.options.model_dump(mode="json")

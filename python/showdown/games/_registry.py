@@ -14,6 +14,7 @@ _BUILT_IN = {
     "holdem": "showdown.holdem._game:Holdem",
     "count": "showdown.count._game:Count",
     "poker": "showdown.poker._game:Poker",
+    "endgame": "showdown.endgame._game:Endgame",
 }
 _registered: dict[str, type[Game[Any]]] = {}
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from showdown import _core, games
 from showdown._errors import InputError
-from showdown._spot_names import in_words, suit_class
+from showdown._spot_names import in_words, starting_hand_rows, suit_class
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
 from showdown.holdem import _prompt
 from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
-from showdown.holdem._panels import RANKS, BestPlay, HoldemReporter, best_plays, hand_at
+from showdown.holdem._panels import BestPlay, HoldemReporter, best_plays
 from showdown.holdem._queries import simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import FixedSpot, Session, answer_key, dealt_hand
@@ -237,15 +237,12 @@ def _best_preflop(ruleset: Ruleset) -> dict[str, str]:
 
 
 def _starting_hand_charts(ruleset: Ruleset) -> list[Table]:
-    plays = best_plays(ruleset)
+    plays, chart_rows = best_plays(ruleset), starting_hand_rows()
 
     def chart(title: str, cell: Callable[[BestPlay], str | float]) -> Table:
-        rows = [
-            [rank, *(cell(plays[hand_at(row, column)]) for column in range(len(RANKS)))]
-            for row, rank in enumerate(RANKS)
-        ]
+        rows = [[rank, *(cell(plays[hand]) for hand in row)] for rank, row in chart_rows.items()]
         caption = "Suited hands are above the diagonal."
-        return Table(title, ["", *RANKS], rows, digits=1, coloured=True, caption=caption)
+        return Table(title, ["", *chart_rows], rows, digits=1, coloured=True, caption=caption)
 
     actions = "Best preflop action (a dot is a check)"
     if ruleset.dealer_cards_face_up:

@@ -6,17 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from showdown._spot_names import starting_hand, starting_hand_rows
 from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
 from showdown.holdem._ruleset import Ruleset
 from showdown.holdem._solver import openings, solve
-
-RANKS = "AKQJT98765432"
-
-
-def hand_at(row: int, column: int) -> str:
-    """The starting hand in a square of the usual chart, with suited hands above the diagonal."""
-    high, low = (RANKS[place] for place in sorted((row, column)))
-    return high + low + ("" if row == column else "s" if row < column else "o")
 
 
 class BestPlay(NamedTuple):
@@ -74,7 +67,7 @@ class HoldemReporter(Reporter):
         first = records[0]
         self._exam_questions += outcome.exam_stake is not None
         if first.stage == "preflop":
-            hand = _starting_hand(first.observation["hole_cards"])
+            hand = starting_hand(first.observation["hole_cards"])
             self._played[hand][str(first.action)] += 1
             self._wrong[hand] += not first.correct
             self._lost[hand] += outcome.exam_weight * (first.loss or 0.0)
@@ -131,18 +124,12 @@ class HoldemReporter(Reporter):
 
 
 def _chart(title: str, cell: Callable[[str], Cell], caption: str) -> Grid:
-    places = range(len(RANKS))
-    rows = {RANKS[row]: [cell(hand_at(row, column)) for column in places] for row in places}
-    return Grid(title, list(RANKS), rows, caption)
+    rows = {rank: [*map(cell, hands)] for rank, hands in starting_hand_rows().items()}
+    return Grid(title, list(rows), rows, caption)
 
 
 def _best_cell(hand: str, play: BestPlay) -> Cell:
     return Cell(play.mark, f"{hand}: {play.details}", shade=float(play.raised))
-
-
-def _starting_hand(hole: Sequence[str]) -> str:
-    high, low = sorted(RANKS.index(card[0]) for card in hole)
-    return hand_at(high, low) if hole[0][1] == hole[1][1] else hand_at(low, high)
 
 
 def _best_action(values: Mapping[str, float]) -> str:

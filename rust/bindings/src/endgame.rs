@@ -194,61 +194,65 @@ fn solve_endgames(
     Ok(solved.into_iter().map(|(_, solution)| solution.into()).collect())
 }
 
-/// A story and its key. Python gets a dict.
+/// A hand up to the river. Python gets a dict.
 #[derive(IntoPyObject)]
-struct Deal<'py> {
-    profile: EndgameProfile,
+struct Deal {
+    board: Vec<String>,
     ranges: [String; 2],
+    pot: f64,
+    stack: f64,
+    bets: Vec<f64>,
     seats: [&'static str; 2],
     preflop: (usize, usize),
     streets: [Option<(usize, f64)>; 2],
+}
+
+#[pyfunction]
+fn deal_endgame(seed: u64, index: u64) -> PyResult<Deal> {
+    let Story { board, ranges, stakes, seats, preflop, streets } = Story::deal(seed, index);
+    let (cards, Stakes { pot, stack, bets, .. }) =
+        (Hand::new(&board).map_err(input_error)?, stakes);
+    let ranges = ranges.map(|range| range.text_on(cards));
+    let board = board.iter().map(Card::to_string).collect();
+    Ok(Deal { board, ranges, pot, stack, bets, seats, preflop, streets })
+}
+
+/// The arrays have an entry for each question. Python gets a dict.
+#[derive(IntoPyObject)]
+struct Questions<'py> {
+    profile: EndgameProfile,
     dropped: f64,
-    /// These four have an entry for each question.
     turns: Bound<'py, PyArray1<usize>>,
     hands: Bound<'py, PyArray1<usize>>,
     weights: Column<'py>,
     errors: Column<'py>,
 }
 
+/// It is one step, so give it a few dozen games at most.
 #[pyfunction]
-fn deal_endgames(
-    py: Python<'_>,
-    seed: u64,
-    indices: Vec<u64>,
+fn key_endgames<'py>(
+    py: Python<'py>,
+    games: Vec<Bound<'py, Endgame>>,
     workers: Workers,
-) -> PyResult<Vec<Deal<'_>>> {
-    let deal = |&index: &u64| {
-        let story = Story::deal(seed, index);
-        (Key::new(&story), story)
+) -> PyResult<Vec<Questions<'py>>> {
+    let games: Vec<_> = games.iter().map(|game| &game.get().0).collect();
+    let keys: Vec<_> =
+        workers.step(py, || games.into_par_iter().with_max_len(1).map(Key::new).collect())?;
+    let arrays = |Key { solution, questions, dropped }| Questions {
+        profile: EndgameProfile::from(solution),
+        dropped,
+        turns: PyArray1::from_iter(py, questions.iter().map(|question| question.turn)),
+        hands: PyArray1::from_iter(py, questions.iter().map(|question| question.hand)),
+        weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
+        errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),
     };
-    let mut deals = Vec::new();
-    for indices in indices.chunks(SOLVES_PER_THREAD * workers.threads()) {
-        let keys: Vec<_> =
-            workers.step(py, || indices.par_iter().with_max_len(1).map(deal).collect())?;
-        for (Key { solution, questions, dropped }, story) in keys {
-            let board = Hand::new(&story.board).map_err(input_error)?;
-            deals.push(Deal {
-                profile: solution.into(),
-                ranges: story.ranges.map(|range| range.text_on(board)),
-                seats: story.seats,
-                preflop: story.preflop,
-                streets: story.streets,
-                dropped,
-                turns: PyArray1::from_iter(py, questions.iter().map(|question| question.turn)),
-                hands: PyArray1::from_iter(py, questions.iter().map(|question| question.hand)),
-                weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
-                errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),
-            });
-        }
-    }
-    Ok(deals)
+    Ok(keys.into_iter().map(arrays).collect())
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("ENDGAME_KEY_TARGET", endgame::KEY_TARGET)?;
-    module.add("ENDGAME_MAX_KEY_ERROR", endgame::MAX_KEY_ERROR)?;
     module.add_class::<Endgame>()?;
     module.add_class::<EndgameProfile>()?;
     module.add_function(wrap_pyfunction!(solve_endgames, module)?)?;
-    module.add_function(wrap_pyfunction!(deal_endgames, module)?)
+    module.add_function(wrap_pyfunction!(deal_endgame, module)?)?;
+    module.add_function(wrap_pyfunction!(key_endgames, module)?)
 }

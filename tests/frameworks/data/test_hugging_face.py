@@ -47,7 +47,7 @@ def test_every_row_comes_back(builder, game, options, n):
 
 
 @pytest.mark.parametrize("builder", FORMATS)
-@pytest.mark.parametrize("game", ["holdem", "count", "poker"])
+@pytest.mark.parametrize("game", ["holdem", "count", "poker", "endgame"])
 def test_loaded_columns_feed_the_reward(builder, game):
     columns = loaded(Recipe(game, supervised=True), builder, 40)[:]
     best_replies = [messages[-1:] for messages in columns["messages"]]

@@ -70,7 +70,9 @@ def sloppy(messages):
     return ("I would rather not.", f"Here: {reply}", reply, reply)[len(messages[-1]["content"]) % 4]
 
 
-@pytest.mark.parametrize(("game", "episodes"), [("holdem", 2), ("count", 3), ("poker", 20)])
+@pytest.mark.parametrize(
+    ("game", "episodes"), [("holdem", 2), ("count", 3), ("poker", 20), ("endgame", 20)]
+)
 def test_both_command_lines_ask_the_same_and_give_the_same_losses(game, episodes, serve):
     ours, theirs = serve(served(sloppy)), serve(served(sloppy))
     summary = showdown_json(

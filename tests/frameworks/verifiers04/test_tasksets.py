@@ -86,8 +86,9 @@ def asked(server):
             "--env.taskset.dataset-size 20 --env.taskset.num-opponents 3 "
             "--env.taskset.opp-probs [0.3,0.5,0.2]",
         ),
+        ("showdown-endgame", 20, {}, "-n 20"),
     ],
-    ids=["holdem", "count", "poker"],
+    ids=["holdem", "count", "poker", "endgame"],
 )
 def test_both_command_lines_ask_the_same_and_give_the_same_losses(
     env_id, episodes, options, flags, serve

@@ -7,7 +7,8 @@ require("inspect_ai", "inspect")
 from showdown import games
 from showdown.integrations.inspect._tasks import register_task
 
-__all__ = ["count", "holdem", "poker"]
+__all__ = ["count", "endgame", "holdem", "poker"]
 
 _tasks = {name: register_task(name) for name in games.names()}
-holdem, count, poker = _tasks["holdem"], _tasks["count"], _tasks["poker"]
+holdem, count = _tasks["holdem"], _tasks["count"]
+poker, endgame = _tasks["poker"], _tasks["endgame"]

@@ -3,10 +3,10 @@
 //! A game has one value but may have many equilibria, and an action's value can differ among them.
 //! So each endgame is solved from two different starts, and the second checks the first.
 
-use super::{Action, Endgame, Prospect, Solution, Solver, Start, Story, Turn};
+use super::{Action, Endgame, Prospect, Solution, Solver, Start, Turn};
 
 /// The exploitability of the solve that gives the values, as a share of the pot.
-pub const KEY_TARGET: f64 = 2e-5;
+const KEY_TARGET: f64 = 2e-5;
 /// The check stops sooner. Solves of one length lag behind the equilibrium alike, so their
 /// difference would hide most of their error.
 const CHECK_TARGET: f64 = 1e-4;
@@ -45,15 +45,13 @@ pub struct Key {
 }
 
 impl Key {
-    /// Solves the story's endgame twice.
-    pub fn new(story: &Story) -> Self {
-        let game = Endgame::new(&story.board, story.ranges.each_ref(), story.stakes.clone());
-        let game = game.expect("a story is a valid endgame");
+    /// Solves the endgame twice.
+    pub fn new(game: &Endgame) -> Self {
         let solutions = [(KEY_TARGET, Start::Even), (CHECK_TARGET, Start::Aggressive)].map(
             |(target, start)| Solver::new(game.clone(), target, start).expect("valid").finish(),
         );
         let profiles = solutions.each_ref().map(|solution| &solution.profile);
-        let prospects = profiles.map(|profile| profile.prospects(&game));
+        let prospects = profiles.map(|profile| profile.prospects(game));
         let (mut questions, mut kept, mut dropped) = (Vec::new(), 0.0, 0.0);
         for (place, turn) in game.turns().iter().enumerate() {
             for (hand, both) in prospects[0][place].iter().zip(&prospects[1][place]).enumerate() {
@@ -93,14 +91,14 @@ impl View<'_> {
             && self.prospect.opponent_reach >= LEAST_OPPONENT_REACH
     }
 
-    /// In real play checks outnumber raises thirty to one. Rarer moves are asked about more often,
+    /// In real play checks far outnumber raises. Rarer moves are asked about more often,
     /// so that each kind is the answer in a fair share.
     fn weight(&self, turn: &Turn) -> f64 {
         let emphasis = |action: &Action| match action {
             Action::Check => 1.0,
-            Action::Bet(_) => 1.5,
+            Action::Bet(_) => 2.0,
             Action::Fold | Action::Call => 2.5,
-            Action::Raise(_) | Action::RaiseAllIn => 12.0,
+            Action::Raise(_) | Action::RaiseAllIn => 8.0,
         };
         let chosen = turn.actions.iter().zip(self.chances);
         self.prospect.frequency * chosen.map(|(a, chance)| emphasis(a) * chance).sum::<f64>()

@@ -39,7 +39,7 @@ mod tree;
 
 pub use error::Error;
 pub use game::{Endgame, Holding};
-pub use key::{KEY_TARGET, Key, MAX_KEY_ERROR, Question};
+pub use key::{Key, MAX_KEY_ERROR, Question};
 pub use range::{Hole, Range};
 pub use solver::{Solution, Solver, Start};
 pub use story::Story;

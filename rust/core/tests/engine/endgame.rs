@@ -78,7 +78,8 @@ fn the_text_of_a_dealt_range_is_the_range_that_is_solved() {
 fn keys_hold_against_a_far_longer_solve() {
     let (mut asked, mut wrong, mut dropped) = (0.0, 0.0, 0.0);
     for story in (0..12).map(|index| Story::deal(5, index)) {
-        let (key, game) = (Key::new(&story), game(&story));
+        let game = game(&story);
+        let key = Key::new(&game);
         let longer = Solver::new(game.clone(), 2e-6, Start::Aggressive).unwrap().finish().profile;
         let solves = [&key.solution.profile, &longer].map(|profile| profile.prospects(&game));
         for question in &key.questions {

@@ -1,0 +1,5 @@
+"""River endgames, under the verifiers id `showdown-endgame`."""
+
+from showdown.integrations.verifiers import exports as _exports
+
+globals().update(_exports("endgame"))

@@ -87,6 +87,8 @@ def test_a_suit_blind_player_loses_with_flushes_and_flush_draws():
 )
 def test_the_labels_add_up_to_the_whole(game, episodes, exam):
     summary = run(game, whimsical, episodes=episodes, exam=exam, out="run")
+    streets = ["preflop", "flop", "turn", "river"]
+    assert list(summary.parts) == sorted(summary.parts, key=streets.index)
     labels, records = summary.labels.values(), logged("run")
     assert sum(each.ev_loss for each in labels) == pytest.approx(summary.ev_loss.mean)
     assert sum(each.decisions for each in labels) == len(records)

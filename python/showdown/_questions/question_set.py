@@ -42,7 +42,7 @@ class QuestionSet(Game[Any]):
         for trait in ("name", "prompt_version", "unit", "default_bot", "default_seed", "deadline"):
             setattr(self, trait, getattr(game, trait))
         self.options_type, self.options = game.options_type, game.options
-        self.headline_parts = game.headline_parts
+        self.part_order, self.headline_parts = game.part_order, game.headline_parts
         self.exam = questions[0].weight is not None
         self.sample_name = game.sample_name if self.exam else "spot"
         self.default_episodes = len(questions)

@@ -51,8 +51,9 @@ def place_labels(points: Sequence[Point], frame: Box) -> list[Box | None]:
     ]
     step = _LINE_HEIGHT / 3
     reach = range(-round(frame.height / step), round(frame.height / step) + 1)
-    # At equal distance, a label goes to the right of its point.
-    offsets = sorted(product(reach, reach), key=lambda at: (math.hypot(at[0], 2 * at[1]), -at[0]))
+    # A crowd's labels stack up beside it, so that their lines do not run through each other.
+    # At equal distance, a label goes to the right.
+    offsets = sorted(product(reach, reach), key=lambda at: (math.hypot(4 * at[0], at[1]), -at[0]))
     placed: list[Box | None] = []
     for text, x, y, _, _ in points:
         width = _CHARACTER_WIDTH * len(text)

@@ -34,7 +34,7 @@ class Scoreboard:
         self.facts = facts
         self.scorer = game.scorer()
         self.tallies = {player: Tally() for player in (None, *game.other_players)}
-        self.labels = {player: LabelTally() for player in self.tallies}
+        self.labels = {player: LabelTally(game, player) for player in self.tallies}
         self.samples = 0
         self.planned_samples = facts.episodes * game.samples_per_episode
         self.charges: dict[int, float] = {}
@@ -47,9 +47,9 @@ class Scoreboard:
         self.scorer.add(outcome, records)
         if self.moves_not_made and (charge := self._charge(records)):
             self.charges[self.samples] = charge
+        for labels in self.labels.values():
+            labels.add_sample(self.samples, records)
         for record in records:
-            if record.loss is not None and (label := self.game.label(record.observation)):
-                self.labels[record.player].add(label, record, self.samples)
             if record.loss and not record.correct:
                 self.tallies[record.player].add_mistake(record, record.loss)
         self.samples += 1

@@ -60,13 +60,14 @@ def break_down(scores: Sequence[Score]) -> dict[str, Part]:
 
 def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
     tally, scores = board.tallies[player], board.scorer.scores(player)
+    parts = break_down(scores)
     headline_parts = board.game.headline_parts if is_keyed(scores) else ()
     return PlayerSummary(
         model=board.facts.model if player is None else player,
         **estimate_scores(scores, board.game)._asdict(),
         terms={part: part_loss(scores, part, board.game) for part in headline_parts},
         accuracy=accuracy(grade for score in scores for grade in score.grades),
-        parts=break_down(scores),
+        parts={name: parts[name] for name in (*board.game.part_order, *parts) if name in parts},
         labels=board.labels[player].costliest_first(scores),
         decisions=tally.decisions,
         format_rate=tally.kept_format / tally.decisions if tally.decisions else None,

@@ -31,7 +31,7 @@ class Count(games.Game[CountOptions]):
     prompt_version = _prompt.VERSION
     unit = "chips"
     sample_name = "shoe"
-    headline_parts = (CARDS, ROOM)
+    part_order = headline_parts = (CARDS, ROOM)
     default_bot = "counter"
     default_episodes = 5 * len(RULES)
 

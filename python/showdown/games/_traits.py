@@ -26,6 +26,8 @@ class Traits:
     """Whether they are an exam's weighted questions. Showdown sets this itself."""
     other_players: Sequence[str] = ()
     """Every name that can be a decision's `player`."""
+    part_order: Sequence[str] = ()
+    """The order in which a summary lists the parts of the loss. Others follow as they came up."""
     headline_parts: Sequence[str] = ()
     """Parts of the loss that lead every result, side by side, in place of their sum."""
 

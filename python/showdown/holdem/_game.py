@@ -31,6 +31,7 @@ class Holdem(games.Game[HoldemOptions]):
     prompt_version = _prompt.VERSION
     unit = "antes"
     sample_name = "hand"
+    part_order = STREETS
     default_bot = "simple"
     bots_read_episode = False
     # In a much smaller pool, one straight flush would outweigh all the other questions.

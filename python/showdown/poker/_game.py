@@ -14,7 +14,7 @@ from showdown.games import Bot, Decision, ModelFunction, Outcome, Record, ReplyF
 from showdown.poker import _prompt
 from showdown.poker._llm import llm_model
 from showdown.poker._narrator import PokerNarrator
-from showdown.poker._options import PokerOptions
+from showdown.poker._options import STREETS, PokerOptions
 from showdown.poker._panels import PokerReporter
 from showdown.poker._rewards import WEIGHTS, RewardScorer, rewards
 from showdown.poker._spot import REPLY_FORMAT, Spot
@@ -26,6 +26,7 @@ class Poker(games.Game[PokerOptions]):
     prompt_version = _prompt.VERSION
     unit = "big blinds"
     sample_name = "spot"
+    part_order = STREETS
     reward_weights = WEIGHTS
     exam_pool = games.ExamPool(decisions=300, questions=100)  # each key is sampled
     bots_read_episode = False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -88,11 +89,9 @@ def part_loss(scores: Sequence[Score], part: str, game: Game[Any]) -> Estimate:
 
 def sample_weights(scores: Sequence[Score]) -> list[float]:
     """Each sample's share in a stratified mean, times its weight in an exam."""
-    labels, places, sizes = np.unique(
-        [score.stratum for score in scores], return_inverse=True, return_counts=True
-    )
-    weights: list[float] = _weighted(1 / (len(labels) * sizes[places]), scores).tolist()
-    return weights
+    sizes = Counter([score.stratum for score in scores])
+    shares = {stratum: 1 / (len(sizes) * size) for stratum, size in sizes.items()}
+    return [shares[score.stratum] * score.weight for score in scores]
 
 
 def _from_exam(scores: Sequence[Score]) -> bool:

@@ -45,8 +45,13 @@ impl<'py> FromPyObject<'_, 'py> for Cards {
 
 fn one_card(item: &Bound<'_, PyAny>) -> PyResult<Card> {
     if let Ok(text) = item.cast::<PyString>() {
-        let cards = showdown_core::parse_cards(&text.to_string_lossy()).map_err(input_error)?;
-        if let [card] = cards[..] {
+        // No list is made here, because a summary reads the cards of every decision.
+        let (mut last, mut count) = (None, 0);
+        showdown_core::read_cards(&text.to_string_lossy(), |card| {
+            (last, count) = (Some(card), count + 1)
+        })
+        .map_err(input_error)?;
+        if let (Some(card), 1) = (last, count) {
             return Ok(card);
         }
     } else if let Some(id) = whole_number(item) {

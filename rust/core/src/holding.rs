@@ -15,7 +15,6 @@ use crate::{Card, Category, Error, Hand, evaluate};
 /// # Ok::<(), showdown_core::Error>(())
 /// ```
 pub fn holding(hole: &[Card], board: &[Card]) -> Result<&'static str, Error> {
-    let cards = [hole, board].concat();
     let &[first, second] = hole else { return Err(Error::HandSize(hole.len())) };
     if board.is_empty() {
         return Ok(match (first.rank() == second.rank(), first.suit() == second.suit()) {
@@ -24,6 +23,7 @@ pub fn holding(hole: &[Card], board: &[Card]) -> Result<&'static str, Error> {
             _ => "offsuit hand",
         });
     }
+    let cards = [hole, board].concat();
     let strength = evaluate(&cards)?;
     let (all, shared) = (Hand::new(&cards)?, Hand::new(board)?);
     let category = strength.category();

@@ -83,6 +83,8 @@ def test_another_encoding_is_named_and_can_be_given():
         ("hole,board\nAh,Kd,2c3c4c\n", "line 2 has 3 cells"),
         ('hole,board\n"AhKd,\n', "line 2: "),
         ("AhKd,2c3c4c\n", "a column named hole"),
+        ("hole,dealer\nAhKd,2c.\n", "line 2: unknown card"),
+        ("hole,flop\nAhKd,QsJxTs\n", "line 2: unknown card"),
         ("hole,Hole\nAhKd,2c2d\n", "more than one hole column"),
     ],
 )

@@ -16,7 +16,7 @@ from showdown.holdem._ruleset import Ruleset, RulesetLike, as_ruleset
 from showdown.holdem._solver import preflop_table
 
 # Solving the face-up game takes as long as counting about this many of its preflop spots.
-_ROWS_WORTH_SOLVING = 100
+_ROWS_WORTH_SOLVING = 200
 
 
 @dataclass(frozen=True, eq=False)

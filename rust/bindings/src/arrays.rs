@@ -118,13 +118,14 @@ pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView]) -> PyErr {
     }
 }
 
-/// A new array, written by `fill`. NumPy allocates it, so that too large a one is a `MemoryError`.
+/// A new array, all of which `fill` must write. NumPy allocates it, so that too large a one is a
+/// `MemoryError`. It is not cleared first, as one thread would do that while the others wait.
 pub fn new_array<'py, T: Element>(
     py: Python<'py>,
     shape: [usize; 2],
     fill: impl FnOnce(&mut [T]) -> PyResult<()>,
 ) -> PyResult<Bound<'py, PyArray2<T>>> {
-    let array = py.import("numpy")?.call_method1("zeros", (shape, dtype::<T>(py)))?;
+    let array = py.import("numpy")?.call_method1("empty", (shape, dtype::<T>(py)))?;
     let array = array.cast_into::<PyArray2<T>>()?;
     fill(array.readwrite().as_slice_mut()?)?;
     Ok(array)

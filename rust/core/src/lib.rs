@@ -13,6 +13,8 @@
 
 pub mod batch;
 mod card;
+#[cfg(target_arch = "x86_64")]
+mod columns;
 mod cpu;
 pub mod endgame;
 mod error;

@@ -25,6 +25,8 @@ _OTHERS = {
     "dead": re.compile(r"dead(cards?)?\d*"),
 }
 _SAMPLE_CELLS = 20
+# A number or a word, as a column named `turn` or `dealer` may hold, and not cards with a slip.
+_OTHER_TEXT = re.compile(r"[\d\W]+|(?!([2-9TJQKA].\W*)+$).*[^\W\d]{3}.*", re.IGNORECASE | re.DOTALL)
 
 
 class Roles(NamedTuple):
@@ -62,7 +64,9 @@ class CardColumns:
         self._ignored = {_bare(name): name for name in ignored}
         self._warn = warn
         self._warned: set[str] = set()
-        self._holds_cards: dict[int, bool] = {}  # by place, once a column has shown a cell
+        # By place, once a column has shown a cell. A column that is neither has mistyped cards.
+        self._holds_cards: dict[int, bool] = {}
+        self._holds_other: dict[int, bool] = {}
 
     def find(self, chunk: Chunk) -> Roles:
         bare = list(map(_bare, chunk.names))
@@ -72,6 +76,7 @@ class CardColumns:
         for place in names.keys() - self._holds_cards.keys():
             if cells := chunk.sample(place, _SAMPLE_CELLS):
                 self._holds_cards[place] = 2 * sum(map(_is_cards, cells)) > len(cells)
+                self._holds_other[place] = 2 * sum(map(_is_other, cells)) > len(cells)
 
         def named(pattern: re.Pattern[str]) -> list[int]:
             return [place for place, name in names.items() if pattern.fullmatch(name)]
@@ -79,11 +84,14 @@ class CardColumns:
         def with_cards(pattern: re.Pattern[str]) -> list[int]:
             return [place for place in named(pattern) if self._holds_cards.get(place, True)]
 
+        def without_other(pattern: re.Pattern[str]) -> list[int]:
+            return [place for place in named(pattern) if not self._holds_other.get(place)]
+
         for what, pattern in (("hole", _HOLE), ("board", _BOARD)):
             if len(named(pattern)) > 1:
                 raise InputError(f"there is more than one {what} column")
         hole, whole_board = named(_HOLE) or named(_ONE_HOLE_CARD), named(_BOARD)
-        board, dealer, dead = map(with_cards, _OTHERS.values())
+        board, dealer, dead = map(without_other, _OTHERS.values())
         hole = hole or with_cards(_PERHAPS_HOLE)
         numbered = sorted(with_cards(_NUMBERED_CARD), key=lambda place: names[place][-1])
         if not hole:
@@ -121,6 +129,12 @@ def _is_cards(cell: object) -> bool:
         return bool(_core.read_card_columns([[names]], starting_hands=True)[0].size)
     except InputError:
         return False
+
+
+def _is_other(cell: object) -> bool:
+    if isinstance(cell, str):
+        return bool(_OTHER_TEXT.fullmatch(cell[:100])) and not _is_cards(cell)
+    return not isinstance(cell, list)
 
 
 def _bare(name: str) -> str:

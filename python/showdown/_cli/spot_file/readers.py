@@ -239,7 +239,10 @@ def _parse_objects(texts: list[str], numbers: Sequence[int]) -> list[dict[str, A
         try:
             row, end = scan(text)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"line {number} is not JSON: {getattr(error, 'msg', error)}") from None
+            raise InputError(
+                f"line {number} is not JSON ({getattr(error, 'msg', error)}): JSON Lines has one "
+                "whole object on each line"
+            ) from None
         if end != len(text) or not isinstance(row, dict):
             raise InputError(f"line {number} must be one JSON object: JSON Lines has one on each")
         rows.append(row)

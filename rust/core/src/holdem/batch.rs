@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 
 use super::flop::{FLOP_RANKS, flop_index};
-use super::lanes::{PART, each};
+use super::lanes::{PART, each, set_bits};
 use super::places::Place;
 use super::settlement::FOLD;
 use super::solver::AllFlops;
@@ -258,8 +258,6 @@ impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, S
         let (dead, staked) =
             (if DEAD { chunk.shape.dead() } else { 0 }, ante * f64::from(holdings));
         let fold = T::from_few_chips(staked * f64::from(FOLD), staked);
-        let payouts =
-            each!(band in Place::BANDS => rules.blind_payout_at(Place((8 * band) as i8)) as f64);
         for (part, out) in out.chunks_mut(PART * columns).enumerate() {
             let (first, widths) = (part * PART, [2, 5, SHOWN, dead]);
             let ids = each!(at in 4 => &chunk.ids[at][first * widths[at]..]);
@@ -267,12 +265,17 @@ impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, S
                 .map_err(|BadRow(lane)| BadRow(first + lane))?;
             let (places, wins) = (*rivers.places, *rivers.wins);
             let (antes, margins) = (*rivers.ante_and_lost_blind(), *(rivers.wins - rivers.losses));
-            let payouts = each!(lane in PART => payouts[Place(places[lane]).band()]);
+            let mut blinds = [0.0; PART];
+            let paid = rivers.places.simd_ge(rules.lowest_paid().0).to_bitmask();
+            for lane in set_bits(paid).map(|lane| lane % PART) {
+                blinds[lane] =
+                    (rules.blind_payout_at(Place(places[lane])) * i64::from(wins[lane])) as f64;
+            }
             for (column, &raise) in raises.iter().enumerate() {
                 let mut values = [fold; PART];
                 for (lane, value) in values.iter_mut().enumerate() {
                     let antes = i32::from(antes[lane]) + raise as i32 * i32::from(margins[lane]);
-                    let chips = ante * f64::from(antes) + payouts[lane] * f64::from(wins[lane]);
+                    let chips = ante * f64::from(antes) + blinds[lane];
                     *value = T::from_few_chips(chips, staked);
                 }
                 if columns == 2 {

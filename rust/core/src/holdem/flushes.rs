@@ -7,12 +7,16 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x8;
 
+use super::lanes::{Bytes, Words, widen};
 use super::places::Place;
 use super::spot::choose;
 use crate::evaluator::ranks_of;
 use crate::{Category, Evaluator};
 
 const RANK_SETS: usize = 1 << 13;
+/// The ranks of each straight, from the wheel up.
+pub(super) const STRAIGHTS: [u16; 10] =
+    [0x100f, 0x1f, 0x3e, 0x7c, 0xf8, 0x1f0, 0x3e0, 0x7c0, 0xf80, 0x1f00];
 
 /// The cards of the flush suit on a river, as one bit for each rank.
 #[derive(Clone, Copy)]
@@ -84,8 +88,7 @@ const BOARD_PLAYS: u16 = 1 << 13;
 
 impl StraightFlushes {
     fn new(board: u16) -> Self {
-        const WHEEL: u16 = 0b1_0000_0000_1111;
-        let missing = (0..9).map(|low| 0b11111 << low).chain([WHEEL]).map(|five| five & !board);
+        let missing = STRAIGHTS.into_iter().map(|five| five & !board);
         let singles = missing.clone().fold(0, |singles, ranks| match ranks.count_ones() {
             0 => singles | BOARD_PLAYS,
             1 => singles | ranks,
@@ -152,6 +155,25 @@ impl FlushTable {
         let not_above = if draws.shown & !allowed == 0 { flushes } else { 0 };
         Flushes { place, below: if plays_board { 0 } else { not_above }, not_above }
     }
+}
+
+/// [`FlushTable::count`] against a flush, in each lane, where the board has three or four cards of
+/// the suit and allows no straight flush. Then nothing ties. `suited` is before the ranks `dealt`
+/// come to the board, and a rank of 13 is no card.
+#[inline(always)]
+pub(super) fn below_without_straights<S: Simd>(
+    suited: Suited,
+    draws: Draws,
+    dealt: [Bytes<S>; 2],
+) -> Words<S> {
+    let highest = (suited.held | 1).ilog2();
+    let beaten = (1 << highest) - 1;
+    // A true comparison is -1.
+    let taken =
+        dealt[0].simd_lt(highest as i8).to_vector() + dealt[1].simd_lt(highest as i8).to_vector();
+    let cards = widen(taken + (suited.unseen & beaten).count_ones() as i8);
+    let [none, one, two] = if draws.shown & !beaten == 0 { draws.ways } else { [0; 3] };
+    cards * one + ((cards * (cards - 1)) >> 1) * two + none
 }
 
 /// One river in 3,000, so each holding is simply looked up.

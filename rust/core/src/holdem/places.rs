@@ -55,6 +55,8 @@ const SLOTS: usize = 1 << 13;
 pub(super) struct BoardPlaces {
     hash: PerfectHash<{ 1 << 11 }, SLOTS>,
     rows: Box<[Lanes<i8>; SLOTS]>,
+    #[cfg(target_arch = "x86_64")]
+    slot_by_rank_index: [u16; SLOTS],
 }
 
 impl BoardPlaces {
@@ -64,18 +66,36 @@ impl BoardPlaces {
         &self.rows[self.hash.slot(board_rank_counts)]
     }
 
+    /// The same by the board's [`rank_index`](crate::columns::rank_index).
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn row_by_rank_index(&self, index: u16) -> &Lanes<i8> {
+        &self.rows[usize::from(self.slot_by_rank_index[usize::from(index) % SLOTS]) % SLOTS]
+    }
+
     pub fn generate(evaluator: &Evaluator) -> Self {
         let boards = rank_multisets(5);
         let hash = PerfectHash::new(&boards);
         let mut rows = vec![Lanes([Place::LOWEST.0; LANES]); SLOTS];
-        for board in boards {
+        for &board in &boards {
             rows[hash.slot(board)] = rank(CLASS_RANKS.map(|[low, high]| {
                 let counts = board + (1 << (4 * low)) + (1 << (4 * high));
                 let possible = [low, high].iter().all(|rank| counts >> (4 * rank) & 0xf <= 4);
                 possible.then(|| evaluator.rank_strength(counts))
             }));
         }
-        Self { hash, rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is right")) }
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            slot_by_rank_index: {
+                let mut slots = [0; SLOTS];
+                for &board in &boards {
+                    slots[crate::columns::rank_index(board)] = hash.slot(board) as u16;
+                }
+                slots
+            },
+            hash,
+            rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is right")),
+        }
     }
 }
 

@@ -21,9 +21,10 @@ fn best_play_has_its_known_value() {
 fn the_solver_equals_a_walk_over_every_flop() {
     let largest = Rules::new(MAX_ANTE, [MAX_BLIND_PAYOUT; 10], [(); 3].map(|()| vec![MAX_RAISE]));
     for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
-        let table = Solver::new(path, rules, Game::Standard).finish();
         // Pairs, suited hands and offsuit hands.
-        for hand in StartingHand::all().step_by(8) {
+        let hands: Vec<_> = StartingHand::all().step_by(8).collect();
+        let table = Solver::new(path, rules, Game::Standard).only(&hands).finish();
+        for hand in hands {
             let expected = holdem::chip_sums(path, rules, &spot(&hand.cards()));
             assert_eq!(table[hand.index()], expected, "{hand}");
         }
@@ -36,13 +37,17 @@ fn the_face_up_solver_equals_a_walk_over_every_flop() {
     let openings = Game::FaceUp.openings();
     assert_eq!(openings.len(), 5_083);
     assert_eq!(openings.iter().map(|opening| opening.combinations).sum::<i64>(), 1326 * 50);
+    // The Python tests hold the whole solution to its published value.
+    let names = ["AKs", "AKo", "65s", "65o", "22"];
+    let hands: Vec<_> =
+        StartingHand::all().filter(|hand| names.contains(&&*hand.to_string())).collect();
     for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
-        let table = Solver::new(path, rules, Game::FaceUp).finish();
+        let table = Solver::new(path, rules, Game::FaceUp).only(&hands).finish();
         openings.par_iter().enumerate().for_each(|(index, opening)| {
             let spot = Spot::with_seen(&opening.hand.cards(), &[], opening.shown.as_slice(), &[]);
             let spot = spot.unwrap();
             assert_eq!(spot.opening(), Some(index));
-            if index % 211 == 0 {
+            if hands.contains(&opening.hand) && index % 5 == 0 {
                 assert_eq!(table[index], holdem::chip_sums(path, rules, &spot), "{opening}");
             }
         });

@@ -2,22 +2,24 @@
 
 mod census;
 mod runouts;
+mod seen;
 mod table;
 
 use fearless_simd::prelude::*;
 
-use census::{Census, Holdings};
+use census::{Below, Census, Holdings};
 use runouts::{Left, Which};
+use seen::Seen;
 pub(super) use table::{FLOP_RANKS, FlopTables, flop_index, sorted_flop_index};
-use table::{FlopTable, RUNOUT, Symbol};
+use table::{FlopTable, below_and_not_above};
 
-use super::flushes::{Draws, Suited};
-use super::lanes::{Bytes, PART, PARTS, Words, each, set_bits};
+use super::flushes::{self, Draws, Suited};
+use super::lanes::{Bytes, PART, PARTS, Words, class_of, each, set_bits};
 use super::places::Place;
 use super::settlement::{Settlement, Totals};
 use super::tables::Tables;
 use super::{Outcomes, Rules, Spot};
-use crate::hand::Pile;
+use crate::cpu::prefetch;
 
 /// Which cards of the runout are of a suit, by how many are.
 const SUITED_RUNOUTS: [&[Which]; 3] =
@@ -32,15 +34,17 @@ pub(super) fn count<S: Simd>(
     spot: &Spot,
 ) -> (Totals, Outcomes) {
     let (table, seen) = (tables.flops.get(&tables.boards, spot.board), &Seen::new(spot));
-    let player = table.places.of(spot.hole[0].rank() as Symbol, spot.hole[1].rank() as Symbol);
-    let places = each!(part in PARTS => player.load(simd, part));
-
+    let class = class_of(spot.hole[0].rank(), spot.hole[1].rank());
+    prefetch(&table.unpaired_below[class]);
+    let limits @ [places, next] = below_and_not_above(simd, &table.places.classes()[class]);
     let mut taken = [Census::EMPTY; 2];
-    taken[0].limit.store(places);
-    taken[1].limit.store(each!(part in PARTS => places[part] + 1));
-    Census::take(simd, &mut taken, &table.places, seen.shown().is_empty(), seen.symbols());
+    Census::take(&mut taken, &table.places, &limits, seen.symbols());
+    [taken[0].unpaired, taken[1].unpaired] = table.unpaired_below[class];
     // Holdings below the player, holdings that are not above, and holdings that do not qualify.
-    let censuses = [&taken[0], &taken[1], &table.below_pair];
+    let censuses = &Below {
+        censuses: [&taken[0], &taken[1], &table.below_pair],
+        limits: [places, next, [Bytes::splat(simd, Place::PAIR.0); PARTS]],
+    };
     let flop = Flop { simd, tables, table, spot, seen };
     let plain = flop.holdings(censuses);
 
@@ -92,67 +96,6 @@ pub(super) fn count<S: Simd>(
     settlement.finish(spot.shape.deals())
 }
 
-/// The ranks of the cards that are seen.
-struct Seen {
-    /// Suit by suit, and then once more, so that the other three suits lie together too.
-    ranks: [Symbol; 128],
-    /// Where each suit starts, and where the last ends.
-    starts: [usize; 5],
-    shown: [Symbol; 2],
-    shown_count: usize,
-    rank_set: u16,
-}
-
-impl Seen {
-    #[inline(always)]
-    fn new(spot: &Spot) -> Self {
-        let (mut ranks, mut starts, mut rank_set) = ([0; 128], [0; 5], 0);
-        for suit in 0..4 {
-            starts[suit + 1] = starts[suit] + spot.seen.ranks_in(suit).count_ones() as usize;
-            rank_set |= spot.seen.ranks_in(suit);
-        }
-        for (at, card) in spot.seen.cards().enumerate() {
-            ranks[at % 128] = card.rank() as Symbol;
-            ranks[(at + starts[4]) % 128] = card.rank() as Symbol;
-        }
-        let mut shown = [0; 2];
-        for (symbol, card) in shown.iter_mut().zip(Pile::from(spot.shown).cards()) {
-            *symbol = card.rank() as Symbol;
-        }
-        Self { ranks, starts, shown, shown_count: spot.shown.len(), rank_set }
-    }
-
-    #[inline(always)]
-    fn all(&self) -> &[Symbol] {
-        &self.ranks[..self.starts[4]]
-    }
-
-    #[inline(always)]
-    fn in_suit(&self, suit: usize) -> &[Symbol] {
-        &self.ranks[self.starts[suit]..self.starts[suit + 1]]
-    }
-
-    #[inline(always)]
-    fn in_other_suits(&self, suit: usize) -> &[Symbol] {
-        &self.ranks[self.starts[suit + 1]..self.starts[4] + self.starts[suit]]
-    }
-
-    #[inline(always)]
-    fn shown(&self) -> &[Symbol] {
-        &self.shown[..self.shown_count]
-    }
-
-    /// The symbols of which [`Holdings::count`] needs a census.
-    #[inline(always)]
-    fn symbols(&self) -> u16 {
-        match self.shown_count {
-            0 => self.rank_set | 1 << RUNOUT[0] | 1 << RUNOUT[1],
-            1 => 1 << self.shown[0],
-            _ => 0,
-        }
-    }
-}
-
 /// The runouts that bring one suit to three, four or five cards on the board.
 struct Draw {
     suit: usize,
@@ -193,7 +136,7 @@ impl Draw {
     ) -> [Words<S>; K] {
         match (self.on_board, sorted) {
             (3, Some(flushes)) => {
-                let flushes = flushes.without(suited, part);
+                let flushes = flushes.in_one_suit_without(suited, part);
                 each!(k in K => all[k] - flushes[k])
             }
             (3, None) => *all,
@@ -222,7 +165,7 @@ struct Flop<'a, S: Simd> {
 impl<S: Simd> Flop<'_, S> {
     /// The holdings that each census counts, as if no flush were possible.
     #[inline(always)]
-    fn holdings<const K: usize>(&self, censuses: [&Census; K]) -> [[Words<S>; K]; PARTS] {
+    fn holdings<const K: usize>(&self, censuses: &Below<'_, S, K>) -> [[Words<S>; K]; PARTS] {
         let (places, seen) = (&self.table.places, self.seen);
         let mut all = Holdings::none(self.simd);
         all.count::<4>(self.simd, censuses, places, seen.all(), seen.shown());
@@ -234,14 +177,14 @@ impl<S: Simd> Flop<'_, S> {
     #[inline(always)]
     fn sort_out<'a, const K: usize>(
         &self,
-        censuses: [&Census; K],
+        censuses: &Below<'_, S, K>,
         draw: &Draw,
         room: &'a mut Holdings<S, K>,
     ) -> Option<&'a Holdings<S, K>> {
         let (simd, places, seen) = (self.simd, &self.table.places, self.seen);
         let shown_in_suit = self.spot.shown.suit_count(draw.suit) as usize;
         match draw.on_board {
-            3 if shown_in_suit == seen.shown_count => {
+            3 if shown_in_suit == seen.shown().len() => {
                 room.count::<1>(simd, censuses, places, seen.in_suit(draw.suit), seen.shown());
             }
             4 if shown_in_suit == 0 => {
@@ -268,7 +211,13 @@ impl<S: Simd> Flop<'_, S> {
         settlement: &mut Settlement<'_, S>,
     ) {
         let (simd, holdings) = (self.simd, self.spot.shape.holdings());
-        let censuses = [&self.table.below_flush, &self.table.below_pair];
+        let censuses = &Below {
+            censuses: [&self.table.below_flush, &self.table.below_pair],
+            limits: [
+                [Bytes::splat(simd, Place::FLUSH.0); PARTS],
+                [Bytes::splat(simd, Place::PAIR.0); PARTS],
+            ],
+        };
         let all = match draw.on_board {
             3 => self.holdings(censuses),
             _ => [[Words::splat(simd, 0); 2]; PARTS],
@@ -276,22 +225,30 @@ impl<S: Simd> Flop<'_, S> {
         let mut room = Holdings::none(simd);
         let sorted = self.sort_out(censuses, draw, &mut room);
         for &suited in SUITED_RUNOUTS[draw.on_board - draw.suited.board.count_ones() as usize] {
+            // A board of five can play by itself, which the simple count does not allow for.
+            let unusual = match draw.on_board {
+                5 => u128::MAX,
+                _ => runouts::near_straight(draw.suited.board, suited),
+            };
             for part in 0..PARTS {
                 let runouts = left.runouts_with(suited_left, suited, part);
                 let [others, unqualified] = draw.without_flush(&all[part], sorted, suited, part);
-                let (mut places, mut wins, mut not_lost) =
-                    ([Place::FLUSH.0; PART], *others, *others);
-                for lane in set_bits(runouts.simd_gt(0).to_bitmask()).map(|lane| lane % PART) {
+                let dealt = runouts::ranks(simd, suited, part);
+                let usual =
+                    others + flushes::below_without_straights(draw.suited, draw.dealer, dealt);
+                let (mut places, mut wins, mut not_lost) = ([Place::FLUSH.0; PART], *usual, *usual);
+                let lanes = runouts.simd_gt(0).to_bitmask() & (unusual >> (PART * part)) as u64;
+                for lane in set_bits(lanes).map(|lane| lane % PART) {
                     let suited = draw.after(suited, part, lane);
                     let flushes = self.tables.flushes.count(simd, suited, draw.dealer);
-                    if flushes.place != Place::FLUSH {
-                        // A straight flush beats a full house and quads too.
-                        let others = holdings - draw.dealer.among(suited.unseen);
-                        (places[lane], wins[lane], not_lost[lane]) =
-                            (flushes.place.0, others, others);
-                    }
-                    wins[lane] += flushes.below;
-                    not_lost[lane] += flushes.not_above;
+                    // A straight flush beats a full house and quads too.
+                    let others = match flushes.place {
+                        Place::FLUSH => others[lane],
+                        _ => holdings - draw.dealer.among(suited.unseen),
+                    };
+                    places[lane] = flushes.place.0;
+                    (wins[lane], not_lost[lane]) =
+                        (others + flushes.below, others + flushes.not_above);
                 }
                 let counts =
                     [Words::load_array(simd, wins), Words::load_array(simd, not_lost), unqualified];

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::holdem::flushes::STRAIGHTS;
 use crate::holdem::lanes::{
     Bytes, CLASS_RANKS, CLASSES, LANES, Lanes, PARTS, UNPAIRED_CLASSES, each,
 };
@@ -47,6 +48,35 @@ pub(super) fn rank_set(class: usize, [low, high]: Which) -> u16 {
         sets
     };
     SETS[usize::from(low) + 2 * usize::from(high)][class]
+}
+
+/// The ranks of these cards in each lane, and 13 for the other cards.
+#[inline(always)]
+pub(super) fn ranks<S: Simd>(simd: S, cards: Which, part: usize) -> [Bytes<S>; 2] {
+    each!(at in 2 => if cards[at] { RANKS[at].load(simd, part) } else { Bytes::splat(simd, 13) })
+}
+
+/// A bit for each class in which these cards and the ranks `flop` have three of some straight.
+#[inline(always)]
+pub(super) fn near_straight(flop: u16, [low, high]: Which) -> u128 {
+    /// For each straight, the classes whose lower rank is in it, and those whose higher rank is.
+    static WITHIN: [[u128; 2]; 10] = {
+        let (mut classes, mut entry) = ([[0; 2]; 10], 0);
+        while entry < 10 * 2 * CLASSES {
+            let (straight, card, class) = (entry / 2 / CLASSES, entry % 2, entry / 2 % CLASSES);
+            classes[straight][card] |=
+                ((STRAIGHTS[straight] >> CLASS_RANKS[class][card] & 1) as u128) << class;
+            entry += 1;
+        }
+        classes
+    };
+    let mut near = 0;
+    for (straight, within) in STRAIGHTS.iter().zip(&WITHIN) {
+        let (low, high) = (if low { within[0] } else { 0 }, if high { within[1] } else { 0 });
+        near |=
+            [0, low & high, low | high, u128::MAX][(flop & straight).count_ones().min(3) as usize];
+    }
+    near
 }
 
 /// The cards that are left of each class's lower rank and of its higher rank.

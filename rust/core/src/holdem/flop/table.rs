@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use once_cell::race::OnceBox;
 
-use super::census::Census;
+use super::census::{Census, Counts, unpaired_below};
 use crate::cpu::{CpuPath, Job};
-use crate::holdem::lanes::{CLASS_RANKS, CLASSES, LANES, Lanes, class_of};
+use crate::holdem::lanes::{Bytes, CLASS_RANKS, CLASSES, LANES, Lanes, PARTS, class_of, each};
 use crate::holdem::places::{BoardPlaces, Place};
 use crate::{Card, Hand};
 
@@ -49,12 +49,6 @@ impl FlopPlaces {
         &self.0[row(a, b)]
     }
 
-    /// The places of a card with a card of each rank.
-    #[inline(always)]
-    pub fn with_each_rank(&self, card: Symbol) -> impl Iterator<Item = &Lanes<i8>> {
-        ROW[usize::from(card) % SYMBOLS][..13].iter().map(|&row| &self.0[usize::from(row) % ROWS])
-    }
-
     /// The row of each rank class.
     #[inline(always)]
     pub fn classes(&self) -> &[Lanes<i8>] {
@@ -81,6 +75,8 @@ pub(super) struct FlopTable {
     pub places: FlopPlaces,
     pub below_pair: Census,
     pub below_flush: Census,
+    /// For each class, the unpaired classes below it, and those not above it.
+    pub unpaired_below: [[Lanes<i8>; 2]; CLASSES],
 }
 
 /// The rank multisets of a flop.
@@ -127,11 +123,24 @@ impl Job for Generate {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Box<FlopTable> {
-        let mut censuses = [Census::EMPTY; 2];
-        censuses[0].limit = Lanes([Place::PAIR.0; LANES]);
-        censuses[1].limit = Lanes([Place::FLUSH.0; LANES]);
-        Census::take(simd, &mut censuses, &self.0, true, (2 << RUNOUT[1]) - 1);
+        let (places, mut censuses) = (self.0, [Census::EMPTY; 2]);
+        let limits = [
+            [Bytes::splat(simd, Place::PAIR.0); PARTS],
+            [Bytes::splat(simd, Place::FLUSH.0); PARTS],
+        ];
+        Census::take(&mut censuses, &places, &limits, (2 << RUNOUT[1]) - 1);
+        [censuses[0].unpaired, censuses[1].unpaired] = unpaired_below(&places, &limits);
         let [below_pair, below_flush] = censuses;
-        Box::new(FlopTable { places: self.0, below_pair, below_flush })
+        let mut below = [[Lanes([0; LANES]); 2]; CLASSES];
+        for (below, class) in below.iter_mut().zip(places.classes()) {
+            *below = unpaired_below(&places, &below_and_not_above(simd, class));
+        }
+        Box::new(FlopTable { places, below_pair, below_flush, unpaired_below: below })
     }
+}
+
+/// The limits that count what is below these places, and what is not above them.
+#[inline(always)]
+pub(super) fn below_and_not_above<S: Simd>(simd: S, places: &Lanes<i8>) -> Counts<S, 2> {
+    each!(k in 2 => each!(part in PARTS => places.load(simd, part) + k as i8))
 }

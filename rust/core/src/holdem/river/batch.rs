@@ -20,6 +20,7 @@ use crate::holdem::{Shape, Spot};
 
 /// A deck's four highest bits are free, and sums of `CARDS` count the flush suit in them.
 const SUITED_SHIFT: u32 = 60;
+const DECK: u64 = (1 << SUITED_SHIFT) - 1;
 
 /// By the board's flush draw: the [`deck`] of each card, and last that of all the cards.
 static CARDS: [[u64; 64]; 32] = {
@@ -36,6 +37,58 @@ static CARDS: [[u64; 64]; 32] = {
     decks
 };
 
+/// Rivers found in the tables.
+pub(super) struct Located<'a> {
+    pub rows: [&'a Lanes<i8>; PART],
+    /// The hole cards' class.
+    pub classes: [u8; PART],
+    /// The board's [`Hand::flush_draw_index`].
+    pub draws: [u8; PART],
+    /// The player's cards of that suit, board included.
+    pub suited: [i8; PART],
+    /// The [`deck`] of the unseen cards.
+    pub decks: [u64; PART],
+}
+
+impl<'a> Located<'a> {
+    /// Every lane counts an empty deck.
+    const EMPTY: Self = Self {
+        rows: [&Lanes([0; LANES]); PART],
+        classes: [0; PART],
+        draws: [0; PART],
+        suited: [0; PART],
+        decks: [0; PART],
+    };
+
+    /// Finds one river, unless a card is unknown or repeated.
+    #[inline(always)]
+    fn set_lane(
+        &mut self,
+        tables: &'a Tables,
+        lane: usize,
+        hole: &[u8; 2],
+        ids: &[u8; 5],
+    ) -> Option<()> {
+        let board = Hand::from_unchecked_ids(ids);
+        if (board + Hand::from_unchecked_ids(hole)).len() != 7 {
+            return None;
+        }
+        let draw = board.flush_draw_index();
+        let player = sum(draw, hole) + sum(draw, ids);
+        self.rows[lane] = tables.boards.row(board.rank_counts());
+        prefetch(self.rows[lane]);
+        self.classes[lane] = class_of(usize::from(hole[0] / 4), usize::from(hole[1] / 4)) as u8;
+        (self.draws[lane], self.suited[lane]) = (draw as u8, (player >> SUITED_SHIFT) as i8);
+        self.decks[lane] = CARDS[draw][63] - (player & DECK);
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn sum(draw: usize, ids: &[u8]) -> u64 {
+    ids.iter().fold(0, |sum, &id| sum.wrapping_add(CARDS[draw % 32][usize::from(id % 64)]))
+}
+
 /// Counts up to [`PART`] rivers and leaves one in each lane. The ids are their hole cards, boards,
 /// `SHOWN` cards of the dealer, and `dead` cards.
 #[inline(always)]
@@ -50,39 +103,45 @@ pub(in crate::holdem) fn count_part<S: Simd, const SHOWN: usize>(
     let others =
         |lane: usize| (&shown[SHOWN * lane..][..SHOWN], &out_of_deck[dead * lane..][..dead]);
 
-    // The lanes past the last river count an empty deck.
-    let mut rows: [&Lanes<i8>; PART] = [&Lanes([0; LANES]); PART];
-    let (mut classes, mut suited, mut decks) = ([0; PART], [0; PART], [[0; PART]; 2]);
-    for (lane, (hole, board_ids)) in (0..PART).zip(holes.iter().zip(boards)) {
-        let hand = Hand::from_unchecked_ids;
-        let (board, (shown, dead)) = (hand(board_ids), others(lane));
-        if (board + hand(hole) + hand(shown) + hand(dead)).len() != 7 + SHOWN + dead.len() {
-            return Err(BadRow(lane));
+    let mut located = Located::EMPTY;
+    #[cfg(not(target_arch = "x86_64"))]
+    let is_located = false;
+    #[cfg(target_arch = "x86_64")]
+    let is_located = match (simd.level().as_avx2(), holes.first_chunk(), boards.first_chunk()) {
+        (Some(avx2), Some(holes), Some(boards)) => {
+            super::locate_avx2::locate(avx2, tables, holes, boards, &mut located).is_some()
         }
-        rows[lane] = tables.boards.row(board.rank_counts());
-        prefetch(rows[lane]);
-        classes[lane] = class_of(usize::from(hole[0] / 4), usize::from(hole[1] / 4)) as u8;
-
-        let cards = &CARDS[board.flush_draw_index()];
-        let sum = |ids: &[u8]| {
-            ids.iter().fold(0, |sum: u64, &id| sum.wrapping_add(cards[usize::from(id % 64)]))
-        };
-        let (player, without_suited) = (sum(hole) + sum(board_ids), |deck: u64| deck << 4 >> 4);
-        suited[lane] = (player >> SUITED_SHIFT) as i8;
-        decks[0][lane] =
-            cards[63] - without_suited(player.wrapping_add(sum(shown)).wrapping_add(sum(dead)));
-        decks[1][lane] = without_suited(sum(shown));
+        _ => false,
+    };
+    let mut shown_decks = [0; PART];
+    if !is_located || SHOWN + dead > 0 {
+        for (lane, (hole, board)) in (0..PART).zip(holes.iter().zip(boards)) {
+            if !is_located {
+                located.set_lane(tables, lane, hole, board).ok_or(BadRow(lane))?;
+            }
+            if SHOWN + dead > 0 {
+                let (hand, (shown, dead)) = (Hand::from_unchecked_ids, others(lane));
+                if (hand(hole) + hand(board) + hand(shown) + hand(dead)).len()
+                    != 7 + SHOWN + dead.len()
+                {
+                    return Err(BadRow(lane));
+                }
+                let draw = usize::from(located.draws[lane]);
+                shown_decks[lane] = sum(draw, shown) & DECK;
+                located.decks[lane] -= shown_decks[lane] + (sum(draw, dead) & DECK);
+            }
+        }
     }
 
     let (mut places, mut tallies) = ([0; PART], [0; PART]);
-    for (lane, row) in rows.iter().enumerate() {
-        places[lane] = row.0[usize::from(classes[lane])];
-        let place = Place(places[lane]);
-        tallies[lane] = tally_holding(simd, row, place, decks[0][lane], decks[1][lane], SHOWN).0;
+    for (lane, row) in located.rows.iter().enumerate() {
+        places[lane] = row.0[usize::from(located.classes[lane])];
+        let (place, unseen) = (Place(places[lane]), located.decks[lane]);
+        tallies[lane] = tally_holding(simd, row, place, unseen, shown_decks[lane], SHOWN).0;
     }
 
-    let (suited, strong) =
-        (Bytes::load_array(simd, suited), Bytes::load_array(simd, places).simd_gt(Place::FLUSH.0));
+    let suited = Bytes::load_array(simd, located.suited);
+    let strong = Bytes::load_array(simd, places).simd_gt(Place::FLUSH.0);
     for lane in set_bits((suited.simd_gt(4) | suited.simd_gt(0) & strong).to_bitmask()) {
         let (shown, dead) = others(lane);
         let spot = Spot::from_ids([&holes[lane], &boards[lane], shown, dead], shape);

@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod batch;
+#[cfg(target_arch = "x86_64")]
+mod locate_avx2;
 mod portable;
 
 use std::ops::{Add, Sub};

@@ -19,7 +19,7 @@ use rivers::{Hidden, OneShown};
 use super::lanes::{CLASS_RANKS, CLASSES, class_of, each};
 use super::opening::opening;
 use super::settlement::Totals;
-use super::{ChipSums, Game, Opening, Orbit, Rules, Spot, Street, distinct_boards};
+use super::{ChipSums, Game, Opening, Orbit, Rules, Spot, StartingHand, Street, distinct_boards};
 use crate::Card;
 use crate::cpu::{CpuPath, Job, prefetch};
 
@@ -31,6 +31,8 @@ pub struct Solver<'a> {
     patterns: Patterns,
     flops: Vec<Orbit<3>>,
     openings: Vec<Opening>,
+    /// The ranks of the hole cards of each step.
+    steps: Vec<[usize; 2]>,
     done: usize,
     /// Over all of an opening's combinations, which can pass 64 bits.
     sums: Vec<[i128; 3]>,
@@ -41,12 +43,29 @@ impl<'a> Solver<'a> {
     pub fn new(path: CpuPath, rules: &'a Rules, game: Game) -> Self {
         let (patterns, flops, openings) = (Patterns::new(), distinct_boards(), game.openings());
         let sums = vec![[0; 3]; openings.len()];
-        Self { path, rules, game, patterns, flops, openings, done: 0, sums }
+        Self {
+            path,
+            rules,
+            game,
+            patterns,
+            flops,
+            openings,
+            steps: CLASS_RANKS.into(),
+            done: 0,
+            sums,
+        }
+    }
+
+    /// Solves only for hole cards of the same ranks as these. Other openings' sums will be zero.
+    pub fn only(mut self, hands: &[StartingHand]) -> Self {
+        let ranks = |hand: &StartingHand| hand.cards().map(Card::rank);
+        self.steps.retain(|&[low, high]| hands.iter().any(|hand| ranks(hand) == [high, low]));
+        self
     }
 
     /// The steps done, and the steps in all.
     pub fn progress(&self) -> (usize, usize) {
-        (self.done, CLASSES)
+        (self.done, self.steps.len())
     }
 
     /// Works in parallel for a small part of a second.
@@ -59,8 +78,8 @@ impl<'a> Solver<'a> {
     }
 
     fn take_steps(&mut self, steps: usize) {
-        let end = CLASSES.min(self.done + steps);
-        let classes = CLASS_RANKS[self.done..end].par_iter().with_max_len(1);
+        let end = self.steps.len().min(self.done + steps);
+        let classes = self.steps[self.done..end].par_iter().with_max_len(1);
         let results: Vec<_> = classes.map(|&ranks| self.step(ranks)).collect();
         for (opening, totals) in results.into_iter().flatten() {
             let sum = &mut self.sums[opening];

@@ -26,7 +26,8 @@ def test_each_game_has_a_sample():
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_a_stored_run_opens_whole_and_can_be_extended(sample, serve):
     stored = json.loads((sample / "summary.json").read_text())
-    assert_holds(report(sample).model_dump(mode="json"), stored)
+    corrected = {"accuracy"} if sample.name == "count" else set()  # it took ties for right answers
+    assert_holds(report(sample).model_dump(mode="json"), stored, corrected)
 
     shutil.copytree(sample, "run")
     config = json.loads((sample / "run.json").read_text())["config"]

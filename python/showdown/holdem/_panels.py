@@ -19,7 +19,7 @@ class BestPlay(NamedTuple):
     raised: float
     """The share of its deals on which a raise is best. It is 0 or 1 unless a card is face up."""
     mark: str
-    """What a chart's square shows."""
+    """The raise, such as "4x", or a dot for a check. With a card face up, `raised` in percent."""
     advice: str
     details: str
 
@@ -116,7 +116,7 @@ class HoldemReporter(Reporter):
         else:
             lost = f" Lost {self._lost[hand]:,.2f} antes in all."
         return Cell(
-            _short(played[0][0]),
+            _short(played[0][0]).removesuffix("x"),
             f"{hand}: {counts}. {best}{lost}",
             shade=1 - self._played[hand]["check"] / times,
             mistake=10 * self._wrong[hand] >= times,
@@ -129,7 +129,7 @@ def _chart(title: str, cell: Callable[[str], Cell], caption: str) -> Grid:
 
 
 def _best_cell(hand: str, play: BestPlay) -> Cell:
-    return Cell(play.mark, f"{hand}: {play.details}", shade=float(play.raised))
+    return Cell(play.mark.removesuffix("x"), f"{hand}: {play.details}", shade=float(play.raised))
 
 
 def _best_action(values: Mapping[str, float]) -> str:
@@ -137,4 +137,4 @@ def _best_action(values: Mapping[str, float]) -> str:
 
 
 def _short(action: str) -> str:
-    return "·" if action == "check" else action.removeprefix("raise_").removesuffix("x")
+    return "·" if action == "check" else action.removeprefix("raise_")

@@ -33,6 +33,8 @@ class Population:
     kinds: np.ndarray
     strata: int = 1
     """Samples take turns among this many tables."""
+    surveyed: np.ndarray | None = None
+    """The rough losses by which the game chooses, if it does not use the true ones."""
 
 
 def holdem_population():
@@ -63,7 +65,11 @@ def dealt_population(name, strata):
         )
         driver.act(request, key.best_actions[0])
     kinds = np.unique(kinds, return_inverse=True)[1].reshape(samples, -1)
-    return Population(np.reshape(losses, (*kinds.shape, -1)), kinds >= 0, kinds, strata)
+    population = Population(np.reshape(losses, (*kinds.shape, -1)), kinds >= 0, kinds, strata)
+    if survey := game.survey(2**40, 0):
+        population.surveyed = survey.losses[:samples, None]
+        population.kinds = survey.kinds[:samples, None]
+    return population
 
 
 # A player is a function from losses to the chance of each action.
@@ -142,15 +148,16 @@ def sampled_blocks(name, population, seeds):
     """The losses and weights of each block of questions. There are enough for an exam a seed."""
     pool, strata, blocks = games.make(name).exam_pool, population.strata, []
     samples = round(pool.decisions * len(population.met) / population.met.sum())
-    at_stake = population.met & population.losses.any(axis=2)
+    surveyed = population.losses if population.surveyed is None else population.surveyed
+    at_stake = population.met & surveyed.any(axis=2)
     for block in range(seeds * QUESTIONS // pool.questions):
         rounds = np.random.default_rng([1, block]).integers(len(at_stake) // strata, size=samples)
         rows = np.sort(rounds * strata + np.arange(samples) % strata)
         places, steps = np.nonzero(at_stake[rows])
-        losses, kinds = (x[rows[places], steps] for x in (population.losses, population.kinds))
+        losses, kinds = (x[rows[places], steps] for x in (surveyed, population.kinds))
         shares = np.full(len(losses), 1 / samples)
         picked, weights = draw(losses, shares, kinds, pool.questions, str(block))
-        blocks.append((losses[picked], weights))
+        blocks.append((population.losses[rows[places[picked]], steps[picked]], weights))
     return tuple(map(np.concatenate, zip(*blocks, strict=True)))
 
 

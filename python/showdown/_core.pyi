@@ -148,6 +148,9 @@ class NoLimitTable:
     def answer_key(
         self, actions: bytes, hole: Cards, board: Cards, workers: int | None
     ) -> tuple[list[float], float]: ...
+    def rough_keys(
+        self, streets: bytes, seed: int, rows: tuple[int, int], workers: int | None
+    ) -> list[tuple[int, list[float], float]]: ...
 
 # River endgames. A table has a row for each hand and a column for each action.
 

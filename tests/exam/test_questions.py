@@ -14,7 +14,7 @@ from showdown._questions.pool import deal_pool
 from showdown.datasets import Recipe
 
 GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"
-SIZES = {"holdem": 600, "count": 600, "poker": 100, "endgame": 600}
+SIZES = {"holdem": 600, "count": 600, "poker": 40, "endgame": 600}
 
 
 @cache
@@ -79,6 +79,14 @@ def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
         same = played[fast.candidate(row).id]
         assert fast.candidate(row) == slow.candidate(same)
         assert list(losses) == list(slow.losses[same])
+
+
+def test_pokers_survey_is_close_to_the_full_keys():
+    game = games.make("poker")
+    game.exam_pool = games.ExamPool(decisions=20, questions=10)
+    for index, rough in enumerate(game.survey(5, 100).losses, start=100):
+        key = game.episode(5, index).answer_key("spot")
+        assert rough == pytest.approx([key.loss(action) for action in key.values], abs=1, rel=0.3)
 
 
 def test_a_longer_exam_begins_with_a_shorter_one():
@@ -157,7 +165,7 @@ def test_a_list_of_questions_passes_on_every_hook_that_applies_to_it():
     own_defaults = {
         *("deal_samples", "episode", "samples_per_episode", "other_players", "model_for"),
         *("solve", "narrator", "question_scorer", "question_reporter"),
-        *("survey", "exam_pool", "bots_read_episode"),
+        *("survey", "exam_pool", "exam_source", "bots_read_episode"),
     }
     game = games.make("holdem")
     game.exam_pool = games.ExamPool(decisions=30, questions=10)

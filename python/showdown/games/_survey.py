@@ -26,6 +26,10 @@ class Survey(NamedTuple):
     steps: NDArray[np.intp]
     """How many decisions of that sample come before it."""
     losses: NDArray[np.float64]
-    """A column for each action, and zeros in any that are left over."""
+    """A column for each action, and zeros in any that are left over.
+
+    They only set the chances of the draw, so they may be rough, but never all zero if a wrong
+    answer exists.
+    """
     kinds: NDArray[np.intp]
     """Equal for decisions that are alike, such as those of one stage and best action."""

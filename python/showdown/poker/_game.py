@@ -18,6 +18,7 @@ from showdown.poker._options import STREETS, PokerOptions
 from showdown.poker._panels import PokerReporter
 from showdown.poker._rewards import WEIGHTS, RewardScorer, rewards
 from showdown.poker._spot import REPLY_FORMAT, Spot
+from showdown.poker._survey import survey
 
 
 class Poker(games.Game[PokerOptions]):
@@ -28,7 +29,8 @@ class Poker(games.Game[PokerOptions]):
     sample_name = "spot"
     part_order = STREETS
     reward_weights = WEIGHTS
-    exam_pool = games.ExamPool(decisions=300, questions=100)  # each key is sampled
+    # In a much smaller pool, one large pot would outweigh all the other questions.
+    exam_pool = games.ExamPool(decisions=6000, questions=300)
     bots_read_episode = False
 
     def __init__(
@@ -78,6 +80,10 @@ class Poker(games.Game[PokerOptions]):
     def default_system_prompt(self) -> str:
         given = self.options.system_prompt
         return _prompt.SYSTEM_PROMPT if given is None else given
+
+    def survey(self, seed: int, first_episode: int) -> games.Survey:
+        spots = range(first_episode, first_episode + self.exam_pool.decisions)
+        return survey(self.options, self._table, seed, spots)
 
     def rules(self) -> dict[str, Any]:
         left_out = {"dataset_size", "seed", "system_prompt", "opponent_mode"}

@@ -103,6 +103,25 @@ impl NoLimitTable {
         let key = workers.step(py, work)?.map_err(input_error)?;
         Ok((key.chips, key.standard_error))
     }
+
+    /// For each row from the first of `rows` up to the second: its street, and a rough `answer_key`.
+    fn rough_keys(
+        &self,
+        py: Python<'_>,
+        streets: &[u8],
+        seed: u64,
+        rows: [u64; 2],
+        workers: Workers,
+    ) -> PyResult<Vec<(usize, [f64; 3], f64)>> {
+        let streets = decode(streets, &Street::ALL, "street")?;
+        let work =
+            || nolimit::rough_keys(self.stakes, &self.opponents, &streets, seed, rows[0]..rows[1]);
+        let keys = workers.step(py, work)?.map_err(input_error)?;
+        Ok(keys
+            .iter()
+            .map(|(street, key)| (*street as usize, key.chips, key.standard_error))
+            .collect())
+    }
 }
 
 impl NoLimitTable {

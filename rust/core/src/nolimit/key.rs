@@ -1,11 +1,12 @@
 //! The value of each action against rule opponents, from what the seat to move can see.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::pots::Pots;
-use super::{Action, Betting, MAX_SEATS, Opponents, Stream, refusal};
+use super::{Action, Betting, MAX_SEATS, Opponents, Spot, Stakes, Stream, Street, refusal};
 use crate::{Card, Error, Evaluator, Hand};
 
 /// Sampling stops once every difference has a standard error below this, in big blinds.
@@ -15,6 +16,7 @@ const BLOCK_DEALS: u64 = 4096;
 /// Enough to meet a rare bad card, without which the error would look too small.
 const FIRST_BLOCKS: u64 = 8;
 const MAX_BLOCKS: u64 = 512;
+const ROUGH_DEALS: u64 = 512;
 
 /// The expected chip change over the whole hand, if the seat checks and calls after this action.
 ///
@@ -34,28 +36,35 @@ pub fn answer_key(
     hole: &[Card],
     board: &[Card],
 ) -> Result<AnswerKey, Error> {
-    let hero = betting.actor().ok_or_else(|| refusal("the hand is over"))?;
-    if hole.len() != 2 {
-        return Err(Error::HoleSize(hole.len()));
-    }
-    if board.len() != betting.street().board_size() {
-        return Err(refusal(format!("this street does not have {} board cards", board.len())));
-    }
-    let seen = Hand::new(&[hole, board].concat())?;
-    let pots_after = |action| Pots::after(action, betting, hero, opponents);
-    let (call, raise) = rayon::join(|| pots_after(Action::Call), || pots_after(Action::Raise));
-    let checks = betting.legal(Action::Fold) == Action::Call;
-    let showdown = Showdown {
-        hole: Hand::new(hole)?,
-        board: Hand::new(board)?,
-        unseen: seen.unseen().collect(),
-        opponents: betting.live_count() - 1,
-        pots: [if checks { call } else { pots_after(Action::Fold) }, call, raise],
-    };
+    let showdown = Showdown::new(betting, opponents, hole, board)?;
     Ok(match (showdown.opponents, board.len()) {
         (1, 5) => showdown.enumerate(),
         _ => showdown.sample(TARGET_ERROR * betting.stakes().big_blind() as f64),
     })
+}
+
+/// The street and a rough key of each of these rows, for choosing among many spots.
+pub fn rough_keys(
+    stakes: Stakes,
+    opponents: &Opponents,
+    streets: &[Street],
+    seed: u64,
+    rows: Range<u64>,
+) -> Result<Vec<(Street, AnswerKey)>, Error> {
+    let of_row = |row| {
+        let spot = Spot::of_row(stakes, opponents, streets, seed, row)?;
+        let (betting, _) = Betting::replay(stakes, &spot.actions)?;
+        let cards: Vec<Card> = spot.deal.cards().collect();
+        let hole = &cards[2 * spot.hero..][..2];
+        let board = &cards[cards.len() - 5..][..betting.street().board_size()];
+        // No exact key reaches this block, so its errors are independent of theirs.
+        let sums = Showdown::new(&betting, opponents, hole, board)?.block(MAX_BLOCKS, ROUGH_DEALS);
+        Ok((
+            betting.street(),
+            AnswerKey { chips: sums.means(), standard_error: sums.standard_error() },
+        ))
+    };
+    rows.into_par_iter().map(of_row).collect()
 }
 
 struct Showdown {
@@ -67,6 +76,32 @@ struct Showdown {
 }
 
 impl Showdown {
+    fn new(
+        betting: &Betting,
+        opponents: &Opponents,
+        hole: &[Card],
+        board: &[Card],
+    ) -> Result<Self, Error> {
+        let hero = betting.actor().ok_or_else(|| refusal("the hand is over"))?;
+        if hole.len() != 2 {
+            return Err(Error::HoleSize(hole.len()));
+        }
+        if board.len() != betting.street().board_size() {
+            return Err(refusal(format!("this street does not have {} board cards", board.len())));
+        }
+        let seen = Hand::new(&[hole, board].concat())?;
+        let pots_after = |action| Pots::after(action, betting, hero, opponents);
+        let (call, raise) = rayon::join(|| pots_after(Action::Call), || pots_after(Action::Raise));
+        let checks = betting.legal(Action::Fold) == Action::Call;
+        Ok(Self {
+            hole: Hand::new(hole)?,
+            board: Hand::new(board)?,
+            unseen: seen.unseen().collect(),
+            opponents: betting.live_count() - 1,
+            pots: [if checks { call } else { pots_after(Action::Fold) }, call, raise],
+        })
+    }
+
     /// A heads-up river has only 990 deals.
     fn enumerate(&self) -> AnswerKey {
         let mut sums = Sums::default();
@@ -81,7 +116,8 @@ impl Showdown {
     fn sample(&self, target_error: f64) -> AnswerKey {
         let (mut sums, mut done, mut wanted) = (Sums::default(), 0, FIRST_BLOCKS);
         loop {
-            let blocks: Vec<Sums> = (done..wanted).into_par_iter().map(|b| self.block(b)).collect();
+            let blocks: Vec<Sums> =
+                (done..wanted).into_par_iter().map(|b| self.block(b, BLOCK_DEALS)).collect();
             // Added in order, so that rounding is the same on any number of threads.
             blocks.iter().for_each(|block| sums.absorb(block));
             done = wanted;
@@ -94,13 +130,13 @@ impl Showdown {
         }
     }
 
-    fn block(&self, index: u64) -> Sums {
+    fn block(&self, index: u64, deals: u64) -> Sums {
         // Seeded by the cards in view: one spot has one key, and two spots have independent errors.
         let seed = self.unseen.iter().map(|card| 1 << card.id()).sum();
         let mut generator = Stream::KeyDeals.generator(seed, index);
         let (mut deck, mut sums) = (self.unseen.clone(), Sums::default());
         let (evaluator, needed) = (Evaluator::get(), 5 - self.board.len() + 2 * self.opponents);
-        for _ in 0..BLOCK_DEALS {
+        for _ in 0..deals {
             generator.shuffle_front(&mut deck, needed);
             sums.add(self.values(evaluator, &deck[..needed]));
         }

@@ -36,7 +36,7 @@ mod spot;
 
 pub use betting::{Action, Betting, MAX_CHIPS, MAX_RAISES, MAX_SEATS, Move, Stakes, Street};
 pub use deal::Deal;
-pub use key::{AnswerKey, answer_key};
+pub use key::{AnswerKey, answer_key, rough_keys};
 pub use opponents::Opponents;
 pub use spot::Spot;
 

@@ -84,9 +84,9 @@ def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
 def test_pokers_survey_is_close_to_the_full_keys():
     game = games.make("poker")
     game.exam_pool = games.ExamPool(decisions=20, questions=10)
-    for index, rough in enumerate(game.survey(5, 100).losses, start=100):
-        key = game.episode(5, index).answer_key("spot")
-        assert rough == pytest.approx([key.loss(action) for action in key.values], abs=1, rel=0.3)
+    keys = [game.episode(5, index).answer_key("spot") for index in range(100, 120)]
+    full = np.array([[key.loss(action) for action in key.values] for key in keys])
+    assert abs(game.survey(5, 100).losses - full).mean() < 0.1 * full.mean()
 
 
 def test_a_longer_exam_begins_with_a_shorter_one():

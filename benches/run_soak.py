@@ -81,10 +81,10 @@ def main() -> None:
     everything, unlogged, start_up = logged_prompts("unbroken"), {}, 1.0
 
     with ChatServer(unreliable) as server:
-        for sitting in range(KILLS + 1):
-            key = os.environ["SOAK_KEY"] = f"sitting-{sitting}"
+        for attempt in range(KILLS + 1):
+            key = os.environ["SOAK_KEY"] = f"attempt-{attempt}"
             unlogged[key] = everything - logged_prompts("killed")
-            if sitting < KILLS:
+            if attempt < KILLS:
                 start_up = kill_one_sitting(server, key, start_up)
         final = showdown_json(*command(server, "killed"))
 

@@ -6,7 +6,7 @@ import json
 import time
 from collections.abc import Generator, Iterable, Iterator
 from hashlib import blake2b
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
@@ -116,15 +116,13 @@ def _is_selected(game: Game[Any], selection: Selection, turn: Turn) -> bool:
         return False
     if (key := turn.episode.answer_key(turn.decision.id)) is None:
         raise InputError(f"a dataset needs an answer key, and these {game.name} options give none")
-    margin, most = key.margin, selection.max_margin
-    return selection.min_margin <= margin and (most is None or margin <= most)
+    least, most = selection.min_margin, selection.max_margin
+    return (not least or least <= key.margin) and (most is None or key.margin <= most)
 
 
 def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, supervised: bool) -> Row:
     decision, key = turn.decision, turn.key
-    messages: list[RowMessage] = [
-        {"role": message["role"], "content": message["content"]} for message in decision.messages
-    ]
+    messages = cast("list[RowMessage]", decision.messages)
     if supervised:
         target = game.supervised_reply(decision) or find_bot(game, BEST_BOT)(turn)
         messages.append({"role": "assistant", "content": json.dumps(dict(target))})

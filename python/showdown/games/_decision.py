@@ -65,6 +65,5 @@ class AnswerKey:
     @property
     def margin(self) -> float:
         """How far the best action is ahead of the next that does something else."""
-        distinct = (value for action, value in self.values.items() if action not in self.aliases)
-        ranked = sorted(distinct, reverse=True)
-        return ranked[0] - ranked[1] if len(ranked) > 1 else 0.0
+        ranked = sorted([v for action, v in self.values.items() if action not in self.aliases])
+        return ranked[-1] - ranked[-2] if len(ranked) > 1 else 0.0

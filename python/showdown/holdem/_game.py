@@ -225,8 +225,9 @@ def _rule_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
 
 
 def _best_reply(turn: Turn) -> dict[str, str]:
-    values = ", ".join(f"{action} {value:+.2f}" for action, value in turn.key.values.items())
-    return _reply(turn.key.best_actions[0], f"Expected antes: {values}.")
+    key = turn.key
+    values = ", ".join([f"{action} {value:+.2f}" for action, value in key.values.items()])
+    return _reply(key.best_actions[0], f"Expected antes: {values}.")
 
 
 def _best_action(values: Mapping[str, float]) -> str:

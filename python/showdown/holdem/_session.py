@@ -42,7 +42,7 @@ def dealt_hand(seed: int, number: int, *, alone: bool = False) -> Deal:
 
 @lru_cache(maxsize=4)
 def _dealt_block(seed: int, block: int, size: int) -> list[Deal]:
-    shuffles = deal_batch(seed, size, start=block * size)
+    shuffles = deal_batch(seed, size, start=block * size, threads=1)
     names = np.array(card_names(range(52)), object)[shuffles].tolist()
     return [Deal(cards[0:2], cards[2:4], cards[4:9]) for cards in map(tuple, names)]
 

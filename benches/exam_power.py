@@ -20,7 +20,7 @@ from showdown._questions.draw import draw
 from showdown._statistics import estimate, gamma_interval, paired_interval
 
 QUESTIONS, ORDINARY_HANDS = 600, 300
-POPULATION = {"holdem": 1_000_000, "count": 3000, "poker": 4000}
+POPULATION = {"holdem": 1_000_000, "count": 3000, "poker": 18_000}
 
 
 @dataclass
@@ -66,9 +66,9 @@ def dealt_population(name, strata):
         driver.act(request, key.best_actions[0])
     kinds = np.unique(kinds, return_inverse=True)[1].reshape(samples, -1)
     population = Population(np.reshape(losses, (*kinds.shape, -1)), kinds >= 0, kinds, strata)
+    game.exam_pool = games.ExamPool(decisions=samples, questions=QUESTIONS)
     if survey := game.survey(2**40, 0):
-        population.surveyed = survey.losses[:samples, None]
-        population.kinds = survey.kinds[:samples, None]
+        population.surveyed, population.kinds = survey.losses[:, None], survey.kinds[:, None]
     return population
 
 

@@ -207,6 +207,11 @@ def test_a_bad_row_leaves_the_old_output(source, place):
     assert Path("out.parquet").read_text() == "old"
 
 
+def test_json_lines_may_hold_the_nan_that_python_writes():
+    Path("in.jsonl").write_text(json.dumps({"hole": "AhKd", "score": float("nan")}))
+    assert showdown("ev", "--file", "in.jsonl").stdout.startswith('{"hole": "AhKd", "score": NaN, ')
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -9,12 +9,13 @@ import json
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -233,19 +234,20 @@ def _read_json_lines(pieces: Iterator[str]) -> Iterator[Chunk]:
 
 
 def _parse_objects(texts: list[str], numbers: Sequence[int]) -> list[dict[str, Any]]:
-    # This is json.loads without its checks of the text around the value, which cost as much again.
-    rows, scan = [], json.JSONDecoder().raw_decode
+    with suppress(ValueError, RecursionError):
+        return list(map(msgspec.json.Decoder(dict).decode, texts))
+    # Slower, but it names the bad line, and it reads the NaN that Python's json writes.
+    rows = []
     for text, number in zip(texts, numbers, strict=True):
         try:
-            row, end = scan(text)
+            rows.append(json.loads(text))
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"line {number} is not JSON ({getattr(error, 'msg', error)}): JSON Lines has one "
                 "whole object on each line"
             ) from None
-        if end != len(text) or not isinstance(row, dict):
+        if not isinstance(rows[-1], dict):
             raise InputError(f"line {number} must be one JSON object: JSON Lines has one on each")
-        rows.append(row)
     return rows
 
 

@@ -192,6 +192,24 @@ def test_one_cost_cap_holds_for_all_models_and_across_resumes(serve):
         assert (f"of --max-cost {cap}" in done.stderr) == bool(expect)
 
 
+def test_a_quick_model_does_not_spend_what_a_slow_one_has_in_flight(serve):
+    answer = served(always_4x)
+
+    def slow(request):
+        if len(servers[0].requests) > 1:  # the first reply shows the price, and the rest follow it
+            time.sleep(1)
+        return answer(request)
+
+    def quick(request):
+        wait_until(lambda: len(servers[0].requests) > 5)
+        return answer(request)
+
+    servers = [serve(slow), serve(quick)]
+    top = 'game = "holdem"\nepisodes = 1\ninput_price = 1000\noutput_price = 0\nmax_cost = 10\n'
+    command("suite", suite_file(top + models(a=servers[0].url, b=servers[1].url)), expect=1)
+    assert 10 <= sum(len(server.requests) for server in servers) <= 12
+
+
 def test_a_missing_key_stops_only_its_model():
     done = command("suite", suite_file(BOTS.replace("bot:passive", "openai:x")), "--json", expect=1)
     assert [cell["summary"]["complete"] for cell in json.loads(done.stdout)["cells"]] == [

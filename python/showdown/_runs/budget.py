@@ -29,9 +29,10 @@ class Budget:
             cost = sum(each.cost(player) or 0.0 for player in each.tallies)
             spent += cost
             expected += cost * (1 + waiting / max(1, _priced_replies(each)))
-        if spent >= self._cap:
+        if spent >= self._cap or (expected >= self._cap and not in_flight):
+            others = "" if spent >= self._cap else ", and other runs have asked for the rest"
             raise SpendingCapReached(
-                f"spent {spent:.4f} of --max-cost {self._cap:g}; raise it to go on"
+                f"spent {spent:.4f} of --max-cost {self._cap:g}{others}; raise it to go on"
             )
         # Until a run's first reply has shown what one costs, it sends one at a time.
         return not in_flight or (_priced_replies(run) > 0 and expected < self._cap)

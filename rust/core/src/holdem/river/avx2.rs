@@ -6,7 +6,7 @@ use std::mem::transmute;
 use fearless_simd::x86::Avx2;
 
 use super::{SUITED, Tally};
-use crate::holdem::lanes::{CLASS_RANKS, CLASSES, LANES, Lanes};
+use crate::holdem::lanes::{CLASS_RANKS, CLASSES, LANES, Lanes, each};
 use crate::holdem::places::Place;
 
 // There is no byte multiplication, so the number of holdings in a class comes from adding a code
@@ -55,10 +55,10 @@ const RANKS: [[__m256i; 3]; 2] = {
 #[inline(always)]
 fn weights(_: Avx2, deck: u64) -> [__m256i; 3] {
     let [codes, weights_by_sum] = CODES_AND_WEIGHTS;
-    let deck = deck | u64::from(PAIRED_CARDS) << (4 * PAIRED_RANK);
     // SAFETY: an `Avx2` proves that the CPU has AVX2.
     unsafe {
-        let nibbles = _mm256_set1_epi64x(deck as i64);
+        let paired = _mm256_set1_epi64x(i64::from(PAIRED_CARDS) << (4 * PAIRED_RANK));
+        let nibbles = _mm256_add_epi8(_mm256_set1_epi64x(deck as i64), paired);
         let bytes = _mm256_unpacklo_epi8(nibbles, _mm256_srli_epi64(nibbles, 4));
         let codes = _mm256_shuffle_epi8(codes, _mm256_and_si256(bytes, _mm256_set1_epi8(0xf)));
         let mut weights = [_mm256_setzero_si256(); 3];
@@ -75,16 +75,31 @@ fn weights(_: Avx2, deck: u64) -> [__m256i; 3] {
     }
 }
 
+/// A river's steps are one long chain. With a loop for each step, the CPU overlaps more rivers.
 #[inline(always)]
-pub(super) fn tally(avx2: Avx2, row: &Lanes<i8>, deck: u64, player: Place) -> Tally {
-    // SAFETY: an `Avx2` proves that the CPU has AVX2, and lanes of bytes are three valid vectors.
+pub(super) fn tally<const N: usize>(
+    avx2: Avx2,
+    rows: &[&Lanes<i8>; N],
+    decks: &[u64; N],
+    places: &[i8; N],
+) -> [Tally; N] {
+    let weights = each!(at in N => weights(avx2, decks[at]));
+    let quarters = each!(at in N => quarters(avx2, rows[at], weights[at], Place(places[at])));
+    each!(at in N => Tally(quarters[at].iter().sum()))
+}
+
+/// Four numbers that add up to a river's [`Tally`].
+#[inline(always)]
+fn quarters(_: Avx2, row: &Lanes<i8>, weights: [__m256i; 3], player: Place) -> [u64; 4] {
+    // SAFETY: an `Avx2` proves that the CPU has AVX2. The transmutations are between plain numbers
+    // of the same size.
     unsafe {
         let row = transmute::<Lanes<i8>, [__m256i; 3]>(*row);
         let (player, pair) = (_mm256_set1_epi8(player.0), _mm256_set1_epi8(Place::PAIR.0));
         let next = _mm256_add_epi8(player, _mm256_set1_epi8(1));
         let zero = _mm256_setzero_si256();
         let mut sums = [zero; 3];
-        for (places, weights) in row.into_iter().zip(weights(avx2, deck)) {
+        for (places, weights) in row.into_iter().zip(weights) {
             let tests = [
                 _mm256_cmpgt_epi8(player, places),
                 _mm256_cmpgt_epi8(next, places),
@@ -95,15 +110,12 @@ pub(super) fn tally(avx2: Avx2, row: &Lanes<i8>, deck: u64, player: Place) -> Ta
             }
         }
         // The three sums finish together, as 16-bit fields of one integer.
-        let fields = _mm256_or_si256(
+        transmute::<__m256i, [u64; 4]>(_mm256_or_si256(
             _mm256_sad_epu8(sums[0], zero),
             _mm256_or_si256(
                 _mm256_slli_epi64(_mm256_sad_epu8(sums[1], zero), 16),
                 _mm256_slli_epi64(_mm256_sad_epu8(sums[2], zero), 32),
             ),
-        );
-        let half =
-            _mm_add_epi64(_mm256_castsi256_si128(fields), _mm256_extracti128_si256(fields, 1));
-        Tally(_mm_cvtsi128_si64(_mm_add_epi64(half, _mm_unpackhi_epi64(half, half))) as u64)
+        ))
     }
 }

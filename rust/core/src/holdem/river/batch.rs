@@ -12,7 +12,7 @@ use super::{deck, place_and_tally, tally_holding};
 use crate::Hand;
 use crate::batch::BadRow;
 use crate::cpu::prefetch;
-use crate::holdem::lanes::{Bytes, LANES, Lanes, PART, Words, class_of, set_bits};
+use crate::holdem::lanes::{Bytes, LANES, Lanes, PART, Words, class_of, each, set_bits};
 use crate::holdem::places::Place;
 use crate::holdem::showdowns::Rivers;
 use crate::holdem::tables::Tables;
@@ -133,12 +133,10 @@ pub(in crate::holdem) fn count_part<S: Simd, const SHOWN: usize>(
         }
     }
 
-    let (mut places, mut tallies) = ([0; PART], [0; PART]);
-    for (lane, row) in located.rows.iter().enumerate() {
-        places[lane] = row.0[usize::from(located.classes[lane])];
-        let (place, unseen) = (Place(places[lane]), located.decks[lane]);
-        tallies[lane] = tally_holding(simd, row, place, unseen, shown_decks[lane], SHOWN).0;
-    }
+    let mut places =
+        each!(lane in PART => located.rows[lane].0[usize::from(located.classes[lane])]);
+    let tallies = tally_holding(simd, &located.rows, &places, &located.decks, &shown_decks, SHOWN);
+    let mut tallies = each!(lane in PART => tallies[lane].0);
 
     let suited = Bytes::load_array(simd, located.suited);
     let strong = Bytes::load_array(simd, places).simd_gt(Place::FLUSH.0);

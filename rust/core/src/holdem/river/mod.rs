@@ -15,7 +15,7 @@ pub(super) use batch::count_part;
 
 use super::Spot;
 use super::flushes::{Draws, Flushes, Suited};
-use super::lanes::{Lanes, class_of};
+use super::lanes::{Lanes, class_of, each};
 use super::places::Place;
 use super::showdowns::Showdowns;
 use super::tables::Tables;
@@ -46,7 +46,9 @@ fn place_and_tally(simd: impl Simd, tables: &Tables, spot: &Spot, shown: usize) 
         (place, flushes) = (place.max(counted.place), counted.into());
     }
     let deck = |pile: Pile| deck(pile.rank_counts(), pile.ranks_in(suit), on_board);
-    (place, tally_holding(simd, row, place, deck(unseen), deck(spot.shown.into()), shown) + flushes)
+    let [tally] =
+        tally_holding(simd, &[row], &[place.0], &[deck(unseen)], &[deck(spot.shown.into())], shown);
+    (place, tally + flushes)
 }
 
 /// The cards from which the dealer draws no flush, as [`tally`] takes them. Decks add as their
@@ -62,18 +64,22 @@ pub(super) const fn deck(rank_counts: u64, suited: u16, on_board: usize) -> u64 
 
 /// [`tally`] for the holdings of all the `count` cards of `shown`, and the rest from `unseen`.
 #[inline(always)]
-fn tally_holding(
+fn tally_holding<const N: usize>(
     simd: impl Simd,
-    row: &Lanes<i8>,
-    player: Place,
-    unseen: u64,
-    shown: u64,
+    rows: &[&Lanes<i8>; N],
+    places: &[i8; N],
+    unseen: &[u64; N],
+    shown: &[u64; N],
     count: usize,
-) -> Tally {
+) -> [Tally; N] {
     match count {
-        0 => tally(simd, row, unseen, player),
-        1 => tally(simd, row, unseen + shown, player) - tally(simd, row, unseen, player),
-        _ => tally(simd, row, shown, player),
+        0 => tally(simd, rows, unseen, places),
+        1 => {
+            let with = tally(simd, rows, &each!(at in N => unseen[at] + shown[at]), places);
+            let without = tally(simd, rows, unseen, places);
+            each!(at in N => with[at] - without[at])
+        }
+        _ => tally(simd, rows, shown, places),
     }
 }
 
@@ -117,15 +123,20 @@ impl Sub for Tally {
 /// Added to a rank's number of cards in a deck, says that one of them is of the flush suit.
 const SUITED: u8 = 8;
 
-/// Counts the holdings that can be drawn from a deck, but for those of two [`SUITED`] cards. The
-/// deck has four bits for each rank, holding its number of cards.
+/// On each of `N` rivers, counts the holdings that can be drawn from a deck, but for those of two
+/// [`SUITED`] cards. A deck has four bits for each rank, holding its number of cards.
 #[inline(always)]
-pub(super) fn tally(simd: impl Simd, row: &Lanes<i8>, deck: u64, player: Place) -> Tally {
+pub(super) fn tally<const N: usize>(
+    simd: impl Simd,
+    rows: &[&Lanes<i8>; N],
+    decks: &[u64; N],
+    places: &[i8; N],
+) -> [Tally; N] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
-        return avx2::tally(avx2, row, deck, player);
+        return avx2::tally(avx2, rows, decks, places);
     }
-    portable::tally(simd, row, deck, player)
+    each!(at in N => portable::tally(simd, rows[at], decks[at], Place(places[at])))
 }
 
 /// Rank counts (four bits a rank) from a set of ranks (one bit a rank).

@@ -53,8 +53,8 @@ pub(super) struct Hidden<'a, S> {
 impl<S: Simd> Hidden<'_, S> {
     #[inline(always)]
     fn count(&self, deck: u64, place: Place, flushes: Tally) -> Counts<1> {
-        let river =
-            (river::tally(self.simd, self.row, deck, place) + flushes).showdowns(place, 990);
+        let river = (river::tally(self.simd, &[self.row], &[deck], &[place.0])[0] + flushes)
+            .showdowns(place, 990);
         let (wins, not_lost) = ([river.wins], [990 - river.losses]);
         Counts { place, wins, not_lost, unqualified: [river.unqualified] }
     }

@@ -48,9 +48,11 @@ Row = tuple[str, str, str]
 
 def measure(rounds: int, ompeval: Path | None, folder: Path) -> dict[str, Time]:
     """The quickest sample of each work. A machine's speed drifts, so they all take turns."""
-    works = [*rivals.in_rust(), *timings.kernels(1), *timings.kernels(2)]
-    works += [rivals.ompeval(ompeval, folder)] if ompeval else []
-    works += [*timings.other_queries(), *rivals.in_python(), *timings.files(folder)]
+    kernels = [*rivals.in_rust(), *timings.kernels(1), *timings.kernels(2)]
+    kernels += [rivals.ompeval(ompeval, folder)] if ompeval else []
+    # Most rows are measured against these, so they get three turns a round.
+    works = [*kernels, *timings.other_queries(), *rivals.in_python()]
+    works += [*kernels, *timings.files(folder), *kernels]
     portable, quickest = os.environ | {"SHOWDOWN_PORTABLE": "1"}, {}
     for number in range(1, rounds + 1):
         print(f"round {number} of {rounds}", file=sys.stderr)
@@ -155,7 +157,7 @@ def main() -> None:
     parser.add_argument(
         "--ompeval", type=Path, help="a checkout of OMPEval, with its evaluator built"
     )
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=6)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         times = measure(arguments.rounds, arguments.ompeval, Path(folder))

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, cast
 
@@ -94,8 +94,7 @@ class JsonChunk(Chunk):
         return _as_texts(self.values(place))
 
     def values(self, place: int) -> list[Any]:
-        name = self.names[place]
-        return [row.get(name) for row in self._rows]
+        return list(map(dict.get, self._rows, repeat(self.names[place])))
 
     def cards(self, place: int) -> list[Any]:
         return _without_nulls(self.values(place))

@@ -11,6 +11,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 from datasets import load_dataset
 
+from showdown import grade
 from showdown._rows import legal_values, read_rows
 from showdown.datasets import Recipe
 from showdown.integrations.trl import ev_reward
@@ -39,8 +40,8 @@ def test_every_row_comes_back(builder, game, options, n):
     recipe = Recipe(game, options=options)
     for theirs, ours in zip(loaded(recipe, builder, n), recipe.rows(n), strict=True):
         assert legal_values(theirs.pop("values")) == pytest.approx(ours.pop("values"), abs=1e-9)
-        for name in ("margin", "standard_error"):
-            assert theirs.pop(name) == pytest.approx(ours.pop(name), abs=1e-9)
+        for name in ("margin", "standard_error", "beliefs"):
+            assert theirs.pop(name, 0) == pytest.approx(ours.pop(name, 0), abs=1e-9)
         if builder == "parquet":
             theirs |= {name: json.loads(theirs[name]) for name in ("observation", "options")}
         assert theirs == ours
@@ -49,10 +50,14 @@ def test_every_row_comes_back(builder, game, options, n):
 @pytest.mark.parametrize("builder", FORMATS)
 @pytest.mark.parametrize("game", ["holdem", "count", "poker", "endgame"])
 def test_loaded_columns_feed_the_reward(builder, game):
-    columns = loaded(Recipe(game, supervised=True), builder, 40)[:]
-    best_replies = [messages[-1:] for messages in columns["messages"]]
-    rewards = ev_reward(prompts=columns.pop("messages"), completions=best_replies, **columns)
-    assert rewards == pytest.approx([0] * 40, abs=1e-9)
+    recipe = Recipe(game, supervised=True)
+    columns = loaded(recipe, builder, 40)[:]
+    targets = [messages[-1:] for messages in columns["messages"]]
+    rewards = ev_reward(prompts=columns.pop("messages"), completions=targets, **columns)
+    grades = [grade(row, row["messages"][-1]["content"]) for row in recipe.rows(40)]
+    assert rewards == pytest.approx([-record.loss for record in grades], abs=1e-9)
+    # The Count's targets do not know the hidden table, which its keys do.
+    assert game == "count" or rewards == pytest.approx([0] * 40, abs=1e-9)
 
 
 @pytest.mark.parametrize("builder", FORMATS)

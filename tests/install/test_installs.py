@@ -33,13 +33,7 @@ def tool(name, *arguments, **options):
 @pytest.fixture(scope="module")
 def build_environment(tmp_path_factory):
     """The builds share compiled dependencies with each other, and nothing with the checkout."""
-    return os.environ | {
-        "CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target")),
-        # Optimising would take much of these tests' time, and changes nothing they check.
-        "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
-        "CARGO_PROFILE_RELEASE_LTO": "off",
-        "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "16",
-    }
+    return os.environ | {"CARGO_TARGET_DIR": str(tmp_path_factory.mktemp("target"))}
 
 
 @pytest.fixture(scope="module")

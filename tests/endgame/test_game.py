@@ -10,6 +10,7 @@ import pytest
 import showdown
 from showdown import InputError, endgame, games
 from showdown._questions import make_exam
+from showdown.endgame import _river
 from showdown.endgame._prompt import read_mix
 from showdown.games import Turn
 from support.cli import logged, showdown_json
@@ -244,3 +245,13 @@ def test_bad_options_are_refused_before_a_folder_is_made(options, arguments, cau
     with pytest.raises(InputError, match=cause):
         showdown.run("endgame", "bot:random", options=options, out="run", **arguments)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(("seed", "index"), [(9, 210), (43, 168), (46, 208)])
+def test_a_dealt_endgame_with_nothing_to_ask_gives_way_to_another(seed, index):
+    river, _ = _river.deal(seed, index)
+    stated = games.make("endgame", river.observation() | {"board": "".join(river.board)})
+    with pytest.raises(InputError, match="nothing to ask"):
+        stated.episode(seed, index)
+    [decision] = games.make("endgame").episode(seed, index).open_decisions()
+    assert tuple(decision.observation["board"]) != river.board

@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from showdown import games
 from showdown._errors import InputError
+from showdown._limits import MAX_EPISODES
 from showdown._spot_names import in_words
 from showdown.endgame import _bots, _prompt, _river, _scorer
-from showdown.endgame._key import read_ahead
+from showdown.endgame._key import key_of, read_ahead
 from showdown.endgame._narrator import EndgameNarrator
 from showdown.endgame._options import EndgameOptions
 from showdown.endgame._panels import EndgameReporter
@@ -69,8 +70,7 @@ class Endgame(games.Game[EndgameOptions]):
         if river := self.options.river():
             story: list[str] = []
         else:
-            read_ahead(lambda at: _river.deal(seed, at)[0], index)
-            river, story = _river.deal(seed, index)
+            river, story = _dealt(seed, index)
         if self.options.whole_range:
             return WholeRange(index, river, story, self.system_prompt)
         return Spots(seed, index, river, story, self.samples_per_episode, self.system_prompt)
@@ -133,3 +133,13 @@ class Endgame(games.Game[EndgameOptions]):
 
     def narrator(self) -> games.Narrator:
         return EndgameNarrator()
+
+
+def _dealt(seed: int, index: int) -> tuple[_river.River, list[str]]:
+    """An episode's endgame. One in thousands has nothing to ask, and a spare takes its place."""
+    read_ahead(lambda at: _river.deal(seed, at)[0], index)
+    while True:
+        river, story = _river.deal(seed, index)
+        if key_of(river).has_questions:
+            return river, story
+        index += MAX_EPISODES

@@ -23,6 +23,8 @@ class Key:
         self.solution = Solution(solved["profile"])
         self.dropped = solved["dropped"]
         """The share of the decisions that the equilibrium reaches on which two solves disagree."""
+        self.has_questions = bool(solved["weights"].any())
+        """Whether some answer is surely wrong."""
         self._solved = solved
         self._turns = {river.named(turn.history): turn for turn in self.solution.turns}
         self._errors = {turn: np.full(len(turn.hands), np.nan) for turn in self.solution.turns}
@@ -39,9 +41,9 @@ class Key:
 
     def draw(self, points: Floats) -> list[tuple[Turn, int]]:
         """A turn and a hand's row for each point in [0, 1), by the questions' weights."""
-        ends = np.cumsum(self._solved["weights"])
-        if not ends.any():
+        if not self.has_questions:
             raise InputError("there is nothing to ask: in this endgame no answer is surely wrong")
+        ends = np.cumsum(self._solved["weights"])
         picked = np.searchsorted(ends, points * ends[-1], side="right")
         turns, rows = self._solved["turns"][picked].tolist(), self._solved["hands"][picked].tolist()
         return [(self.solution.turns[turn], row) for turn, row in zip(turns, rows, strict=True)]

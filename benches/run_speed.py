@@ -14,6 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.models import whimsical
 from support.server import ChatServer
 
+ROUNDS = 3  # a machine's speed drifts, so the versions take turns and the quickest time counts
 HANDS_PER_SESSION = 30
 REPLY_SECONDS = 0.2
 CONCURRENCY = 64
@@ -55,13 +58,17 @@ def bulk_work(pythons: list[str], hands: int) -> None:
         "Report them": "report {}",
         f"Export {hands:,} rows as Parquet": f"dataset holdem -n {hands} --out {{}}/rows.parquet",
     }
+    costs = defaultdict(list)
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            for (work, command), (n, python) in product(commands.items(), enumerate(pythons)):
+                costs[work, n].append(measure(python, *command.format(f"{folder}/{n}").split()))
     print("| Work | Other | This | Times as fast | Other's memory | This one's |")
     print("|---|--:|--:|--:|--:|--:|")
-    for work, command in commands.items():
-        costs = [measure(python, *command.format(n).split()) for n, python in enumerate(pythons)]
-        print_row(work, *costs)
+    for work in commands:
+        print_row(work, min(costs[work, 0]), min(costs[work, 1]))
     rounds = [[measure(python, "ev", "AhKd") for python in pythons] for _ in range(11)]
-    print_row("`showdown ev AhKd`", *(sorted(costs)[5] for costs in zip(*rounds, strict=True)))
+    print_row("`showdown ev AhKd`", *map(min, zip(*rounds, strict=True)))
 
 
 def against_the_ideal(python: str, *flags: object) -> tuple[int, float]:
@@ -85,7 +92,8 @@ def main() -> None:
         bulk_work(pythons, arguments.hands)
         print("\n| Requests | Other, over the ideal | This one |\n|--:|--:|--:|")
         for sessions in (20, 100):
-            (requests, other), (_, ours) = (against_the_ideal(p, "-n", sessions) for p in pythons)
+            runs = [against_the_ideal(python, "-n", sessions) for python in pythons * ROUNDS]
+            (requests, other), (_, ours) = min(runs[::2]), min(runs[1::2])
             print(f"| {requests:,} | {other:.2f} | {ours:.2f} |", flush=True)
 
 

@@ -36,11 +36,12 @@ lint-python: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
+# Clippy builds apart, because it configures PyO3 anew and the extension's build would start over.
 lint-rust: .venv/.ready
 	for root in $(RUST_ROOTS); do \
 		cargo fmt --manifest-path $$root/Cargo.toml --all --check && \
-		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target --locked --workspace \
-			--all-targets --no-default-features -- -D warnings || exit; \
+		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target/clippy --locked \
+			--workspace --all-targets --no-default-features -- -D warnings || exit; \
 	done
 
 format: .venv/.ready

@@ -58,7 +58,7 @@ def logged_prompts(folder: str) -> Counter[str]:
     return Counter(json.dumps(record["observation"]) for record in logged(folder))
 
 
-def kill_one_sitting(server: ChatServer, key: str, start_up: float) -> float:
+def kill_one_attempt(server: ChatServer, key: str, start_up: float) -> float:
     """Kill during start-up and replay, or after some requests. Returns the start-up's length."""
     process, started = start_showdown(*command(server, "killed")), time.monotonic()
     if chance.random() < 0.3:
@@ -85,7 +85,7 @@ def main() -> None:
             key = os.environ["SOAK_KEY"] = f"attempt-{attempt}"
             unlogged[key] = everything - logged_prompts("killed")
             if attempt < KILLS:
-                start_up = kill_one_sitting(server, key, start_up)
+                start_up = kill_one_attempt(server, key, start_up)
         final = showdown_json(*command(server, "killed"))
 
     for key, still_open in unlogged.items():

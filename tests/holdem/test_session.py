@@ -6,7 +6,8 @@ import pytest
 
 from showdown import InputError, games, holdem
 from showdown._cards import card_names
-from showdown.holdem._session import Deal, Session
+from showdown._core import Deal
+from showdown.holdem._session import Session
 from support.models import holdem_reply
 
 DECK = card_names(range(52))
@@ -19,14 +20,8 @@ ODD_RULES = {
 
 def session_of(deals, **options):
     game = games.make("holdem", options)
-    return Session(
-        0,
-        dict(enumerate(deals)),
-        options=game.options,
-        system_prompt=game.system_prompt,
-        reply_format=game.reply_format,
-        game_value=0.0,
-    )
+    hands = dict(enumerate(deals))
+    return Session(0, hands, game._maker, game.reply_format, show_bankroll=False, game_value=0.0)
 
 
 def chips_won(hole, dealer, board, *actions):

@@ -9,15 +9,17 @@ from typing import Any
 
 from showdown import _core, games
 from showdown._errors import InputError
+from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
 from showdown._spot_names import in_words, starting_hand_rows, suit_class
 from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
 from showdown.holdem import _prompt
+from showdown.holdem._decisions import DecisionMaker, answer_key
 from showdown.holdem._narrator import HoldemNarrator
 from showdown.holdem._options import HoldemOptions
 from showdown.holdem._panels import BestPlay, HoldemReporter, best_plays
 from showdown.holdem._queries import simple_action
 from showdown.holdem._ruleset import STREETS, Ruleset
-from showdown.holdem._session import FixedSpot, Session, answer_key, dealt_hand
+from showdown.holdem._session import FixedSpot, Session
 from showdown.holdem._solver import solve
 from showdown.holdem._spots import split_spot
 from showdown.holdem._survey import survey
@@ -85,14 +87,14 @@ class Holdem(games.Game[HoldemOptions]):
         return self.deal_samples(seed, index, range(self.samples_per_episode))
 
     def deal_samples(self, seed: int, index: int, samples: range) -> Session:
-        first = index * self.samples_per_episode
-        alone = len(samples) == 1 < self.samples_per_episode
+        seed = check_range("seed", seed, 0, MAX_SEED)
+        first = check_range("index", index, 0, MAX_EPISODES - 1) * self.samples_per_episode
         return Session(
             index,
-            {hand: dealt_hand(seed, first + hand, alone=alone) for hand in samples},
-            options=self.options,
-            system_prompt=self.system_prompt,
-            reply_format=self.reply_format,
+            {hand: _core.Deal.shuffled(seed, first + hand) for hand in samples},
+            self._maker,
+            self.reply_format,
+            show_bankroll=self.options.show_bankroll,
             game_value=self._value,
         )
 
@@ -169,6 +171,10 @@ class Holdem(games.Game[HoldemOptions]):
         return HoldemNarrator()
 
     @cached_property
+    def _maker(self) -> DecisionMaker:
+        return DecisionMaker(self.ruleset, self.system_prompt)
+
+    @cached_property
     def _value(self) -> float:
         return solve(self.ruleset).ev
 
@@ -182,13 +188,7 @@ class Holdem(games.Game[HoldemOptions]):
     def _fixed_spot(self, index: int) -> FixedSpot:
         if index >= len(self._spots):
             raise InputError(f"there are {len(self._spots):,} spots, not {index + 1:,}")
-        return FixedSpot(
-            index,
-            split_spot(self._spots[index]),
-            options=self.options,
-            system_prompt=self.system_prompt,
-            reply_format=self.reply_format,
-        )
+        return FixedSpot(index, split_spot(self._spots[index]), self._maker, self.reply_format)
 
     def _simple_action(self, turn: Turn) -> str:
         seen = turn.decision.observation

@@ -92,16 +92,19 @@ def simple_action(hole: Cards, board: Cards = (), ruleset: RulesetLike = None) -
 
 def spot_chips(spot: _core.Spot, rules: Ruleset) -> dict[str, int]:
     """Each legal action's chip sum."""
+    return dict(zip(rules._actions[spot.street], spot_sums(spot, rules), strict=True))
+
+
+def spot_sums(spot: _core.Spot, rules: Ruleset) -> list[int]:
+    """The chip sums, in the order of the legal actions."""
     if rules.dealer_cards_face_up:
         check_shown(spot.shown, rules)
     opening = spot.opening
     # One spot is counted much sooner than a game is solved, so a game that is not the ruleset's
     # own is not solved for it.
     if opening is not None and spot.shown == rules.dealer_cards_face_up:
-        sums = preflop_sums(rules, opening)
-    else:
-        sums = spot.chip_sums(rules._engine)
-    return dict(zip(rules._actions[spot.street], sums, strict=True))
+        return preflop_sums(rules, opening)
+    return spot.chip_sums(rules._engine)
 
 
 def check_shown(shown: int, rules: Ruleset) -> None:

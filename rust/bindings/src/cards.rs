@@ -4,7 +4,8 @@ use std::convert::Infallible;
 
 use numpy::PyArray2;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyBytes, PyList, PyString};
 use rayon::prelude::*;
 use showdown_core::holdem::DEAL_CARDS;
 use showdown_core::{Card, Category, Error, Strength, batch, deal};
@@ -71,9 +72,17 @@ fn parse_cards(cards: Cards) -> Vec<u32> {
     cards.0.into_iter().map(|card| card.id().into()).collect()
 }
 
+/// The names of some cards. Each name is made once, and all lists share it.
+pub fn name_list<'py>(py: Python<'py>, cards: &[Card]) -> PyResult<Bound<'py, PyList>> {
+    static NAMES: PyOnceLock<[Py<PyString>; 52]> = PyOnceLock::new();
+    let name = |card: Card| PyString::intern(py, &card.to_string()).unbind();
+    let names = NAMES.get_or_init(py, || Card::DECK.map(name));
+    PyList::new(py, cards.iter().map(|card| &names[usize::from(card.id())]))
+}
+
 #[pyfunction]
-fn card_names(cards: Cards) -> Vec<String> {
-    cards.0.iter().map(Card::to_string).collect()
+fn card_names(py: Python<'_>, cards: Cards) -> PyResult<Bound<'_, PyList>> {
+    name_list(py, &cards.0)
 }
 
 #[pyfunction]

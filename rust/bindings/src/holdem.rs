@@ -19,7 +19,7 @@ use crate::workers::Workers;
 
 /// The stakes of a ruleset, checked once.
 #[pyclass(frozen, module = "showdown._core")]
-struct Rules(holdem::Rules, Option<Arc<AllFlops>>);
+pub struct Rules(pub holdem::Rules, Option<Arc<AllFlops>>);
 
 #[pymethods]
 impl Rules {

@@ -3,6 +3,7 @@
 mod arrays;
 mod card_columns;
 mod cards;
+mod deal;
 mod endgame;
 mod errors;
 mod holdem;
@@ -18,6 +19,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     card_columns::register(module)?;
     cards::register(module)?;
+    deal::register(module)?;
     endgame::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;

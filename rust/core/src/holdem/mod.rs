@@ -47,6 +47,7 @@
 //! use. The tests hold each [`CpuPath`](crate::CpuPath) to [`mod@reference`], which plays out every deal.
 
 pub mod batch;
+mod deal;
 mod flop;
 mod flushes;
 mod lanes;
@@ -65,12 +66,13 @@ mod spot;
 mod symmetry;
 mod tables;
 
+pub use deal::{DEAL_CARDS, Deal};
 pub use opening::{Game, Opening, StartingHand};
 pub use query::{Outcomes, chip_sums, outcomes};
 pub use rules::{ChipSums, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, MAX_RAISES, Rules};
 pub use simple::simple_raises;
 pub use solver::{AllFlops, Solver};
-pub use spot::{DEAL_CARDS, Shape, Spot, Street};
+pub use spot::{Shape, Spot, Street};
 pub use symmetry::{Orbit, distinct_boards};
 
 pub(crate) fn build_tables() {

@@ -1,9 +1,8 @@
 //! The plain enumerator that the fast path is tested against: it evaluates and settles every deal.
 
-use std::cmp::Ordering;
-
+use super::deal::{qualifies, settle};
 use super::{ChipSums, Outcomes, Rules, Spot, Street};
-use crate::{Card, Category, Evaluator, Strength};
+use crate::{Card, Evaluator, Strength};
 
 /// What [`chip_sums`](super::chip_sums) must equal. A preflop spot takes minutes.
 pub fn chip_sums(rules: &Rules, spot: &Spot) -> ChipSums {
@@ -32,21 +31,6 @@ pub fn outcomes(spot: &Spot) -> Outcomes {
         sum.dealer_qualifies += i64::from(qualifies(dealer));
     });
     sum
-}
-
-fn qualifies(dealer: Strength) -> bool {
-    dealer >= Category::Pair.weakest()
-}
-
-/// The player's net chips at one showdown.
-fn settle(rules: &Rules, raise: i64, player: Strength, dealer: Strength) -> i64 {
-    let ante = if qualifies(dealer) { rules.ante() } else { 0 };
-    let play = raise * rules.ante();
-    match player.cmp(&dealer) {
-        Ordering::Greater => ante + play + rules.blind_payout(player.category()),
-        Ordering::Equal => 0,
-        Ordering::Less => -ante - play - rules.ante(),
-    }
 }
 
 fn each_showdown<F: FnMut(Strength, Strength)>(spot: &Spot, visit: &mut F) {

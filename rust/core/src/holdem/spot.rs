@@ -5,9 +5,6 @@ use super::opening::opening;
 use crate::hand::Pile;
 use crate::{Card, Error, Hand, check_distinct};
 
-/// A deal is two cards for the player, two for the dealer, and the board.
-pub const DEAL_CARDS: usize = 9;
-
 /// The three points at which the player decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -49,7 +46,7 @@ pub struct Shape {
 impl Shape {
     /// Checks the numbers of hole cards, board cards, the dealer's cards and dead cards.
     pub fn new([hole, board, shown, dead]: [usize; 4]) -> Result<Self, Error> {
-        const MOST_DEAD: usize = 52 - DEAL_CARDS;
+        const MOST_DEAD: usize = 52 - super::DEAL_CARDS;
         if hole != 2 {
             return Err(Error::HoleSize(hole));
         }

@@ -12,6 +12,13 @@ _Spots: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.float
 
 __version__: str
 
+@final
+class Constructor:
+    def __new__(
+        cls, frozen: Callable[..., Any], names: Sequence[str], defaults: Sequence[tuple[str, Any]]
+    ) -> Constructor: ...
+    def __call__(self, *values: Any, **named: Any) -> Any: ...
+
 # Cards
 
 CATEGORIES: list[str]

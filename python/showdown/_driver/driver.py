@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from typing import Any, TypeAlias
@@ -10,6 +11,7 @@ from typing import Any, TypeAlias
 from showdown._driver.replay import checked_record
 from showdown._driver.seating import bot_reply
 from showdown._errors import InputError
+from showdown._frozen import quick_constructor
 from showdown.games import Bot, Decision, Episode, Game, Outcome, Record, Reply, Turn
 
 RequestId: TypeAlias = tuple[int, str]
@@ -26,6 +28,9 @@ class Request(Turn):
     @property
     def id(self) -> RequestId:
         return self.episode.index, self.decision.id
+
+
+_new_request = quick_constructor(Request)
 
 
 class Driver:
@@ -74,7 +79,7 @@ class Driver:
         self._awaited = next(self._dealing_order, self._past_the_end)
         """The episode and number of the first sample that has not been handed to `on_sample`."""
         self._episodes: dict[int, Episode] = {}
-        self._unfinished: dict[tuple[int, int], list[Record]] = {}
+        self._unfinished: defaultdict[tuple[int, int], list[Record]] = defaultdict(list)
 
         # The episodes before this one have their open decisions in the queue, which is a heap.
         self._next_to_queue = episodes.start
@@ -113,15 +118,16 @@ class Driver:
         """Read a reply, play its action or the fallback, and grade the move."""
         episode = self._episode(request_id[0])
         record = episode.submit(request_id[1], reply, strict=self._strict)
-        self._moved(episode, record.id, record)
+        self._moved(episode, request_id[1], record)
         return record
 
     def replay(self, record: Record) -> None:
         """Play a record that `submit` once returned. Raises `InputError` if it does not fit."""
         episode = self._episode(record.episode)
-        record = checked_record(record, episode, episode.decision(record.id))
-        episode.act(record.id, record.action, record.fields)
-        self._moved(episode, record.id, record)
+        decision = episode.decision(record.id)
+        record = checked_record(record, episode, decision)
+        episode.act(decision.id, record.action, record.fields)
+        self._moved(episode, decision.id, record)
 
     def act(
         self, request: Request, action: str, fields: Mapping[str, str | float] | None = None
@@ -164,34 +170,36 @@ class Driver:
         index = episode.index
         for decision in decisions:
             if decision.sample in self._samples:
-                request = Request(self._seed, episode, decision)
+                request = _new_request(self._seed, episode, decision)
                 self._unanswered[index, decision.id] = request
                 entry = (index, decision.sample, decision.seat, next(self._arrivals), request)
                 heapq.heappush(self._queue, entry)
 
     def _moved(self, episode: Episode, decision_id: str, record: Record | None) -> None:
-        if episode.index < self._next_to_queue:
-            self._unanswered.pop((episode.index, decision_id), None)
+        index = episode.index
+        if index < self._next_to_queue:
+            self._unanswered.pop((index, decision_id), None)
             self._enqueue(episode, episode.newly_opened())
-        if record:
-            self._unfinished.setdefault((record.episode, record.sample), []).append(record)
+        if record is not None:
+            self._unfinished[index, record.sample].append(record)
             if self._on_record:
                 self._on_record(record)
-        self._finish_samples()
+        if index != self._awaited[0] or self._awaited[1] in episode.outcomes:
+            self._finish_samples()
 
     def _finish_samples(self) -> None:
         while self._awaited is not self._past_the_end:
-            index, sample = self._awaited
-            outcome = self._episode(index).outcomes.get(sample)
-            if outcome is None:
-                return
-            records = self._unfinished.pop(self._awaited, [])
-            if self._on_sample:
-                self._on_sample(outcome, records)
-            self.finished_samples += 1
-            self._awaited = next(self._dealing_order, self._past_the_end)
-            if self._awaited[0] != index:
-                del self._episodes[index]
+            index = self._awaited[0]
+            outcomes = self._episode(index).outcomes
+            while self._awaited[0] == index:
+                if (outcome := outcomes.get(self._awaited[1])) is None:
+                    return
+                records = self._unfinished.pop(self._awaited, [])
+                if self._on_sample:
+                    self._on_sample(outcome, records)
+                self.finished_samples += 1
+                self._awaited = next(self._dealing_order, self._past_the_end)
+            del self._episodes[index]
 
 
 def _place_in_order(request: Request) -> tuple[int, int, int]:

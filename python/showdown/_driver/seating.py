@@ -56,9 +56,10 @@ def find_bot(game: Game[Any], name: str) -> Bot:
 def bot_reply(bot: Bot, turn: Turn) -> Reply:
     """A bot's answer as text, so that it is read and logged like any model's."""
     fields = bot(turn)
-    if all(type(value) is str for value in fields.values()):
-        return _text_reply(*fields.items())
-    return Reply(json.dumps(dict(fields)))
+    for value in fields.values():
+        if type(value) is not str:
+            return Reply(json.dumps(dict(fields)))
+    return _text_reply(*fields.items())
 
 
 @lru_cache(maxsize=256)

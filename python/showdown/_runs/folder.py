@@ -78,14 +78,13 @@ def read_log(folder: Path) -> Iterator[tuple[int, Record]]:
         return
     with path.open("rb", buffering=2**20) as file:
         for number, line in enumerate(file, start=1):
-            if line.isspace():
-                continue
             try:
                 yield number, from_line(line)
             except (ValueError, RecursionError) as error:
-                if line.endswith(b"\n"):
+                if not line.endswith(b"\n"):
+                    return
+                if not line.isspace():
                     raise damaged_line(folder, number, str(error)) from None
-                return
 
 
 def damaged_line(folder: Path, line: int, cause: str) -> InputError:

@@ -5,10 +5,11 @@ A long run has millions of lines, and msgspec reads and writes them in half of p
 
 from __future__ import annotations
 
-from typing import Any, TypedDict, get_type_hints
+from typing import TypedDict, get_type_hints
 
 import msgspec
 
+from showdown import _core
 from showdown.games import Record, Usage
 
 _NAMES = set(Record.model_fields)
@@ -18,6 +19,12 @@ _DECODER = msgspec.json.Decoder(
     dec_hook=lambda _, usage: Usage.model_validate(usage),
 )
 _ENCODER = msgspec.json.Encoder(enc_hook=Usage.model_dump)
+# These four are all the state of a pydantic model, and unpickling sets them in the same way.
+_from_checked_fields = _core.Constructor(
+    Record,
+    ["__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"],
+    [],
+)
 
 
 def to_line(record: Record) -> bytes:
@@ -28,7 +35,5 @@ def to_line(record: Record) -> bytes:
 
 def from_line(line: bytes) -> Record:
     """Raises a `ValueError` that names what is wrong."""
-    state: dict[str, Any] = {"__dict__": _DECODER.decode(line), "__pydantic_fields_set__": _NAMES}
-    record = Record.__new__(Record)
-    record.__setstate__(state)  # as unpickling does, since the fields are already checked
+    record: Record = _from_checked_fields(_DECODER.decode(line), _NAMES, None, None)
     return record

@@ -40,16 +40,8 @@ async def play_live(
     run, cap = opened.run, opened.plan.config.max_cost
     budgets = [each for each in (budget, Budget(cap) if cap else None) if each]
 
-    def report(records: list[Record]) -> None:
-        if on_record:
-            for record in records:
-                on_record(record)
-        if progress:
-            progress(run.driver.finished_samples, run.driver.planned_samples)
-
-    report([])
     try:
-        await _Runner(opened, players, budgets, report).play()
+        await _Runner(opened, players, budgets, progress, on_record).play()
     except LogFailed as cause:
         # The driver may be ahead of the log, and only what is logged may be scored.
         raise RunStopped(str(cause), load_run(run.folder).summary()) from cause
@@ -63,6 +55,7 @@ class _Step:
     """What the game's thread did in one go."""
 
     records: list[Record] = field(default_factory=list)
+    """Only if the caller wants them: memory that is freed at once is much quicker to use again."""
     to_ask: list[Request] = field(default_factory=list)
     idle: bool = False
     """Whether nothing more can be done until a player answers."""
@@ -74,7 +67,8 @@ class _Runner:
         opened: OpenRun,
         players: Mapping[str | None, Player],
         budgets: list[Budget],
-        report: Callable[[list[Record]], None],
+        progress: Progress | None,
+        on_record: Callable[[Record], None] | None,
     ) -> None:
         self._driver = opened.run.driver
         self._scoreboard = opened.run.scoreboard
@@ -82,7 +76,8 @@ class _Runner:
         self._log = opened.log
         self._players = players
         self._budgets = budgets
-        self._report = report
+        self._progress = progress
+        self._on_record = on_record
         self._answers: deque[tuple[Request, Reply | None]] = deque()  # None if asking failed
         self._answer_came = asyncio.Event()
         self._in_flight = 0
@@ -95,6 +90,7 @@ class _Runner:
 
         After a failure, requests in flight are awaited and logged: they are already paid for.
         """
+        self._report([])
         game_thread = ThreadPoolExecutor(1)
         try:
             async with asyncio.TaskGroup() as asking:
@@ -143,6 +139,13 @@ class _Runner:
             self._stop(error)
         self._answers.append((request, reply))
         self._answer_came.set()
+
+    def _report(self, records: list[Record]) -> None:
+        if self._on_record:
+            for record in records:
+                self._on_record(record)
+        if self._progress:
+            self._progress(self._driver.finished_samples, self._driver.planned_samples)
 
     def _stop(self, cause: Exception) -> None:
         # A log that failed matters most, because the scores in memory are then ahead of it.
@@ -199,7 +202,8 @@ class _Runner:
 
     def _keep(self, record: Record, step: _Step) -> None:
         self._log.add(record)
-        step.records.append(record)
+        if self._on_record:
+            step.records.append(record)
 
     def _may_spend(self) -> bool:
         return all(each.allows_another(self._scoreboard, self._in_flight) for each in self._budgets)

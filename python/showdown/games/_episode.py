@@ -12,6 +12,9 @@ from showdown.games._decision import AnswerKey, Decision
 from showdown.games._record import Record, Reply, storable
 from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat
 
+# `Record(...)` calls this too, but passing it so many keywords costs half as much again.
+_validate_record = Record.__pydantic_validator__.validate_python
+
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
@@ -122,30 +125,32 @@ class Episode(ABC):
         reading = self._reply_format.read(reply, decision.legal_actions, strict=strict)
         action = reading.action or decision.fallback
         key = self.answer_key(decision_id)
-        record = Record(
-            episode=self.index,
-            id=decision.id,
-            sample=decision.sample,
-            seat=decision.seat,
-            player=decision.player,
-            stage=decision.stage,
-            observation=decision.observation,
-            legal_actions=decision.legal_actions,
-            reply=reply.text and _logged(reply.text),
-            reasoning=reply.reasoning and _logged(reply.reasoning),
-            refusal=reply.refusal and _logged(reply.refusal),
-            finish_reason=reply.finish_reason and _logged(reply.finish_reason),
-            action=action,
-            fields=reading.fields,
-            faults=reading.faults,
-            fallback=reading.fallback,
-            values=key.values if key else None,
-            best_actions=key.best_actions if key else None,
-            standard_error=key.standard_error if key else None,
-            loss=key.loss(action) if key else None,
-            usage=reply.usage,
-            latency=reply.latency,
-            retries=reply.retries,
+        record: Record = _validate_record(
+            {
+                "episode": self.index,
+                "id": decision.id,
+                "sample": decision.sample,
+                "seat": decision.seat,
+                "player": decision.player,
+                "stage": decision.stage,
+                "observation": decision.observation,
+                "legal_actions": decision.legal_actions,
+                "reply": reply.text and _logged(reply.text),
+                "reasoning": reply.reasoning and _logged(reply.reasoning),
+                "refusal": reply.refusal and _logged(reply.refusal),
+                "finish_reason": reply.finish_reason and _logged(reply.finish_reason),
+                "action": action,
+                "fields": reading.fields,
+                "faults": reading.faults,
+                "fallback": reading.fallback,
+                "values": key.values if key else None,
+                "best_actions": key.best_actions if key else None,
+                "standard_error": key.standard_error if key else None,
+                "loss": key.loss(action) if key else None,
+                "usage": reply.usage,
+                "latency": reply.latency,
+                "retries": reply.retries,
+            }
         )
         self.act(decision_id, action, reading.fields)
         return record

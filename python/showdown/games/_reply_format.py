@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
+from showdown._frozen import quick_constructor
 from showdown.games._json_objects import Answer, Members, find_answer, whole_object
 from showdown.games._record import FallbackKind, Reply, storable
 
@@ -60,6 +63,10 @@ class Reading:
     fallback: FallbackKind | None = None
     fields: dict[str, str | float] = field(default_factory=dict)
     faults: tuple[str, ...] = ()
+
+
+_new_reading = quick_constructor(Reading)
+_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,17 +138,22 @@ class ReplyFormat:
 
     def _read_if_clean(self, text: str, legal: Sequence[str]) -> Reading | None:
         """The short way for a reply that is exactly what was asked for, as a bot's always is."""
-        members = whole_object(text)
-        if members is None or len(members) != len(self.fields) + 1:
+        try:
+            given = _decode_object(text)
+        except (ValueError, RecursionError):
             return None
-        given: dict[str, Any] = dict(members)
         action = given.get(self.action_field)
         fields: dict[str, Any] = {}
+        strings = len(given) + 1  # the names and the action
         for spec in self.fields:
             fields[spec.name], fault = spec._read(given.get(spec.name))
             if fault:
                 return None
-        return Reading(action, None, fields) if action in legal else None
+            strings += isinstance(spec, TextField)
+        # A name that is given twice leaves no trace in a dict, but its quotes can be counted.
+        if len(given) != len(fields) + 1 or text.count('"') != 2 * strings or action not in legal:
+            return None
+        return _new_reading(action, None, fields)
 
     def _misplaced_answer(self, reply: Reply) -> tuple[str, ...]:
         """Where an empty reply's answer went. The summary turns this into advice on the server."""

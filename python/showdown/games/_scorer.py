@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from showdown.games._episode import Outcome
@@ -18,6 +19,9 @@ class Grade(NamedTuple):
     part: str
     loss: float
     correct: bool
+
+
+_LOSS = attrgetter("loss")
 
 
 class TiedGrade(Grade):
@@ -44,7 +48,7 @@ class Score:
     @property
     def loss(self) -> float:
         """What the player's decisions gave up in this sample."""
-        return sum(grade.loss for grade in self.grades) / self.seats
+        return sum(map(_LOSS, self.grades)) / self.seats
 
 
 class Scorer:
@@ -63,11 +67,12 @@ class Scorer:
             for record in records:
                 if record.player == player:
                     seats.add(record.seat)
-                    if record.loss is None:
+                    loss, best = record.loss, record.best_actions or ()
+                    if loss is None:
                         keyed = False
                     else:
-                        kind = TiedGrade if record.tied else Grade
-                        grades.append((kind, self.part(record), record.loss, bool(record.correct)))
+                        kind = TiedGrade if len(best) == len(record.legal_actions) else Grade
+                        grades.append((kind, self.part(record), loss, record.action in best))
             self._scores[player].append(
                 _shared_score(
                     realized,

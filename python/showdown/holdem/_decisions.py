@@ -8,11 +8,13 @@ from typing import Any
 
 from showdown import _core
 from showdown._cards import Cards
+from showdown._frozen import quick_constructor
 from showdown.games import AnswerKey, Decision
 from showdown.holdem._queries import STREET_BY_BOARD, spot_sums
 from showdown.holdem._ruleset import STREETS, Ruleset
 
 _CHECKS_BEFORE = [dict.fromkeys(STREETS[:number], "check") for number in range(len(STREETS))]
+_new_decision, _new_key = quick_constructor(Decision), quick_constructor(AnswerKey)
 
 
 class DecisionMaker:
@@ -44,7 +46,7 @@ class DecisionMaker:
             observation["bankroll"] = bankroll
             prompt = json.dumps(observation)
         stage, actions = STREETS[street], self.ruleset._actions[street]
-        return Decision(
+        return _new_decision(
             id=f"{hand}/{stage}",
             sample=hand,
             stage=stage,
@@ -61,7 +63,7 @@ class DecisionMaker:
         if board or dealer:
             return answer_key(hole, board, self.ruleset, dealer)
         shared = _preflop_key(tuple(hole), (), self.ruleset)
-        return AnswerKey(shared.values.copy(), shared.best_actions)
+        return _new_key(shared.values.copy(), shared.best_actions)
 
     def _observation(
         self, street: int, hole: list[str], board: list[str], dealer: list[str]
@@ -91,7 +93,7 @@ def answer_key(
         values[action] = sums[place] / staked
         if sums[place] == most:
             best.append(action)
-    return AnswerKey(values, tuple(best))
+    return _new_key(values, tuple(best))
 
 
 # Half of all decisions come before the flop, and there are few different ones.

@@ -6,6 +6,7 @@ mod cards;
 mod deal;
 mod endgame;
 mod errors;
+mod frozen;
 mod holdem;
 mod nolimit;
 mod policy;
@@ -21,6 +22,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     cards::register(module)?;
     deal::register(module)?;
     endgame::register(module)?;
+    frozen::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;

@@ -18,6 +18,7 @@ def main() -> None:
 
     _cli.load_commands(sys.argv[1:])
     gc.freeze()
+    gc.set_threshold(20_000)  # rows are made in thousands, and are freed without its help
     gc.enable()
     try:
         signal.signal(signal.SIGINT, on_interrupt)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any, BinaryIO
 
 import msgspec
 
 from showdown._errors import InputError
 from showdown._extras import require
-from showdown._rows.row import Row
+from showdown._rows.row import Row, RowMessage
 
 ROWS_PER_GROUP = 5000
 _ROWS_PER_CHUNK = 250
@@ -24,12 +24,13 @@ JSON_COLUMNS = ("observation", "options")
 def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
     pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     text, number = pa.string(), pa.float64()
+    shared_text = pa.dictionary(pa.int32(), text)
     schema = pa.schema(
         {
             "game": text,
             "id": text,
             "stage": text,
-            "messages": pa.list_(pa.struct({"role": text, "content": text})),
+            "messages": pa.list_(pa.struct({"role": text, "content": shared_text})),
             "observation": text,
             "legal_actions": pa.list_(text),
             "fallback": text,
@@ -56,19 +57,36 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
         dictionary_pagesize_limit=2**26,
         # The writer holds statistics until it closes, and the messages' would be whole prompts.
         write_statistics=["stage", "margin"],
+        store_schema=False,  # so that readers get `shared_text` as plain text
     ) as writer:
         # A few rows at a time, because Arrow holds them in far less memory than Python does.
         chunks = iter(lambda: list(islice(stream, _ROWS_PER_CHUNK)), [])
         batches = (_as_batch(pa, chunk, schema) for chunk in chunks)
         while group := list(islice(batches, ROWS_PER_GROUP // _ROWS_PER_CHUNK)):
-            writer.write_table(pa.Table.from_batches(group))
+            writer.write_table(pa.Table.from_batches(group).unify_dictionaries())
 
 
 def _as_batch(pa: Any, rows: Sequence[Any], schema: Any) -> Any:
     columns = {name: [row[name] for row in rows] for name in schema.names}
     for name in JSON_COLUMNS:
         columns[name] = list(map(msgspec.json.encode, columns[name]))
+    columns["messages"] = _messages_column(pa, columns["messages"])
     return pa.record_batch(columns, schema)
+
+
+def _messages_column(pa: Any, conversations: list[list[RowMessage]]) -> Any:
+    """Holds each text once. The system prompt is most of a row, and is the same in nearly all."""
+    messages = list(chain.from_iterable(conversations))
+    places: dict[str, int] = {}
+    indices = [places.setdefault(message["content"], len(places)) for message in messages]
+    contents = pa.DictionaryArray.from_arrays(
+        pa.array(indices, pa.int32()), pa.array(list(places), pa.string())
+    )
+    roles = pa.array([message["role"] for message in messages], pa.string())
+    return pa.ListArray.from_arrays(
+        pa.array(accumulate(map(len, conversations), initial=0), pa.int32()),
+        pa.StructArray.from_arrays([roles, contents], ["role", "content"]),
+    )
 
 
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:

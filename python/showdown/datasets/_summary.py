@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -36,9 +36,9 @@ class ExportSummary:
 
 class _Stage:
     def __init__(self) -> None:
-        self.labels: Counter[str | None] = Counter()
+        self.labels: defaultdict[str | None, int] = defaultdict(int)
         self.untied = 0
-        self.right: Counter[str] = Counter()
+        self.right: defaultdict[str, int] = defaultdict(int)
         self.at_stake = 0.0
         self.saved: defaultdict[str, float] = defaultdict(float)
         """By action, against the worst one. So an action costs the most where it is not legal."""
@@ -50,8 +50,9 @@ class _Stage:
             for action in row["best_actions"]:
                 self.right[action] += 1
         values, weight = row["values"], row.get("weight", 1.0)
-        worst = min(values.values())
-        self.at_stake += weight * (max(values.values()) - worst)
+        ranked = sorted(values.values())
+        worst = ranked[0]
+        self.at_stake += weight * (ranked[-1] - worst)
         for action, value in values.items():
             self.saved[action] += weight * (value - worst)
 
@@ -78,7 +79,7 @@ class ExportTally:
 
     def summary(self) -> ExportSummary:
         stages = self._stages.items()
-        rows = sum(stage.labels.total() for _, stage in stages)
+        rows = sum(sum(stage.labels.values()) for _, stage in stages)
         untied = sum(stage.untied for _, stage in stages)
         by_stage = {name: stage.by_action(rows) for name, stage in stages}
         answer = {name: max(stage.saved, key=stage.saved.__getitem__) for name, stage in stages}

@@ -65,5 +65,8 @@ class AnswerKey:
     @property
     def margin(self) -> float:
         """How far the best action is ahead of the next that does something else."""
-        ranked = sorted([v for action, v in self.values.items() if action not in self.aliases])
+        values = self.values
+        if self.aliases:
+            values = {name: value for name, value in values.items() if name not in self.aliases}
+        ranked = sorted(values.values())
         return ranked[-1] - ranked[-2] if len(ranked) > 1 else 0.0

@@ -226,8 +226,12 @@ def _rule_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
 
 def _best_reply(turn: Turn) -> dict[str, str]:
     key = turn.key
-    values = ", ".join([f"{action} {value:+.2f}" for action, value in key.values.items()])
-    return _reply(key.best_actions[0], f"Expected antes: {values}.")
+    return _reply(key.best_actions[0], _values_in_words(*key.values.items()))
+
+
+@lru_cache(maxsize=1024)  # it holds all the starting hands
+def _values_in_words(*values: tuple[str, float]) -> str:
+    return f"Expected antes: {', '.join([f'{action} {value:+.2f}' for action, value in values])}."
 
 
 def _best_action(values: Mapping[str, float]) -> str:

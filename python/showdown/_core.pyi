@@ -96,6 +96,17 @@ class Deal:
     def net_chips(self, rules: Rules, multiple: int) -> int: ...
 
 @final
+class View:
+    def __new__(
+        cls,
+        observation: dict[str, Any],
+        prompt_pieces: Sequence[str],
+        board_cards: int,
+        dealer_cards: int,
+    ) -> View: ...
+    def of(self, deal: Deal) -> tuple[dict[str, Any], str]: ...
+
+@final
 class Spot:
     def __new__(
         cls, hole: Cards, board: Cards, dealer: Cards | None = None, dead: Cards | None = None

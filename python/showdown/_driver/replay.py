@@ -24,7 +24,7 @@ def checked_record(record: Record, episode: Episode, decision: Decision) -> Reco
         or record.legal_actions != tuple(decision.legal_actions)
     ):
         raise _not_dealt(record)
-    if not _grade_is_sound(record, episode):
+    if not (_is_plainly_sound(record) or _grade_is_sound(record, episode)):
         raise InputError(f"the grade of decision {record.id!r} does not follow from its values")
     return record
 
@@ -33,24 +33,35 @@ def _not_dealt(record: Record) -> InputError:
     return InputError(f"decision {record.id!r} is not the one that this run's seed deals")
 
 
+def _is_plainly_sound(record: Record) -> bool:
+    """The quick test for the usual case, in which one action is clearly best."""
+    values, best, legal = record.values, record.best_actions, record.legal_actions
+    if not (values and best and len(best) == 1 and len(values) == len(legal)):
+        return False
+    try:
+        top = values[best[0]]
+        good_enough = top - 2 * abs(record.standard_error or 0.0)
+        for action in legal:
+            if values[action] >= good_enough and action != best[0]:
+                return False
+        return record.loss == top - values[record.action or ""]
+    except KeyError:
+        return False
+
+
 def _grade_is_sound(record: Record, episode: Episode) -> bool:
     """A key can be slow, so it is computed again only where the record alone leaves a doubt."""
-    values, best, loss, action = record.values, record.best_actions, record.loss, record.action
+    values, best, loss = record.values, record.best_actions, record.loss
     if values is None:
         return best is None and loss is None and episode.answer_key(record.id) is None
-    legal = record.legal_actions
-    if not best or loss is None or (tuple(values) != legal and values.keys() != {*legal}):
+    if not best or loss is None or values.keys() != {*record.legal_actions}:
         return False
-    ranked = sorted(values.values())
-    top, chosen = ranked[-1], values.get(action) if action else ranked[0]
-    if chosen is None:
-        return True  # the action is illegal, and `act` says so
-    if not math.isclose(loss, top - chosen):
+    top = max(values.values())
+    chosen = values.get(record.action) if record.action else min(values.values())
+    if chosen is not None and not math.isclose(loss, top - chosen):  # `act` names an illegal one
         return False
     good_enough = top - 2 * (record.standard_error or 0.0)
-    if len(best) == 1 < len(ranked) and values.get(best[0]) == top and ranked[-2] < good_enough:
-        return True  # the usual case: one action is clearly best
-    if {name for name, value in values.items() if value >= good_enough} == {*best}:
+    if {action for action, value in values.items() if value >= good_enough} == {*best}:
         return True
     key = episode.answer_key(record.id)  # the game has its own rule for ties
     return key is not None and {*key.best_actions} == {*best}

@@ -13,7 +13,6 @@ from showdown.games import AnswerKey, Decision
 from showdown.holdem._queries import STREET_BY_BOARD, spot_sums
 from showdown.holdem._ruleset import STREETS, Ruleset
 
-_CHECKS_BEFORE = [dict.fromkeys(STREETS[:number], "check") for number in range(len(STREETS))]
 _new_decision, _new_key = quick_constructor(Decision), quick_constructor(AnswerKey)
 
 
@@ -23,28 +22,51 @@ class DecisionMaker:
     def __init__(self, ruleset: Ruleset, system_prompt: str) -> None:
         self.ruleset = ruleset
         self._system_prompt = system_prompt
-        # A street's prompts differ only in the cards, and filling those in is quicker than JSON.
-        hole, dealer = ["%s"] * 2, ["%s"] * ruleset.dealer_cards_face_up
-        self._prompts = [
-            json.dumps(self._observation(street, hole, ["%s"] * board, dealer))
-            for board, street in STREET_BY_BOARD.items()
-        ]
+        self._views = [self._view(board_cards) for board_cards in STREET_BY_BOARD]
 
-    def decision(
-        self,
-        hand: int,
-        hole: list[str],
-        board: list[str],
-        dealer: list[str],
-        bankroll: int | None = None,
-    ) -> Decision:
-        street = STREET_BY_BOARD[len(board)]
-        observation = self._observation(street, hole, board, dealer)
-        if bankroll is None:
-            prompt = self._prompts[street] % (*hole, *board, *dealer)
-        else:
+    def dealt(self, hand: int, deal: _core.Deal, street: int, bankroll: int | None) -> Decision:
+        observation, prompt = self._views[street].of(deal)
+        if bankroll is not None:
             observation["bankroll"] = bankroll
             prompt = json.dumps(observation)
+        return self._decision(hand, street, observation, prompt)
+
+    def fixed(self, hole: list[str], board: list[str], dealer: list[str]) -> Decision:
+        observation = self._observation(hole, board, dealer)
+        return self._decision(0, STREET_BY_BOARD[len(board)], observation, json.dumps(observation))
+
+    def key(self, decision: Decision) -> AnswerKey:
+        seen = decision.observation
+        hole, board, dealer = seen["hole_cards"], seen["community_cards"], seen.get("dealer_cards")
+        if board or dealer:
+            return answer_key(hole, board, self.ruleset, dealer)
+        shared = _preflop_key(tuple(hole), (), self.ruleset)
+        return _new_key(shared.values.copy(), shared.best_actions)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.ruleset, self._system_prompt)
+
+    def _observation(self, hole: list[str], board: list[str], dealer: list[str]) -> dict[str, Any]:
+        street, ante = STREET_BY_BOARD[len(board)], self.ruleset.ante
+        return {
+            "street": STREETS[street],
+            "hole_cards": hole,
+            "community_cards": board,
+            **({"dealer_cards": dealer} if dealer else {}),
+            "stakes": {"ante": ante, "blind": ante},
+            "earlier_actions": dict.fromkeys(STREETS[:street], "check"),
+            "legal_actions": [*self.ruleset._actions[street]],
+        }
+
+    def _view(self, board_cards: int) -> _core.View:
+        """A street's observation with blank cards, for the engine to fill in from each deal."""
+        face_up = self.ruleset.dealer_cards_face_up
+        blank = self._observation(["?"] * 2, ["?"] * board_cards, ["?"] * face_up)
+        return _core.View(blank, json.dumps(blank).split("?"), board_cards, face_up)
+
+    def _decision(
+        self, hand: int, street: int, observation: dict[str, Any], prompt: str
+    ) -> Decision:
         stage, actions = STREETS[street], self.ruleset._actions[street]
         return _new_decision(
             id=f"{hand}/{stage}",
@@ -56,30 +78,6 @@ class DecisionMaker:
             legal_actions=actions,
             fallback=actions[-1],
         )
-
-    def key(self, decision: Decision) -> AnswerKey:
-        seen = decision.observation
-        hole, board, dealer = seen["hole_cards"], seen["community_cards"], seen.get("dealer_cards")
-        if board or dealer:
-            return answer_key(hole, board, self.ruleset, dealer)
-        shared = _preflop_key(tuple(hole), (), self.ruleset)
-        return _new_key(shared.values.copy(), shared.best_actions)
-
-    def _observation(
-        self, street: int, hole: list[str], board: list[str], dealer: list[str]
-    ) -> dict[str, Any]:
-        ante = self.ruleset.ante
-        seen: dict[str, Any] = {
-            "street": STREETS[street],
-            "hole_cards": hole,
-            "community_cards": board,
-        }
-        if dealer:
-            seen["dealer_cards"] = dealer
-        seen["stakes"] = {"ante": ante, "blind": ante}
-        seen["earlier_actions"] = _CHECKS_BEFORE[street].copy()
-        seen["legal_actions"] = [*self.ruleset._actions[street]]
-        return seen
 
 
 def answer_key(

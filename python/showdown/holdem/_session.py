@@ -8,8 +8,8 @@ from functools import lru_cache
 from showdown._core import Deal
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 from showdown.holdem._decisions import DecisionMaker
-
-_BOARD_AFTER_A_CHECK = {"preflop": 3, "flop": 5}
+from showdown.holdem._queries import PREFLOP
+from showdown.holdem._ruleset import STREETS
 
 
 class Session(Episode):
@@ -33,7 +33,7 @@ class Session(Episode):
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
         self._in_order = show_bankroll
         for hand in [min(deals)] if self._in_order else deals:
-            self._offer_street(hand, 0)
+            self._offer_street(hand, PREFLOP)
 
     def compute_key(self, decision: Decision) -> AnswerKey:
         return self._maker.key(decision)
@@ -41,29 +41,26 @@ class Session(Episode):
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
     ) -> None:
-        hand, street, ruleset = decision.sample, decision.stage, self._ruleset
+        hand, street, ruleset = decision.sample, STREETS.index(decision.stage), self._ruleset
         if action == "check":
-            self._offer_street(hand, _BOARD_AFTER_A_CHECK[street])
+            self._offer_street(hand, street + 1)
             return
         if action == "fold":
             chips = -2 * ruleset.ante
         else:
-            multiple = ruleset.raises(street)[decision.legal_actions.index(action)]
+            multiple = ruleset._raises[street][decision.legal_actions.index(action)]
             chips = self.deals[hand].net_chips(ruleset._engine, multiple)
         self.bankroll += chips
         self.settle(_outcome(hand, chips / ruleset.ante, self._game_value))
         if self._in_order and hand + 1 in self.deals:
-            self._offer_street(hand + 1, 0)
+            self._offer_street(hand + 1, PREFLOP)
 
     def winnings(self) -> Mapping[int, float]:
         return {0: (self.bankroll - self._ruleset.starting_bankroll) / self._ruleset.ante}
 
-    def _offer_street(self, hand: int, board_cards: int) -> None:
-        deal, face_up = self.deals[hand], self._ruleset.dealer_cards_face_up
-        board = deal.board[:board_cards] if board_cards else []
-        dealer = deal.dealer[:face_up] if face_up else []
+    def _offer_street(self, hand: int, street: int) -> None:
         bankroll = self.bankroll if self._in_order else None
-        self.offer(self._maker.decision(hand, deal.hole, board, dealer, bankroll))
+        self.offer(self._maker.dealt(hand, self.deals[hand], street, bankroll))
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +81,7 @@ class FixedSpot(Episode):
     ) -> None:
         super().__init__(index, reply_format)
         self._maker = maker
-        self.offer(maker.decision(0, *spot))
+        self.offer(maker.fixed(*spot))
 
     def compute_key(self, decision: Decision) -> AnswerKey:
         return self._maker.key(decision)

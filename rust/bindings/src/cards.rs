@@ -25,6 +25,9 @@ impl<'py> FromPyObject<'_, 'py> for Cards {
             let cards = showdown_core::parse_cards(&text.to_string_lossy());
             return cards.map(Self).map_err(input_error);
         }
+        if let Ok(list) = value.cast_exact::<PyList>() {
+            return Self::from_items(list.iter().map(Ok)); // quicker than Python's own iterator
+        }
         let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyBytes>());
         let items = items.ok_or_else(|| {
             input_error(format!(
@@ -32,6 +35,12 @@ impl<'py> FromPyObject<'_, 'py> for Cards {
                 describe(&value)
             ))
         })?;
+        Self::from_items(items)
+    }
+}
+
+impl Cards {
+    fn from_items<'py>(items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>) -> PyResult<Self> {
         let mut cards = Vec::with_capacity(8);
         for item in items {
             let card = one_card(&item?)?;

@@ -13,7 +13,7 @@ type Names<'py> = PyResult<Bound<'py, PyList>>;
 /// Each list of cards that it gives is a new one, so the caller may keep it.
 #[pyclass(frozen, eq, module = "showdown._core")]
 #[derive(PartialEq)]
-struct Deal(holdem::Deal);
+pub struct Deal(pub holdem::Deal);
 
 #[pymethods]
 impl Deal {

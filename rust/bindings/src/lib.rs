@@ -11,6 +11,7 @@ mod holdem;
 mod nolimit;
 mod policy;
 mod table;
+mod view;
 mod workers;
 
 use pyo3::prelude::*;
@@ -27,5 +28,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     nolimit::register(module)?;
     policy::register(module)?;
     table::register(module)?;
+    view::register(module)?;
     Ok(())
 }

@@ -50,6 +50,11 @@ impl Card {
     pub const fn suit(self) -> usize {
         (self.0 % 4) as usize
     }
+
+    /// The two letters of its name, such as `A` and `h`.
+    pub fn letters(self) -> [char; 2] {
+        [rank_name(self.rank()), SUIT_NAMES[self.suit()].into()]
+    }
 }
 
 /// Names the first card that comes twice.
@@ -70,7 +75,8 @@ pub(crate) fn rank_name(rank: usize) -> char {
 
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", rank_name(self.rank()), char::from(SUIT_NAMES[self.suit()]))
+        let [rank, suit] = self.letters();
+        write!(f, "{rank}{suit}")
     }
 }
 

@@ -81,6 +81,9 @@ class _Runner:
         self._answers: deque[tuple[Request, Reply | None]] = deque()  # None if asking failed
         self._answer_came = asyncio.Event()
         self._in_flight = 0
+        self._waiting: deque[Request] = deque()
+        # Under a cost cap, a hand that is begun early may never be paid to its end.
+        self._last_stretch = 3 * (self._config.concurrency - 1) if players and not budgets else 0
         self._stop_cause: BaseException | None = None
 
     # On the event loop.
@@ -190,7 +193,7 @@ class _Runner:
             return False
         if self._budgets and not self._may_spend():
             return False
-        request = self._driver.next_request()
+        request = self._next_request()
         if request is None:
             return False
         if record := self._driver.play_if_bot(request):
@@ -199,6 +202,19 @@ class _Runner:
             step.to_ask.append(request)
             self._in_flight += 1
         return True
+
+    def _next_request(self) -> Request | None:
+        """The earliest request, or near the end of the run the one that has waited longest.
+
+        Otherwise the last hands would start last, and the server would idle while their later
+        streets came one after another.
+        """
+        driver, waiting = self._driver, self._waiting
+        if driver.planned_samples - driver.finished_samples > self._last_stretch:
+            return driver.next_request()
+        while len(waiting) < self._last_stretch and (request := driver.next_request()):
+            waiting.append(request)
+        return waiting.popleft() if waiting else None
 
     def _keep(self, record: Record, step: _Step) -> None:
         self._log.add(record)

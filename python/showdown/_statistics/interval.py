@@ -42,8 +42,11 @@ def interval_text(figure: Estimate | None, spec: str = "+z.4f") -> str:
 
 def by_stratum(values: ArrayLike, strata: Sequence[str]) -> list[NDArray[np.float64]]:
     """Split `values` by their labels."""
-    numbers, labels = np.asarray(values, dtype=np.float64), np.asarray(strata)
-    return [numbers[labels == label] for label in dict.fromkeys(strata)]
+    numbers, distinct = np.asarray(values, dtype=np.float64), dict.fromkeys(strata)
+    if len(distinct) == 1:
+        return [numbers]
+    labels = np.asarray(strata)
+    return [numbers[labels == label] for label in distinct]
 
 
 def stratified_mean(groups: Sequence[NDArray[np.float64]]) -> float:

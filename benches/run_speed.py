@@ -22,7 +22,7 @@ from typing import NamedTuple
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from support.models import whimsical
-from support.server import ChatServer
+from support.server import ChatServer, Request
 
 ROUNDS = 3  # a machine's speed drifts, so the versions take turns and the quickest time counts
 HANDS_PER_SESSION = 30
@@ -71,14 +71,29 @@ def bulk_work(pythons: list[str], hands: int) -> None:
     print_row("`showdown ev AhKd`", *map(min, zip(*rounds, strict=True)))
 
 
-def against_the_ideal(python: str, *flags: object) -> tuple[int, float]:
-    """The requests of a run, and its time over that of a server that is always kept full."""
+class Served(NamedTuple):
+    """Times over that of a server that is always kept full."""
+
+    whole_command: float
+    first_request_to_last_reply: float
+    requests: int
+
+
+def against_the_ideal(python: str, *flags: object) -> Served:
     shutil.rmtree("served", ignore_errors=True)
-    with ChatServer(lambda r: time.sleep(REPLY_SECONDS) or whimsical(r.messages)) as server:
+    arrivals = []
+
+    def respond(request: Request) -> str:
+        arrivals.append(time.perf_counter())
+        time.sleep(REPLY_SECONDS)
+        return whimsical(request.messages)
+
+    with ChatServer(respond) as server:
         model = ("-m", "m", "--base-url", server.url, "--concurrency", CONCURRENCY)
         seconds = measure(python, "run", "holdem", *flags, *model, "--out", "served").seconds
-    requests = len(server.requests)
-    return requests, seconds / (requests * REPLY_SECONDS / CONCURRENCY)
+    ideal = len(arrivals) * REPLY_SECONDS / CONCURRENCY
+    asking = max(arrivals) + REPLY_SECONDS - min(arrivals)
+    return Served(seconds / ideal, asking / ideal, len(arrivals))
 
 
 def main() -> None:
@@ -90,11 +105,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         bulk_work(pythons, arguments.hands)
-        print("\n| Requests | Other, over the ideal | This one |\n|--:|--:|--:|")
+        print("\n| Requests | Other's asking | This one's | Other's command | This one's |")
+        print("|--:|--:|--:|--:|--:|")
         for sessions in (20, 100):
             runs = [against_the_ideal(python, "-n", sessions) for python in pythons * ROUNDS]
-            (requests, other), (_, ours) = min(runs[::2]), min(runs[1::2])
-            print(f"| {requests:,} | {other:.2f} | {ours:.2f} |", flush=True)
+            both = min(runs[::2]), min(runs[1::2])
+            ratios = [run.first_request_to_last_reply for run in both]
+            ratios += [run.whole_command for run in both]
+            cells = " | ".join(f"{ratio:.2f}" for ratio in ratios)
+            print(f"| {both[1].requests:,} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

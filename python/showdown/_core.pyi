@@ -15,9 +15,9 @@ __version__: str
 @final
 class Constructor:
     def __new__(
-        cls, frozen: Callable[..., Any], names: Sequence[str], defaults: Sequence[tuple[str, Any]]
+        cls, frozen: Callable[..., Any], names: Sequence[str], constants: Sequence[tuple[str, Any]]
     ) -> Constructor: ...
-    def __call__(self, *values: Any, **named: Any) -> Any: ...
+    def __call__(self, *values: Any) -> Any: ...
 
 # Cards
 

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import MISSING, fields
-from typing import Any, ParamSpec, TypeVar, cast
+from dataclasses import MISSING, fields, is_dataclass
+from typing import TypeVar
 
 from showdown import _core
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def quick_constructor(frozen: Callable[P, T]) -> Callable[P, T]:
-    """Makes what a frozen dataclass makes, in a third of the time.
+def quick_constructor(frozen: type[T], *names: str, **constants: object) -> Callable[..., T]:
+    """A function from the values of `names` to an instance, several times as quick as the class.
 
-    Only mypy checks the arguments, and no `__post_init__` or default factory runs.
+    The other attributes are `constants`, or a dataclass's defaults. No `__init__` runs, so nothing
+    is checked.
     """
-    declared = fields(cast("Any", frozen))
-    defaults = [(each.name, each.default) for each in declared if each.default is not MISSING]
-    return _core.Constructor(frozen, [each.name for each in declared], defaults)
+    declared = fields(frozen) if is_dataclass(frozen) else ()
+    defaults = {each.name: each.default for each in declared if each.default is not MISSING}
+    others = [(name, value) for name, value in (defaults | constants).items() if name not in names]
+    return _core.Constructor(frozen, names, others)

@@ -12,7 +12,7 @@ from showdown._driver.replay import checked_record
 from showdown._driver.seating import bot_reply
 from showdown._errors import InputError
 from showdown._frozen import quick_constructor
-from showdown.games import Bot, Decision, Episode, Game, Outcome, Record, Reply, Turn
+from showdown.games import ActionBot, Bot, Decision, Episode, Game, Outcome, Record, Reply, Turn
 
 RequestId: TypeAlias = tuple[int, str]
 """An episode's index, and the id of a decision in it."""
@@ -30,7 +30,7 @@ class Request(Turn):
         return self.episode.index, self.decision.id
 
 
-_new_request = quick_constructor(Request)
+_new_request = quick_constructor(Request, "seed", "episode", "decision")
 
 
 class Driver:
@@ -83,7 +83,7 @@ class Driver:
 
         # The episodes before this one have their open decisions in the queue, which is a heap.
         self._next_to_queue = episodes.start
-        self._queue: list[tuple[int, int, int, int, Request]] = []
+        self._queue: list[tuple[int, int, int, int, RequestId]] = []
         self._unanswered: dict[RequestId, Request] = {}
         self._arrivals = count()
 
@@ -97,10 +97,8 @@ class Driver:
         Episodes are dealt as they are reached, so a run of any length takes little memory.
         """
         while self._queue or self._queue_next_episode():
-            if self._queue:
-                request = heapq.heappop(self._queue)[-1]
-                if request.id in self._unanswered:
-                    return request
+            if self._queue and (request := self._unanswered.get(heapq.heappop(self._queue)[-1])):
+                return request
         return None
 
     def play_if_bot(self, request: Request) -> Record | None:
@@ -138,6 +136,9 @@ class Driver:
 
     def act_as(self, bot: Bot, request: Request) -> None:
         """`act`, with the move that `bot` would make."""
+        if isinstance(bot, ActionBot):
+            self.act(request, bot.choose(request))
+            return
         fields = dict(bot(request))
         self.act(request, fields.pop(self._game.reply_format.action_field), fields)
 
@@ -170,9 +171,9 @@ class Driver:
         index = episode.index
         for decision in decisions:
             if decision.sample in self._samples:
-                request = _new_request(self._seed, episode, decision)
-                self._unanswered[index, decision.id] = request
-                entry = (index, decision.sample, decision.seat, next(self._arrivals), request)
+                request_id = index, decision.id
+                self._unanswered[request_id] = _new_request(self._seed, episode, decision)
+                entry = (index, decision.sample, decision.seat, next(self._arrivals), request_id)
                 heapq.heappush(self._queue, entry)
 
     def _moved(self, episode: Episode, decision_id: str, record: Record | None) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 import msgspec
@@ -67,14 +68,15 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
 
 
 def _as_batch(pa: Any, rows: Sequence[Any], schema: Any) -> Any:
-    columns = {name: [row[name] for row in rows] for name in schema.names}
+    cells = zip(*map(itemgetter(*schema.names), rows), strict=True)
+    columns: dict[str, Any] = dict(zip(schema.names, cells, strict=True))
     for name in JSON_COLUMNS:
         columns[name] = list(map(msgspec.json.encode, columns[name]))
     columns["messages"] = _messages_column(pa, columns["messages"])
     return pa.record_batch(columns, schema)
 
 
-def _messages_column(pa: Any, conversations: list[list[RowMessage]]) -> Any:
+def _messages_column(pa: Any, conversations: Sequence[list[RowMessage]]) -> Any:
     """Holds each text once. The system prompt is most of a row, and is the same in nearly all."""
     messages = list(chain.from_iterable(conversations))
     places: dict[str, int] = {}

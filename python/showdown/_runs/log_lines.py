@@ -9,7 +9,7 @@ from typing import TypedDict, get_type_hints
 
 import msgspec
 
-from showdown import _core
+from showdown._frozen import quick_constructor
 from showdown.games import Record, Usage
 
 _NAMES = set(Record.model_fields)
@@ -20,10 +20,12 @@ _DECODER = msgspec.json.Decoder(
 )
 _ENCODER = msgspec.json.Encoder(enc_hook=Usage.model_dump)
 # These four are all the state of a pydantic model, and unpickling sets them in the same way.
-_from_checked_fields = _core.Constructor(
+_from_checked_fields = quick_constructor(
     Record,
-    ["__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"],
-    [],
+    "__dict__",
+    __pydantic_fields_set__=_NAMES,
+    __pydantic_extra__=None,
+    __pydantic_private__=None,
 )
 
 
@@ -35,5 +37,4 @@ def to_line(record: Record) -> bytes:
 
 def from_line(line: bytes) -> Record:
     """Raises a `ValueError` that names what is wrong."""
-    record: Record = _from_checked_fields(_DECODER.decode(line), _NAMES, None, None)
-    return record
+    return _from_checked_fields(_DECODER.decode(line))

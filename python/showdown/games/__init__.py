@@ -6,6 +6,7 @@ open now, takes a reply for each, and returns a graded `Record`.
 
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode, Outcome
+from showdown.games._game import ActionBot as ActionBot  # for our own games, and not public
 from showdown.games._game import Bot, Game, Options, Turn
 from showdown.games._hooks import ModelFunction, Progress, Solution
 from showdown.games._narrator import Narrator

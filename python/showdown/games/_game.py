@@ -57,6 +57,17 @@ Bot = Callable[[Turn], Mapping[str, Any]]
 """A built-in player. It returns the reply object, which is read like any model's."""
 
 
+@dataclass(frozen=True, slots=True)
+class ActionBot:
+    """A bot of a game in which only the action counts. Its reply is written only if it is read."""
+
+    choose: Callable[[Turn], str]
+    write_reply: Callable[[Turn, str], Mapping[str, Any]]
+
+    def __call__(self, turn: Turn) -> Mapping[str, Any]:
+        return self.write_reply(turn, self.choose(turn))
+
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 

@@ -65,7 +65,7 @@ class Reading:
     faults: tuple[str, ...] = ()
 
 
-_new_reading = quick_constructor(Reading)
+_new_reading = quick_constructor(Reading, "action", "fields")
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
@@ -153,7 +153,7 @@ class ReplyFormat:
         # A name that is given twice leaves no trace in a dict, but its quotes can be counted.
         if len(given) != len(fields) + 1 or text.count('"') != 2 * strings or action not in legal:
             return None
-        return _new_reading(action, None, fields)
+        return _new_reading(action, fields)
 
     def _misplaced_answer(self, reply: Reply) -> tuple[str, ...]:
         """Where an empty reply's answer went. The summary turns this into advice on the server."""

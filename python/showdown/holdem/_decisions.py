@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from showdown.games import AnswerKey, Decision
 from showdown.holdem._queries import STREET_BY_BOARD, spot_sums
 from showdown.holdem._ruleset import STREETS, Ruleset
 
-_new_decision, _new_key = quick_constructor(Decision), quick_constructor(AnswerKey)
+_new_key = quick_constructor(AnswerKey, "values", "best_actions")
 
 
 class DecisionMaker:
@@ -23,17 +24,19 @@ class DecisionMaker:
         self.ruleset = ruleset
         self._system_prompt = system_prompt
         self._views = [self._view(board_cards) for board_cards in STREET_BY_BOARD]
+        self._constructors = [self._constructor(stage) for stage in STREETS]
 
     def dealt(self, hand: int, deal: _core.Deal, street: int, bankroll: int | None) -> Decision:
         observation, prompt = self._views[street].of(deal)
         if bankroll is not None:
             observation["bankroll"] = bankroll
             prompt = json.dumps(observation)
-        return self._decision(hand, street, observation, prompt)
+        return self._constructors[street](f"{hand}/{STREETS[street]}", hand, observation, prompt)
 
     def fixed(self, hole: list[str], board: list[str], dealer: list[str]) -> Decision:
-        observation = self._observation(hole, board, dealer)
-        return self._decision(0, STREET_BY_BOARD[len(board)], observation, json.dumps(observation))
+        street, observation = STREET_BY_BOARD[len(board)], self._observation(hole, board, dealer)
+        prompt = json.dumps(observation)
+        return self._constructors[street](f"0/{STREETS[street]}", 0, observation, prompt)
 
     def key(self, decision: Decision) -> AnswerKey:
         seen = decision.observation
@@ -59,22 +62,19 @@ class DecisionMaker:
         }
 
     def _view(self, board_cards: int) -> _core.View:
-        """A street's observation with blank cards, for the engine to fill in from each deal."""
+        """A street's observation and prompt, for the extension to fill each deal's cards into."""
         face_up = self.ruleset.dealer_cards_face_up
-        blank = self._observation(["?"] * 2, ["?"] * board_cards, ["?"] * face_up)
-        return _core.View(blank, json.dumps(blank).split("?"), board_cards, face_up)
+        example = self._observation(["?"] * 2, ["?"] * board_cards, ["?"] * face_up)
+        blank = {name: None if name.endswith("_cards") else each for name, each in example.items()}
+        return _core.View(blank, json.dumps(example).split("?"), board_cards, face_up)
 
-    def _decision(
-        self, hand: int, street: int, observation: dict[str, Any], prompt: str
-    ) -> Decision:
-        stage, actions = STREETS[street], self.ruleset._actions[street]
-        return _new_decision(
-            id=f"{hand}/{stage}",
-            sample=hand,
+    def _constructor(self, stage: str) -> Callable[..., Decision]:
+        actions = self.ruleset.actions(stage)
+        return quick_constructor(
+            Decision,
+            *("id", "sample", "observation", "prompt"),
             stage=stage,
-            observation=observation,
             system_prompt=self._system_prompt,
-            prompt=prompt,
             legal_actions=actions,
             fallback=actions[-1],
         )

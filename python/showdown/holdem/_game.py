@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -11,7 +11,17 @@ from showdown import _core, games
 from showdown._errors import InputError
 from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
 from showdown._spot_names import in_words, starting_hand_rows, suit_class
-from showdown.games import Bot, Outcome, Progress, Record, ReplyFormat, Table, TextField, Turn
+from showdown.games import (
+    ActionBot,
+    Bot,
+    Outcome,
+    Progress,
+    Record,
+    ReplyFormat,
+    Table,
+    TextField,
+    Turn,
+)
 from showdown.holdem import _prompt
 from showdown.holdem._decisions import DecisionMaker, answer_key
 from showdown.holdem._narrator import HoldemNarrator
@@ -78,8 +88,8 @@ class Holdem(games.Game[HoldemOptions]):
             "simple": self._simple_action,
             "standard": self._standard_action,
         }
-        by_rule = {name: partial(_rule_reply, choose) for name, choose in strategies.items()}
-        return {"optimal": _best_reply, **by_rule}
+        by_rule = {name: ActionBot(choose, _rule_reply) for name, choose in strategies.items()}
+        return {"optimal": ActionBot(lambda turn: turn.key.best_actions[0], _best_reply), **by_rule}
 
     def deal(self, seed: int, index: int) -> Session | FixedSpot:
         if self._spots:
@@ -216,22 +226,13 @@ class _ChipScorer(games.Scorer):
         return {"chips_won": self._chips}
 
 
-def _reply(action: str, rationale: str) -> dict[str, str]:
-    return {"action_type": action, "table_message": "", "rationale": rationale}
+def _rule_reply(turn: Turn, action: str) -> dict[str, str]:
+    return {"action_type": action, "table_message": "", "rationale": "By a fixed rule."}
 
 
-def _rule_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
-    return _reply(choose(turn), "By a fixed rule.")
-
-
-def _best_reply(turn: Turn) -> dict[str, str]:
-    key = turn.key
-    return _reply(key.best_actions[0], _values_in_words(*key.values.items()))
-
-
-@lru_cache(maxsize=1024)  # it holds all the starting hands
-def _values_in_words(*values: tuple[str, float]) -> str:
-    return f"Expected antes: {', '.join([f'{action} {value:+.2f}' for action, value in values])}."
+def _best_reply(turn: Turn, action: str) -> dict[str, str]:
+    values = ", ".join([f"{name} {value:+.2f}" for name, value in turn.key.values.items()])
+    return _rule_reply(turn, action) | {"rationale": f"Expected antes: {values}."}
 
 
 def _best_action(values: Mapping[str, float]) -> str:

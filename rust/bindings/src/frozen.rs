@@ -1,10 +1,10 @@
 //! Makes frozen Python objects, which are slow to make in Python itself.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyString, PyTuple, PyType};
 use pyo3::{ffi, intern};
 
-/// Called like a class, it sets its arguments on a new instance, and checks none of them.
+/// A call sets its arguments and the constants on a new instance, and checks none of them.
 ///
 /// A frozen class's `__init__` has to call `object.__setattr__` for each field, and that call costs
 /// several times as much as setting the field does.
@@ -13,9 +13,9 @@ struct Constructor {
     class: Py<PyType>,
     /// `object.__new__`
     allocate: Py<PyAny>,
-    /// The attributes that positional arguments are for.
+    /// The attributes that the arguments are for.
     names: Vec<Py<PyString>>,
-    defaults: Vec<(Py<PyString>, Py<PyAny>)>,
+    constants: Vec<(Py<PyString>, Py<PyAny>)>,
 }
 
 #[pymethods]
@@ -24,36 +24,33 @@ impl Constructor {
     fn new(
         frozen: Bound<'_, PyType>,
         names: Vec<Py<PyString>>,
-        defaults: Vec<(Py<PyString>, Py<PyAny>)>,
+        constants: Vec<(Py<PyString>, Py<PyAny>)>,
     ) -> PyResult<Self> {
         let py = frozen.py();
         let allocate = py.get_type::<PyAny>().getattr(intern!(py, "__new__"))?.unbind();
-        Ok(Self { class: frozen.unbind(), allocate, names, defaults })
+        Ok(Self { class: frozen.unbind(), allocate, names, constants })
     }
 
-    #[pyo3(signature = (*values, **named))]
-    fn __call__<'py>(
-        &self,
-        values: &Bound<'py, PyTuple>,
-        named: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    #[pyo3(signature = (*values))]
+    fn __call__<'py>(&self, values: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
         let py = values.py();
         let made = self.allocate.bind(py).call1((&self.class,))?;
-        for (name, value) in &self.defaults {
+        for (name, value) in &self.constants {
             set(&made, name.bind(py), value.bind(py))?;
         }
         for (name, value) in self.names.iter().zip(values) {
             set(&made, name.bind(py), &value)?;
-        }
-        for (name, value) in named.into_iter().flatten() {
-            set(&made, &name, &value)?;
         }
         Ok(made)
     }
 }
 
 /// What `object.__setattr__` does.
-fn set(object: &Bound<'_, PyAny>, name: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+fn set(
+    object: &Bound<'_, PyAny>,
+    name: &Bound<'_, PyAny>,
+    value: &Bound<'_, PyAny>,
+) -> PyResult<()> {
     // SAFETY: the three `Bound`s keep their objects alive and prove that the thread is attached.
     // The call steals no reference, and itself refuses a name that is not a string.
     match unsafe { ffi::PyObject_GenericSetAttr(object.as_ptr(), name.as_ptr(), value.as_ptr()) } {

@@ -10,6 +10,7 @@ use crate::deal::Deal;
 /// One street's observation and prompt, with room for the cards, in which alone hands differ.
 #[pyclass(frozen, module = "showdown._core")]
 struct View {
+    /// With `None` in place of each list of cards.
     observation: Py<PyDict>,
     /// The text before each card, and after the last.
     prompt_pieces: Vec<String>,

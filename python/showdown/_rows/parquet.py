@@ -15,7 +15,7 @@ from showdown._extras import require
 from showdown._rows.row import Row, RowMessage
 
 ROWS_PER_GROUP = 5000
-_ROWS_PER_CHUNK = 250
+_ROWS_PER_CHUNK = 50
 
 # Their fields differ by game and by stage, which a Parquet schema cannot. They are plain strings,
 # because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
@@ -60,35 +60,45 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
         write_statistics=["stage", "margin"],
         store_schema=False,  # so that readers get `shared_text` as plain text
     ) as writer:
-        # A few rows at a time, because Arrow holds them in far less memory than Python does.
-        chunks = iter(lambda: list(islice(stream, _ROWS_PER_CHUNK)), [])
-        batches = (_as_batch(pa, chunk, schema) for chunk in chunks)
-        while group := list(islice(batches, ROWS_PER_GROUP // _ROWS_PER_CHUNK)):
-            writer.write_table(pa.Table.from_batches(group).unify_dictionaries())
+        while group := _row_group(pa, islice(stream, ROWS_PER_GROUP), schema):
+            writer.write_table(group)
 
 
-def _as_batch(pa: Any, rows: Sequence[Any], schema: Any) -> Any:
-    cells = zip(*map(itemgetter(*schema.names), rows), strict=True)
-    columns: dict[str, Any] = dict(zip(schema.names, cells, strict=True))
-    for name in JSON_COLUMNS:
-        columns[name] = list(map(msgspec.json.encode, columns[name]))
-    columns["messages"] = _messages_column(pa, columns["messages"])
-    return pa.record_batch(columns, schema)
+def _row_group(pa: Any, rows: Iterator[Any], schema: Any) -> Any:
+    columns: dict[str, list[Any]] = {name: [] for name in schema.names if name != "messages"}
+    messages = _Messages()
+    # A few rows at a time, so that each is taken apart and freed while it is in the CPU's cache.
+    while chunk := list(islice(rows, _ROWS_PER_CHUNK)):
+        messages.extend([row["messages"] for row in chunk])
+        for name, column in columns.items():
+            cells = map(itemgetter(name), chunk)
+            column += map(msgspec.json.encode, cells) if name in JSON_COLUMNS else cells
+    return pa.table(columns | {"messages": messages.column(pa)}, schema)
 
 
-def _messages_column(pa: Any, conversations: Sequence[list[RowMessage]]) -> Any:
+class _Messages:
     """Holds each text once. The system prompt is most of a row, and is the same in nearly all."""
-    messages = list(chain.from_iterable(conversations))
-    places: dict[str, int] = {}
-    indices = [places.setdefault(message["content"], len(places)) for message in messages]
-    contents = pa.DictionaryArray.from_arrays(
-        pa.array(indices, pa.int32()), pa.array(list(places), pa.string())
-    )
-    roles = pa.array([message["role"] for message in messages], pa.string())
-    return pa.ListArray.from_arrays(
-        pa.array(accumulate(map(len, conversations), initial=0), pa.int32()),
-        pa.StructArray.from_arrays([roles, contents], ["role", "content"]),
-    )
+
+    def __init__(self) -> None:
+        self._counts: list[int] = []
+        self._roles: list[str] = []
+        self._contents: list[int] = []
+        self._numbers: dict[str, int] = {}
+
+    def extend(self, conversations: list[list[RowMessage]]) -> None:
+        messages, numbers = list(chain.from_iterable(conversations)), self._numbers
+        self._counts += map(len, conversations)
+        self._roles += [message["role"] for message in messages]
+        self._contents += [numbers.setdefault(each["content"], len(numbers)) for each in messages]
+
+    def column(self, pa: Any) -> Any:
+        texts = pa.array(list(self._numbers), pa.string())
+        contents = pa.DictionaryArray.from_arrays(pa.array(self._contents, pa.int32()), texts)
+        roles = pa.array(self._roles, pa.string())
+        return pa.ListArray.from_arrays(
+            pa.array(accumulate(self._counts, initial=0), pa.int32()),
+            pa.StructArray.from_arrays([roles, contents], ["role", "content"]),
+        )
 
 
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:

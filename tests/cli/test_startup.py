@@ -26,6 +26,7 @@ def test_the_package_alone_loads_no_library():
     [
         ("run holdem -n 1 --json", {"numpy", "pydantic", "typer"}),
         ("ev 7h2c Ks9d2h --dealer Ad --json", {"pydantic", "typer"}),
+        ("dataset holdem -n 1 --out rows.jsonl --json", {"pydantic", "typer"}),
         ("--help", {"numpy", "pydantic", "rich", "typer"}),
     ],
 )

@@ -1,5 +1,6 @@
 import asyncio
 import copy
+import json
 import pickle
 import signal
 import sys
@@ -12,7 +13,7 @@ import showdown
 from showdown import InputError, RunStopped
 from showdown.games import Reply, Usage
 from support.cli import logged, scores, start, wait_until
-from support.models import always_4x, whimsical
+from support.models import always_4x, holdem_reply, whimsical
 
 
 async def whimsical_coroutine(messages):
@@ -52,6 +53,20 @@ def test_functions_are_called_as_many_at_a_time_as_asked():
 
     showdown.run("holdem", model, episodes=1, concurrency=15)
     assert max(most) == 15
+
+
+def test_the_last_hands_start_early_enough_to_keep_a_server_busy():
+    streets = []
+
+    async def checks_to_the_river(messages):
+        seen = json.loads(messages[-1]["content"])
+        streets.append(seen["street"])
+        return holdem_reply(seen["legal_actions"][-1])
+
+    showdown.run("holdem", checks_to_the_river, episodes=3, concurrency=8)
+    assert len(streets) == 270
+    assert "river" in streets[:64]  # until then, hands are finished before more are begun
+    assert "preflop" not in streets[-16:]
 
 
 def test_two_functions_of_one_name_never_share_a_folder():

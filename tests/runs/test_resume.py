@@ -117,6 +117,15 @@ def legal_actions(line):
     return json.loads(line)["legal_actions"]
 
 
+def values(line):
+    return json.loads(line)["values"]
+
+
+def with_the_worst_as_best(line):
+    worst = min(values(line), key=values(line).get)
+    return changed(line, action=worst, best_actions=[worst], loss=0.0)
+
+
 DAMAGE = {
     "cut": lambda lines: lines[4][:50],
     "zeros": lambda lines: "\0" * 80,
@@ -127,6 +136,8 @@ DAMAGE = {
     "no values, and a gain": lambda lines: changed(lines[4], values=None, loss=-9.5),
     "no grade at all": lambda lines: changed(lines[4], values=None, best_actions=None, loss=None),
     "other best actions": lambda lines: changed(lines[4], best_actions=legal_actions(lines[4])),
+    "a worse action as best": lambda lines: with_the_worst_as_best(lines[4]),
+    "a value too many": lambda lines: changed(lines[4], values=values(lines[4]) | {"all_in": -9}),
     "no observation": lambda lines: changed(lines[4], observation={}),
     "no such episode": lambda lines: changed(lines[4], episode=2),
 }

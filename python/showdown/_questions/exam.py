@@ -1,4 +1,7 @@
-"""A game's exam: an endless list of weighted questions that depends only on the seed."""
+"""A game's exam: an endless list of weighted questions that depends only on the seed.
+
+The pool and the draw are imported when they are used, because a plain dataset needs no NumPy.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,6 @@ from typing import Any
 
 from showdown._errors import InputError
 from showdown._limits import MAX_SEED, MAX_SPOTS, check_range
-from showdown._questions.draw import draw
-from showdown._questions.pool import deal_pool, keyed
 from showdown._questions.question import Question
 from showdown._questions.question_set import QuestionSet
 from showdown.games import Game, Progress, Turn
@@ -29,6 +30,8 @@ def exam_questions(
     game: Game[Any], seed: int, size: int, progress: Progress | None = None
 ) -> Iterator[Question]:
     """The same one by one. Bad arguments are refused at once."""
+    from showdown._questions.pool import keyed
+
     seed = check_range("seed", seed, 0, MAX_SEED)
     size = check_range("the number of questions", size, 1, MAX_SPOTS)
     if game.fixed_spots:
@@ -49,6 +52,9 @@ def _questions(
     game: Game[Any], seed: int, size: int, progress: Progress | None
 ) -> Iterator[Question]:
     """Each block of questions has a pool of new deals, so a longer exam never runs dry."""
+    from showdown._questions.draw import draw
+    from showdown._questions.pool import deal_pool
+
     dealt, block_size = 0, game.exam_pool.questions
     for block in count():
         if progress:

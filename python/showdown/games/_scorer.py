@@ -71,6 +71,7 @@ class Scorer:
                     if loss is None:
                         keyed = False
                     else:
+                        # `record.tied` and `record.correct`, which are slow to call so often.
                         kind = TiedGrade if len(best) == len(record.legal_actions) else Grade
                         grades.append((kind, self.part(record), loss, record.action in best))
             self._scores[player].append(

@@ -32,7 +32,6 @@ from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import FixedSpot, Session
 from showdown.holdem._solver import solve
 from showdown.holdem._spots import split_spot
-from showdown.holdem._survey import survey
 
 _simple_preflop_action = lru_cache(maxsize=4096)(simple_action)
 
@@ -123,6 +122,8 @@ class Holdem(games.Game[HoldemOptions]):
         )
 
     def survey(self, seed: int, first_episode: int) -> games.Survey:
+        from showdown.holdem._survey import survey  # only an exam waits for NumPy
+
         hands = self.exam_pool.decisions // 2
         return survey(self.ruleset, seed, first_episode, hands)
 

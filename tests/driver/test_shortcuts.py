@@ -1,0 +1,137 @@
+"""Each decision takes a few shortcuts for speed. They must give what the plain way gives."""
+
+import copy
+import dataclasses
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import showdown
+from showdown import InputError, games
+from showdown._driver import Driver
+from showdown._runs.log_lines import from_line
+from showdown.games import Decision, NumberField, Record, ReplyFormat, TextField
+from support.models import holdem_reply
+
+FACE_UP = {"ruleset": {"dealer_cards_face_up": 1}}
+ODD_RULES = {"ruleset": {"ante": 20, "raise_multiples_of_ante": {"flop": [3, 2]}}}
+CLONES = [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
+
+
+def every_street(options):
+    session = games.make("holdem", options).episode(seed=3)
+    while decisions := session.open_decisions():
+        yield decisions[0]
+        session.act(decisions[0].id, decisions[0].fallback)
+
+
+@pytest.mark.parametrize("options", [{}, FACE_UP, ODD_RULES, {"show_bankroll": True}])
+def test_a_dealt_prompt_is_its_observation_as_json(options):
+    decisions = list(every_street(options))
+    assert len(decisions) == 90
+    assert [each.prompt for each in decisions] == [json.dumps(d.observation) for d in decisions]
+
+
+@pytest.mark.parametrize("options", [{}, FACE_UP])
+def test_a_dealt_decision_is_worded_like_the_same_fixed_spot(options):
+    dealt = [each for each in every_street(options) if each.sample == 0]
+    fixed = games.make("holdem", options | {"spots": [each.observation for each in dealt]})
+    assert [fixed.episode(index=index).open_decisions()[0] for index in range(3)] == dealt
+
+
+def test_changing_an_observation_or_a_key_changes_no_other():
+    game = games.make("holdem")
+    session = game.episode()
+    untouched = copy.deepcopy((session.open_decisions(), session.answer_key("0/preflop")))
+    session.answer_key("0/preflop").values.clear()
+    for value in session.decision("0/preflop").observation.values():
+        if isinstance(value, list):
+            value.append("changed")
+        elif isinstance(value, dict):
+            value["changed"] = 1
+    again = game.episode()
+    assert (again.open_decisions(), again.answer_key("0/preflop")) == untouched
+
+
+def test_a_dealt_decision_is_an_ordinary_frozen_dataclass():
+    decision = next(every_street({}))
+    assert decision == Decision(**dataclasses.asdict(decision))
+    assert (decision.seat, decision.player) == (0, None)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        decision.prompt = ""
+
+
+@pytest.mark.parametrize("clone", CLONES)
+def test_a_session_and_its_game_can_be_copied_in_mid_play(clone):
+    game = games.make("holdem")
+    session = game.episode(seed=1)
+    session.act("0/preflop", "check")
+    twin, reply = clone(session), holdem_reply("raise_2x")
+    assert twin.submit("0/flop", reply) == session.submit("0/flop", reply)
+    assert twin.outcomes == session.outcomes != {}
+    assert clone(game).episode(seed=1).open_decisions() == game.episode(seed=1).open_decisions()
+
+
+def test_a_record_read_from_the_log_is_the_one_that_pydantic_reads():
+    log = Path(showdown.run("holdem", "bot:random", episodes=1).folder, "decisions.jsonl")
+    lines = log.read_bytes().splitlines()
+    assert len(lines) > 30
+    for line in lines:
+        record, plain = from_line(line), Record.model_validate_json(line)
+        assert [record, *(clone(record) for clone in CLONES)] == [plain] * 3
+        assert record.model_copy(update={"seat": 1}).model_dump() == plain.model_dump() | {
+            "seat": 1
+        }
+
+
+@pytest.mark.parametrize("bot", ["optimal", "simple", "random"])
+def test_a_bot_plays_the_same_whether_or_not_it_writes_its_reply(bot):
+    game, outcomes = games.make("holdem"), {"acted": [], "replied": []}
+
+    def driver(name):
+        return Driver(
+            game,
+            5,
+            range(3),
+            bots={None: game.bots[bot]},
+            on_sample=lambda outcome, _: outcomes[name].append(outcome),
+        )
+
+    assert driver("replied").pending() == []
+    acting = driver("acted")
+    while request := acting.next_request():
+        acting.act_as(game.bots[bot], request)
+    assert outcomes["acted"] == outcomes["replied"]
+    assert len(outcomes["acted"]) == 90
+
+
+FORMAT = ReplyFormat("action", ("bet", "pass"), (TextField("note", 3), NumberField("p", 0, 1)))
+VALUES = st.sampled_from(['"bet"', '"pass"', '"\\""', '"\\u0022"', '""', "0.5", "2", "NaN", "[]"])
+MEMBERS = st.lists(st.tuples(st.sampled_from(["action", "note", "p", "x"]), VALUES), max_size=2)
+
+
+@given(st.data(), MEMBERS, st.sampled_from(['""', '"\\""', '"long"', "1"]), VALUES)
+def test_a_reply_is_read_the_same_by_the_short_way_and_the_long(data, more, note, number):
+    members = data.draw(
+        st.permutations([("action", '"bet"'), ("note", note), ("p", number), *more])
+    )
+    text = "{" + ", ".join(f'"{name}" : {value}' for name, value in members) + "}"
+    # Thinking is dropped without a fault, but it rules the short way out.
+    assert FORMAT.read(text) == FORMAT.read(f"<think></think>{text}")
+
+
+def test_a_name_given_twice_is_not_taken_for_a_clean_reply():
+    assert FORMAT.read('{"action": "bet", "note": "", "p": 0, "p": 1}').faults == (
+        "repeated_field",
+    )
+    assert FORMAT.read('{"action": "pass", "action": "bet", "note": "", "p": 0}').action is None
+
+
+@pytest.mark.parametrize(("seed", "index"), [(-1, 0), (2**64, 0), (0, -1), (0.5, 0)])
+def test_a_deal_out_of_range_is_refused_by_name(seed, index):
+    with pytest.raises(InputError, match="must be a whole number"):
+        games.make("holdem").deal(seed, index)

@@ -14,9 +14,7 @@ from showdown._spot_names import in_words, starting_hand_rows, suit_class
 from showdown.games import (
     ActionBot,
     Bot,
-    Outcome,
     Progress,
-    Record,
     ReplyFormat,
     Table,
     TextField,
@@ -217,14 +215,9 @@ class _ChipScorer(games.Scorer):
     def __init__(self, ante: int) -> None:
         super().__init__()
         self._ante = ante
-        self._chips = 0
-
-    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
-        super().add(outcome, records)
-        self._chips += round(outcome.realized[None] * self._ante)
 
     def details(self, player: str | None) -> dict[str, Any]:
-        return {"chips_won": self._chips}
+        return {"chips_won": sum(round(each.realized * self._ante) for each in self.scores(None))}
 
 
 def _rule_reply(turn: Turn, action: str) -> dict[str, str]:

@@ -76,7 +76,7 @@ def read_log(folder: Path) -> Iterator[tuple[int, Record]]:
     path = folder / LOG_NAME
     if not path.exists():
         return
-    with path.open("rb", buffering=2**20) as file:
+    with path.open("rb", buffering=2**16) as file:
         for number, line in enumerate(file, start=1):
             try:
                 yield number, from_line(line)

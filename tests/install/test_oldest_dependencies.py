@@ -44,6 +44,8 @@ def test_the_oldest_dependencies_do_the_main_job(serve):
         model = ("-m", "m", "--base-url", server.url, "-n", 1, "--out", game)
         summary = json.loads(showdown("run", game, *model, "--json"))
         assert summary["ev_loss"]["mean"] == run(game, whimsical, episodes=1).ev_loss.mean
+    with Path("holdem/decisions.jsonl").open("a") as log:
+        log.write('{"episode":')  # as a kill leaves it
     assert "holdem" in showdown("report", "holdem", "--html", "report.html")
     assert "raise_4x" in showdown("ev", "AhKd")
     assert "Wrote 5 rows" in showdown("dataset", "holdem", "-n", 5, "--out", "rows.jsonl")

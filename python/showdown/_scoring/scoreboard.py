@@ -45,8 +45,7 @@ class Scoreboard:
 
     def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> None:
         self.scorer.add(outcome, records)
-        own = self.tallies[None]
-        if (own.fallbacks or own.handed_over) and (charge := self._charge(records)):
+        if self.moves_not_made and (charge := self._charge(records)):
             self.charges[self.samples] = charge
         for labels in self.labels.values():
             labels.add_sample(self.samples, records)

@@ -33,15 +33,13 @@ class Tally:
     def add_reply(self, record: Record) -> None:
         """Count what is known as soon as a decision is answered."""
         self.decisions += 1
+        self.kept_format += record.kept_format
         self.retries += record.retries
-        if record.finish_reason == HANDED_OVER:
-            self.handed_over += 1
-        if record.fallback:
-            self.fallbacks[record.fallback] += 1
-        elif not record.faults:
-            self.kept_format += 1
+        self.handed_over += record.finish_reason == HANDED_OVER
         for fault in record.faults:
             self.faults[fault] += 1
+        if record.fallback:
+            self.fallbacks[record.fallback] += 1
         if record.latency is not None:
             self.latencies.append(record.latency)
         if usage := record.usage:

@@ -67,13 +67,11 @@ class Scorer:
             for record in records:
                 if record.player == player:
                     seats.add(record.seat)
-                    loss, best = record.loss, record.best_actions or ()
-                    if loss is None:
+                    if record.loss is None:
                         keyed = False
                     else:
-                        # `record.tied` and `record.correct`, which are slow to call so often.
-                        kind = TiedGrade if len(best) == len(record.legal_actions) else Grade
-                        grades.append((kind, self.part(record), loss, record.action in best))
+                        kind = TiedGrade if record.tied else Grade
+                        grades.append((kind, self.part(record), record.loss, bool(record.correct)))
             self._scores[player].append(
                 _shared_score(
                     realized,

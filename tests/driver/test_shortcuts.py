@@ -57,6 +57,17 @@ def test_changing_an_observation_or_a_key_changes_no_other():
     assert (again.open_decisions(), again.answer_key("0/preflop")) == untouched
 
 
+def test_changing_an_outcome_changes_no_other():
+    def outcome():
+        session = games.make("holdem").episode()
+        session.act("0/preflop", "raise_4x")
+        return session.outcomes[0]
+
+    untouched = games.Outcome(**dataclasses.asdict(outcome()))
+    outcome().realized.clear()
+    assert outcome() == untouched
+
+
 def test_a_dealt_decision_is_an_ordinary_frozen_dataclass():
     decision = next(every_street({}))
     assert decision == Decision(**dataclasses.asdict(decision))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from showdown._core import Deal
+from showdown._frozen import quick_constructor
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 from showdown.holdem._decisions import DecisionMaker
 from showdown.holdem._queries import PREFLOP
 from showdown.holdem._ruleset import STREETS
+
+_new_outcome = quick_constructor(Outcome, "sample", "realized", "best_value")
 
 
 class Session(Episode):
@@ -51,7 +53,7 @@ class Session(Episode):
             multiple = ruleset._raises[street][decision.legal_actions.index(action)]
             chips = self.deals[hand].net_chips(ruleset._engine, multiple)
         self.bankroll += chips
-        self.settle(_outcome(hand, chips / ruleset.ante, self._game_value))
+        self.settle(_new_outcome(hand, {None: chips / ruleset.ante}, self._game_value))
         if self._in_order and hand + 1 in self.deals:
             self._offer_street(hand + 1, PREFLOP)
 
@@ -61,12 +63,6 @@ class Session(Episode):
     def _offer_street(self, hand: int, street: int) -> None:
         bankroll = self.bankroll if self._in_order else None
         self.offer(self._maker.dealt(hand, self.deals[hand], street, bankroll))
-
-
-@lru_cache(maxsize=4096)
-def _outcome(hand: int, antes: float, game_value: float) -> Outcome:
-    """A hand can end in only a few ways, so sessions share these."""
-    return Outcome(sample=hand, realized={None: antes}, best_value=game_value)
 
 
 class FixedSpot(Episode):

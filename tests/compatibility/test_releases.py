@@ -9,7 +9,7 @@ import pytest
 
 from showdown._rows import read_rows as open_dataset
 from support.cli import logged, showdown, showdown_json
-from support.releases import STORED, assert_holds, scripted_model, with_server
+from support.releases import STORED, answer_batch, assert_holds, scripted_model, with_server
 
 # Figures that a release got wrong, by the run or dataset in which they show.
 CORRECTED = {
@@ -29,7 +29,7 @@ def cases(kind):
     found = [
         pytest.param(release, name, arguments, id=f"{release.name}-{name}")
         for release in sorted(STORED.glob("release-*"))
-        for name, arguments in read_json(release / "commands.json")[kind].items()
+        for name, arguments in read_json(release / "commands.json").get(kind, {}).items()
     ]
     assert found
     return pytest.mark.parametrize(("release", "name", "arguments"), found)
@@ -79,6 +79,33 @@ def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, s
     assert_holds(in_order(logged("run")), in_order(unbroken), ignoring={"latency"})
     assert log.read_bytes().startswith(whole_lines)
     assert len(server.requests) == (len(unbroken) - answered if "SERVER" in arguments else 0)
+
+
+@cases("read_only_runs")
+def test_a_run_that_would_now_be_played_otherwise_reports_the_same(release, name, arguments):
+    stored = read_json(release / f"{name}.report.json")
+    assert_holds(showdown_json("report", release / name), stored)
+
+
+@cases("batches")
+def test_a_run_that_waits_for_a_batch_takes_its_results(release, name, arguments):
+    shutil.copytree(release / name / "waiting", "run")
+    shutil.copy(release / name / "requests.jsonl", ".")
+    exchange = ("--replies", "results.jsonl", "--export", "requests.jsonl")
+    while answer_batch("requests.jsonl", "results.jsonl"):
+        done = showdown("run", *arguments, "--out", "run", *exchange)
+        assert "left out" not in done.stderr
+    assert_holds(showdown_json("report", "run"), read_json(release / name / "finished.report.json"))
+
+
+@pytest.mark.parametrize("file", sorted(STORED.glob("*/suite.toml")), ids=lambda f: f.parent.name)
+def test_a_finished_suite_gives_the_same_result_and_asks_nothing(file, serve):
+    server = serve(scripted_model)
+    Path("suite.toml").write_text(file.read_text("utf-8").replace("SERVER", server.url))
+    shutil.copytree(file.with_name("suite"), "suite")
+    result = showdown_json("suite", "suite.toml", "--out", "suite")
+    assert_holds(result, read_json(file.with_name("suite.report.json")))
+    assert not server.requests
 
 
 @cases("default_folders")

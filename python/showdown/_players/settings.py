@@ -14,8 +14,10 @@ from showdown._players.endpoints import checked_url
 from showdown._players.secrets import HIDDEN, public_url, split_body
 from showdown._providers import provider_of
 from showdown._validation import validated
+from showdown.games import Usage
 
 DEFAULT_MAX_RETRIES = 8  # their waits add up to over a minute, the window of most rate limits
+_CACHE_WRITE_FACTOR = 1.25  # what Anthropic and OpenAI charge, as a multiple of the input price
 
 # These are meant for one server, and can hold its secrets.
 _FOR_ONE_SERVER = {"base_url", "api_key_var", "api", "extra_body", "extra_headers"}
@@ -53,13 +55,15 @@ class ModelSettings(BaseModel):
     input_price: Annotated[float, Field(ge=0)] | None = None
     output_price: Annotated[float, Field(ge=0)] | None = None
     cached_input_price: Annotated[float, Field(ge=0)] | None = _stored_if_set(None)
+    cache_write_price: Annotated[float, Field(ge=0)] | None = _stored_if_set(None)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError("give both --input-price and --output-price, or neither")
-        if self.cached_input_price is not None and self.input_price is None:
-            raise ValueError("--cached-input-price needs --input-price and --output-price")
+        cache_prices = (self.cached_input_price, self.cache_write_price)
+        if self.input_price is None and cache_prices != (None, None):
+            raise ValueError("a cache's price needs --input-price and --output-price")
         if self.stream and self.api != "chat":
             raise ValueError("--stream works only with --api chat")
         if taken := sorted(self.extra_body.keys() & {"model", "messages", "input", "stream"}):
@@ -86,14 +90,18 @@ class ModelSettings(BaseModel):
                 raise InputError("--extra-headers takes names such as X-Team, and ASCII values")
         return headers
 
-    def cost(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float | None:
-        """The cost at the user's prices, which are per million. The input includes the cached."""
+    def cost(self, usage: Usage) -> float | None:
+        """The cost at the user's prices, which are per million tokens."""
         if self.input_price is None or self.output_price is None:
             return None
-        cost = input_tokens * self.input_price + output_tokens * self.output_price
-        if self.cached_input_price is not None:
-            cost -= cached_tokens * (self.input_price - self.cached_input_price)
-        return cost / 1e6
+        read, written = usage.cached_input_tokens or 0, usage.cache_write_tokens or 0
+        read_price, write_price = self.cached_input_price, self.cache_write_price
+        cost = usage.input_tokens * self.input_price + usage.output_tokens * self.output_price
+        if read_price is not None:
+            cost -= read * (self.input_price - read_price)
+        if write_price is None:
+            write_price = _CACHE_WRITE_FACTOR * self.input_price
+        return (cost + written * (write_price - self.input_price)) / 1e6
 
 
 def without_secrets(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from showdown._scoring.labels import LabelTally
 from showdown._scoring.tally import HANDED_OVER, Tally
-from showdown.games import Game, Grade, Outcome, Record, Score
+from showdown.games import Game, Grade, Outcome, Record, Score, Usage
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class RunFacts:
     system_prompt: str
     settings: Mapping[str, Any]
     """Those that can change an answer or its grade."""
-    prices: Mapping[str | None, Callable[[int, int, int], float | None]]
-    """By seat: what so many input, output and cached input tokens cost, if that is known."""
+    prices: Mapping[str | None, Callable[[Usage], float | None]]
+    """By seat: what so many tokens cost, if that is known."""
     offline: bool = False
 
 
@@ -87,10 +87,7 @@ class Scoreboard:
 
     def cost(self, player: str | None) -> float | None:
         """What a seat's replies have cost, at that seat's prices."""
-        tally = self.tallies[player]
-        return self.facts.prices[player](
-            tally.input_tokens, tally.output_tokens, tally.cached_input_tokens
-        )
+        return self.facts.prices[player](self.tallies[player].usage)
 
     def _charge(self, records: Sequence[Record]) -> float:
         own = [record for record in records if record.player is None]

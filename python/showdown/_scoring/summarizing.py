@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
+from showdown._scoring.notes import run_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import (
     Latency,
@@ -17,7 +16,6 @@ from showdown._scoring.summary import (
     PlayerSummary,
     Summary,
     Tokens,
-    counted_as,
 )
 from showdown._scoring.tally import Tally
 from showdown._statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
@@ -38,7 +36,7 @@ def summarize(board: Scoreboard) -> Summary:
         exam=game.exam,
         unit=game.unit,
         conditions=game.conditions() | {"strict": facts.settings["strict"]},
-        notes=[*game.notes(), *_warnings(board)],
+        notes=[*game.notes(), *run_notes(board)],
         others={player: _summarize_player(board, player) for player in game.other_players},
         folder=facts.folder,
     )
@@ -94,6 +92,7 @@ def _tokens(tally: Tally, cost: float | None) -> Tokens:
         output_tokens=tally.output_tokens if known else None,
         reasoning_tokens=tally.reasoning_tokens,
         cached_input_tokens=tally.cached_input_tokens or None,
+        cache_write_tokens=tally.cache_write_tokens or None,
         cost=cost if known else None,
         replies_without_usage=tally.decisions - tally.replies_with_usage,
     )
@@ -104,63 +103,3 @@ def _latency(tally: Tally) -> Latency | None:
         return None
     median, p95, longest = np.quantile(tally.latencies, [0.5, 0.95, 1])
     return Latency(median=median, p95=p95, max=longest)
-
-
-def _warnings(board: Scoreboard) -> Iterator[str]:
-    """What may make the score say more about the set-up than about the model."""
-    settings = board.facts.settings
-    fallbacks = sum((tally.fallbacks for tally in board.tallies.values()), Counter())
-    if not board.complete:
-        yield (
-            f"Unfinished: the scores are of the first {board.samples:,} of "
-            f"{board.planned_samples:,} {counted_as(board.game)}s. The same command resumes."
-        )
-    if board.facts.offline:
-        yield "Played offline: deadlines do not apply to replies that come in batch files."
-    own = board.tallies[None]
-    if 2 * own.fallbacks.total() > own.decisions:
-        yield (
-            f"{own.fallbacks.total():,} of {own.decisions:,} moves were fallbacks, so the scores "
-            "say little of the model."
-        )
-    if handed_over := board.tallies[None].handed_over:
-        yield f"{handed_over:,} of these moves were made by a bot that the seat was handed to."
-    if late := fallbacks["timeout"]:
-        yield (
-            f"{late:,} replies missed the {settings['deadline']:g} s deadline. A server that "
-            "answers one request at a time makes the rest queue: lower --concurrency, or raise "
-            "--deadline."
-        )
-    if cut := fallbacks["truncated"]:
-        yield (
-            f"{cut:,} replies were cut off before an answer: raise the token limit with "
-            "--max-tokens or --max-completion-tokens."
-        )
-    yield from _server_advice(board.tallies[None], settings)
-    if (
-        fallbacks["malformed"] > board.tallies[None].decisions / 4
-        and not settings["structured_output"]
-    ):
-        yield "Many replies held no readable action. --structured-output sends the reply's schema."
-    for tally in board.tallies.values():
-        if 0 < tally.replies_with_usage < tally.decisions:
-            yield "Some replies came without token counts, so tokens and cost are lower bounds."
-            break
-
-
-def _server_advice(tally: Tally, settings: Mapping[str, Any]) -> Iterator[str]:
-    if count := tally.faults["answer_in_reasoning"]:
-        yield (
-            f"{count:,} replies were empty, with the answer only in the reasoning field. The "
-            "server splits this model's output wrongly: change or remove its reasoning parser "
-            "(--reasoning-parser in vLLM and SGLang, --reasoning-format in llama.cpp)."
-        )
-    if count := tally.faults["answer_in_tool_call"]:
-        yield (
-            f"{count:,} replies were empty, with a tool call (tool_calls) in place of text. Turn "
-            "off the server's tool-call parser (--tool-call-parser in vLLM and SGLang)."
-        )
-    if tally.fallbacks["refusal"] > tally.decisions / 4:
-        yield "Many requests were refused, so the score may be that of a provider's content filter."
-    if tally.most_output_tokens > (settings["max_completion_tokens"] or math.inf):
-        yield "The server ignored --max-completion-tokens, as Ollama does: use --max-tokens."

@@ -71,6 +71,7 @@ class Tokens(Result):
     output_tokens: int | None
     reasoning_tokens: int | None
     cached_input_tokens: int | None = None
+    cache_write_tokens: int | None = None
     cost: float | None
     replies_without_usage: int
 

@@ -6,7 +6,7 @@ import heapq
 from array import array
 from collections import Counter
 
-from showdown.games import Record
+from showdown.games import Record, Usage
 
 LISTED_MISTAKES = 10
 HANDED_OVER = "handed_over"
@@ -25,6 +25,7 @@ class Tally:
         self.replies_with_usage = 0
         self.input_tokens = 0
         self.cached_input_tokens = 0
+        self.cache_write_tokens = 0
         self.output_tokens = 0
         self.most_output_tokens = 0
         self.reasoning_tokens: int | None = None
@@ -46,10 +47,20 @@ class Tally:
             self.replies_with_usage += 1
             self.input_tokens += usage.input_tokens
             self.cached_input_tokens += usage.cached_input_tokens or 0
+            self.cache_write_tokens += usage.cache_write_tokens or 0
             self.output_tokens += usage.output_tokens
             self.most_output_tokens = max(self.most_output_tokens, usage.output_tokens)
             if usage.reasoning_tokens is not None:
                 self.reasoning_tokens = (self.reasoning_tokens or 0) + usage.reasoning_tokens
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(
+            input_tokens=self.input_tokens,
+            output_tokens=self.output_tokens,
+            cached_input_tokens=self.cached_input_tokens,
+            cache_write_tokens=self.cache_write_tokens,
+        )
 
     def add_mistake(self, record: Record, loss: float) -> None:
         """Keep a wrong decision of a finished sample, if it is among the costliest."""

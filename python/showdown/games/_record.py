@@ -22,6 +22,10 @@ class Usage(BaseModel):
         default=None, exclude_if=lambda count: not count
     )
     """How many of `input_tokens` the provider read from its cache."""
+    cache_write_tokens: NonNegativeInt | None = Field(
+        default=None, exclude_if=lambda count: not count
+    )
+    """How many of `input_tokens` the provider wrote to its cache."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ class Reply:
     latency: float | None = None
     """Seconds, for the attempt that was answered."""
     retries: int = 0
+    model: str | None = None
+    """The model that the server says answered."""
 
 
 class Record(BaseModel):

@@ -56,6 +56,15 @@ def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
 
 
+def merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+    """Both, with objects merged at every depth. Elsewhere `particular` wins."""
+    both = dict(general)
+    for name, value in particular.items():
+        are_objects = isinstance(value, dict) and isinstance(both.get(name), dict)
+        both[name] = merged(both[name], value) if are_objects else value
+    return both
+
+
 def with_ruleset(options: Mapping[str, Any] | None, ruleset: object) -> Mapping[str, Any] | None:
     """`--ruleset` is short for the option of that name."""
     if ruleset is None:

@@ -6,9 +6,10 @@ from typing import Any
 
 from showdown._players.player import request_messages
 from showdown._players.settings import ModelSettings
+from showdown._validation import merged
 from showdown.games import Decision, ReplyFormat
 
-MESSAGES_MAX_TOKENS = 8192
+MESSAGES_MAX_TOKENS = 64_000
 """The Messages API has no default limit, and refuses a request without one."""
 
 SCHEMA_LIMITS = ("maxLength", "minimum", "maximum")
@@ -61,9 +62,9 @@ def request_body(
             "response_format": schema and {"type": "json_schema", "json_schema": named_schema},
         }
         if settings.stream:
-            fields |= {"stream": True, "stream_options": {"include_usage": True}}
-    body = _given({"model": model, **fields, "temperature": settings.temperature})
-    return body | settings.extra_body
+            fields["stream_options"] = {"include_usage": True}
+    fields |= {"temperature": settings.temperature, "stream": settings.stream or None}
+    return merged(_given({"model": model, **fields}), settings.extra_body)
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

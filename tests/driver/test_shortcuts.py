@@ -7,14 +7,12 @@ import pickle
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import showdown
 from showdown import InputError, games
 from showdown._driver import Driver
 from showdown._runs.log_lines import from_line
-from showdown.games import Decision, NumberField, Record, ReplyFormat, TextField
+from showdown.games import Decision, Record
 from support.models import holdem_reply
 
 FACE_UP = {"ruleset": {"dealer_cards_face_up": 1}}
@@ -118,28 +116,6 @@ def test_a_bot_plays_the_same_whether_or_not_it_writes_its_reply(bot):
         acting.act_as(game.bots[bot], request)
     assert outcomes["acted"] == outcomes["replied"]
     assert len(outcomes["acted"]) == 90
-
-
-FORMAT = ReplyFormat("action", ("bet", "pass"), (TextField("note", 3), NumberField("p", 0, 1)))
-VALUES = st.sampled_from(['"bet"', '"pass"', '"\\""', '"\\u0022"', '""', "0.5", "2", "NaN", "[]"])
-MEMBERS = st.lists(st.tuples(st.sampled_from(["action", "note", "p", "x"]), VALUES), max_size=2)
-
-
-@given(st.data(), MEMBERS, st.sampled_from(['""', '"\\""', '"long"', "1"]), VALUES)
-def test_a_reply_is_read_the_same_by_the_short_way_and_the_long(data, more, note, number):
-    members = data.draw(
-        st.permutations([("action", '"bet"'), ("note", note), ("p", number), *more])
-    )
-    text = "{" + ", ".join(f'"{name}" : {value}' for name, value in members) + "}"
-    # Thinking is dropped without a fault, but it rules the short way out.
-    assert FORMAT.read(text) == FORMAT.read(f"<think></think>{text}")
-
-
-def test_a_name_given_twice_is_not_taken_for_a_clean_reply():
-    assert FORMAT.read('{"action": "bet", "note": "", "p": 0, "p": 1}').faults == (
-        "repeated_field",
-    )
-    assert FORMAT.read('{"action": "pass", "action": "bet", "note": "", "p": 0}').action is None
 
 
 @pytest.mark.parametrize(("seed", "index"), [(-1, 0), (2**64, 0), (0, -1), (0.5, 0)])

@@ -45,6 +45,13 @@ PLAYED_CLEANLY = {
     "padded": f"\n  {RAISE}\n",
     "draft in think": f"<think>{CHECK}</think>\n{RAISE}",
     "draft before a lone end tag": f"Perhaps {CHECK}</think>{RAISE}",
+    "stray end tag after the answer": f"<think>{CHECK}</think>{RAISE}</think>",
+    "stray end tags and no opening": f"{CHECK}</think>{RAISE}\n</think>\n</think>\n",
+    "second draft before a stray end tag": f"<think>Hm</think>{CHECK}</think>{RAISE}",
+    "thinking after the answer": f"{RAISE}<reasoning>Not {CHECK}</reasoning>",
+    "thinking between two answers": f"{CHECK}<think>No.</think>{RAISE}",
+    "tags inside thinking": f"<think><reflection>Hm</reflection>{CHECK}</think>{RAISE}",
+    "draft in a tag of any name": f"<plan>Perhaps {CHECK}</plan>\n{RAISE}",
     "tag quoted in the answer": altered(rationale="I will not </think> twice."),
     "object quoted in the answer": altered(rationale=CHECK),
     "text and thinking parts": completion(
@@ -62,6 +69,14 @@ THINKING = [
     ("<think>", "</think>"),
     ("<Thinking>", "</Thinking>"),
     ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("<scratchpad>", "</scratchpad>"),
+    ("<inner_monologue>", "</inner_monologue>"),
+    ("<mm:think>", "</mm:think>"),
+    ("<think:6124c78e>", "</think:6124c78e>"),
+    ('<think mode="deep">', "</think>"),
+    ("<|think|>", "<|/think|>"),
+    ("<|reasoning_start|>", "<|reasoning_end|>"),
     ("<|channel>thought\n", "<channel|>"),
     ("[THINK]", "[/THINK]"),
     ("◁think▷", "◁/think▷"),
@@ -83,6 +98,14 @@ PLAYED_WITH_A_FAULT = {
     "template echoed": (f"{holdem_reply('raise_4x | check')} {RAISE}", "not_json_only"),
     "the same action twice": (f"{RAISE}\n{RAISE}", "not_json_only"),
     "raw line break": (RAISE.replace("Because.", "Be\ncause."), "not_json_only"),
+    "no last brace": (RAISE[:-1], "not_json_only"),
+    "a comma for the last brace": (RAISE[:-1] + ",\n", "not_json_only"),
+    "no last brace in a fence": (f"```json\n{RAISE[:-1]}\n```\nGood luck.", "not_json_only"),
+    "answer in a tag": (f"<answer>{RAISE}</answer>", "not_json_only"),
+    "answer in a tag of any name": (f"<move>{RAISE}</move>", "not_json_only"),
+    "plan, then answer": (f"<plan>{CHECK}</plan><answer>{RAISE}</answer>", "not_json_only"),
+    "heading in brackets": (f"[Reasoning] Strong cards.\n[Answer] {RAISE}", "not_json_only"),
+    "prose after late thinking": (f"{RAISE}<analysis>Hm</analysis>Done.", "not_json_only"),
     "trailing comma": (RAISE[:-1] + ",}", "not_json_only"),
     "single quotes": (RAISE.replace('"', "'"), "not_json_only"),
     "curly quotes": (re.sub('"(.*?)"', r"“\1”", RAISE), "not_json_only"),
@@ -104,7 +127,22 @@ NOT_PLAYED = {
     "two actions, one broken": (f"{RAISE}\n{CHECK[:-1]},}}", "malformed"),
     "two in a broken object": (RAISE[:-1] + ', "action_type": "check",}', "malformed"),
     "another in bare quotes": (RAISE.replace("Because.", CHECK), "malformed"),
-    "never closed": (RAISE[:-1], "malformed"),
+    "two actions, each in a tag": (
+        f"<option>{RAISE}</option><option>{CHECK}</option>",
+        "malformed",
+    ),
+    "an answer in a tag, and another": (f"<answer>{CHECK}</answer>{RAISE}", "malformed"),
+    "two actions and no last brace": (RAISE[:-1] + ', "action_type": "check"', "malformed"),
+    "ends inside a string": (RAISE[:-4], "malformed"),
+    "no last brace, for no stated reason": (
+        completion(RAISE[:-1], finish_reason=None),
+        "malformed",
+    ),
+    "last brace cut off": (completion(RAISE[:-1], finish_reason="length"), "truncated"),
+    "prose after a stray end tag": (f"<think>Hm</think>{RAISE}</think>No, I check.", "malformed"),
+    "only a draft in reasoning tags": (f"<reasoning>Perhaps {RAISE}</reasoning>", "empty"),
+    "only a draft before a lone end tag": (f"Perhaps {RAISE}</think>", "empty"),
+    "only a draft after an inner tag": (f"<think><analysis></analysis>{RAISE}</think>", "empty"),
     "action that is no string": (altered(action_type=["raise_4x"]), "malformed"),
     "another street's action": (holdem_reply("raise_2x"), "illegal"),
     "unknown action": (holdem_reply("all_in"), "illegal"),
@@ -162,6 +200,10 @@ def test_a_draft_is_never_played_in_any_familys_markup(opens, closes):
 )
 def test_an_answer_that_cannot_be_a_draft_is_played_though_the_rest_is_cut_off(reply):
     assert FORMAT.read(reply).action == "raise_4x"
+
+
+def test_a_field_given_twice_is_a_fault():
+    assert FORMAT.read(RAISE[:-1] + ', "rationale": ""}').faults == ("repeated_field",)
 
 
 def test_the_repair_library_is_loaded_only_for_a_broken_object():
@@ -222,6 +264,8 @@ HOSTILE = {
     "open strings": '{"' * 450_000,
     "deep lists": '{"a":' + "[" * 400_000 + "]" * 400_000 + "}",
     "think tags": "<think>" * 130_000,
+    "headings": "[reason]" * 30_000,
+    "end tags": "</think>" * 30_000,
     "single quotes": "{'" * 450_000,
     "broken answers": "{action_type: " * 70_000,
     "one long broken answer": "{'action_type': '" + "' " * 450_000 + "}",

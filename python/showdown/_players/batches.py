@@ -50,29 +50,57 @@ def read_result(line: str) -> tuple[str, Reply | RequestFailed]:
     """A result's `custom_id`, and the model's reply or why there is none. Either format is read."""
     row = json_or_none(line)
     match row:
-        case {"custom_id": str(), "body": _} | {"custom_id": str(), "params": _}:
-            raise InputError("this is a request. Give the file of results that came back")
         case {"custom_id": str(custom_id)} if row.keys() & {"response", "error", "result"}:
             try:
                 return custom_id, _reply(row)
             except RequestFailed as failure:
                 is_filtered = failure.kind is Kind.FILTERED
                 return custom_id, filtered_reply(failure) if is_filtered else failure
-    raise InputError("this is not a batch's result: a JSON object with a custom_id and a response")
+        case {"custom_id": str(), "body": _} | {"custom_id": str(), "params": _}:
+            raise InputError("this is a request. Give the file of results that came back")
+    raise InputError(
+        "this is not a batch's result: a JSON object with a custom_id and a response. "
+        f"It is {_described(row)}"
+    )
 
 
 def _reply(row: dict[str, Any]) -> Reply:
     match row:
-        case {"result": {"type": "succeeded", "message": message}}:
-            return read_response(200, json.dumps(message))
         case {"result": {"type": "errored", "error": error}}:
             raise provider_failure(200, json.dumps(error))
-        case {"result": {"type": str(ending)}}:
+        case {"result": {"type": "canceled" | "expired" as ending}}:
             raise RequestFailed(f"the request was not run ({ending})")
         case {"error": error} if error:
             wrapped = error if isinstance(error, dict) and "error" in error else {"error": error}
             raise provider_failure(200, json.dumps(wrapped))
-        case {"response": {"body": body} as response}:
-            status = response.get("status_code")
-            return read_response(status if isinstance(status, int) else 200, json.dumps(body))
-    raise RequestFailed("the result has no response")
+        case {"response": {"status_code": int(status)} as response} if status != 200:
+            raise provider_failure(status, json.dumps(response.get("body", response)))
+        case {"result": {"type": "succeeded", "message": body}} | {"response": {"body": body}}:
+            return _read_body(body)
+    if row.keys() <= {"id", "custom_id", "response", "error"} and not row.get("response"):
+        raise RequestFailed("the result has no response")
+    return _read_body(row.get("response") or row.get("result") or row)
+
+
+def _read_body(body: object) -> Reply:
+    """An unknown format may hold a reply that was paid for, so it must not pass for a failure."""
+    match body:
+        case {"choices": [{"text": str()} as choice, *_]} if "message" not in choice:
+            found = "a plain text completion"
+        case None | {"choices": list()} | {"output": list()} | {"content": list()}:
+            return read_response(200, json.dumps(body))
+        case {"error": error} if error:
+            return read_response(200, json.dumps(body))
+        case _:
+            found = _described(body)
+    raise InputError(
+        f"this result's format cannot be read: its response is {found}. "
+        "Give responses of the Chat Completions, Responses or Messages API"
+    )
+
+
+def _described(value: object) -> str:
+    """Its shape alone, because its values may hold a key."""
+    if isinstance(value, dict):
+        return f"an object with the fields {list(value)!a:.200}"
+    return "not a JSON object"

@@ -38,7 +38,7 @@ _QUOTA_SPENT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance
 # A code counts only as a code: a server's complaint about a field of that name is no filter.
 _FILTERED = re.compile(
     r'"(code|type)\\?":\s*\\?"(content_filter|invalid_prompt|content_policy_violation'
-    r"|data_inspection_failed)|flagged_input|Content Exists Risk|PROHIBITED_CONTENT"
+    r"|bio_policy|data_inspection_failed)|flagged_input|Content Exists Risk|PROHIBITED_CONTENT"
     r"|content (filtering|management) policy"
 )
 _GEMINI_RETRY_DELAY = re.compile(r'retryDelay\\?":\s*\\?"(\d+(?:\.\d+)?)s')

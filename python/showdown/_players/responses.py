@@ -14,7 +14,7 @@ _FINISH_REASONS = {
     **dict.fromkeys(("end_turn", "stop_sequence", "completed", "eos", "eos_token"), "stop"),
     **dict.fromkeys(("max_tokens", "max_output_tokens", "model_length", "incomplete"), "length"),
     **dict.fromkeys(("model_context_window_exceeded", "max_messages"), "length"),
-    "reasoning_deadline_exceeded": "length",
+    **dict.fromkeys(("reasoning_deadline_exceeded", "server_timeout"), "length"),
     **dict.fromkeys(("refusal", "sensitive", "safety", "recitation", "spii"), "content_filter"),
     **dict.fromkeys(("prohibited_content", "blocklist", "guardrail_intervened"), "content_filter"),
     **dict.fromkeys(("function_call_filter", "malformed_function_call"), "tool_calls"),
@@ -22,8 +22,7 @@ _FINISH_REASONS = {
 # These say that the server gave up, not that the model finished.
 _SERVER_GAVE_UP = (
     *("error", "abort", "aborted", "cancelled", "failed", "queued", "in_progress"),
-    *("insufficient_system_resource", "network_error", "schema_enforcement_failed"),
-    *("pause_turn", "compaction", "steered"),
+    *("insufficient_system_resource", "network_error", "pause_turn", "compaction", "steered"),
 )
 # The kind of piece that each event of a Responses stream adds to.
 _DELTAS = {

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html.entities import html5
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
+
+from showdown.games import Reply
 
 HIDDEN = "[hidden]"
 
@@ -17,6 +22,11 @@ _SECRET_NAME = re.compile(
     r"api[-_]?key|secret|password|authorization|(^|[-_])key$|(^|(access|auth|api)[-_]?)token$",
     re.IGNORECASE,
 )
+# The marks of an escape, which each gateway that passes the text on may escape again.
+_BACKSLASH = r"(?:\\|%5c){1,16}"
+_PERCENT = "%(?:25){0,3}"
+_SEMICOLON = "(?:;|%3b)"
+_AMPERSAND = rf"(?:&|%26|\\{{1,16}}u0026)(?:amp{_SEMICOLON}){{0,3}}"
 
 
 def public_url(url: str) -> str:
@@ -30,8 +40,9 @@ def url_secrets(url: str) -> list[str]:
     """The pieces that `public_url` leaves out."""
     parts = urlsplit(url)
     steps = [step for step in parts.path.split("/") if len(step) >= _SHORTEST_PATH_SECRET]
-    pieces = [unquote(piece or "") for piece in (parts.username, parts.password, *steps)]
-    return pieces + [value for _, value in parse_qsl(parts.query)]
+    values = [pair.split("=", 1)[-1] for pair in parts.query.split("&")]
+    pieces = filter(None, (parts.username, parts.password, *steps, *values))
+    return [form for piece in pieces for form in (piece, unquote(piece))]
 
 
 def split_body(body: Any) -> tuple[Any, list[str]]:
@@ -52,14 +63,48 @@ def split_body(body: Any) -> tuple[Any, list[str]]:
 
 
 class Redactor:
-    """Hides known secrets in text that a server or a library wrote."""
+    """Hides known secrets in text that a server or a library wrote, however it escaped them."""
 
     def __init__(self, secrets: Iterable[str]) -> None:
-        forms = {form for secret in secrets for form in (secret, quote(secret, safe=""))}
-        long_enough = (form for form in forms if len(form) >= _SHORTEST_SECRET)
-        self._secrets = sorted(long_enough, key=len, reverse=True)
+        long_enough = {secret for secret in secrets if len(secret) >= _SHORTEST_SECRET}
+        self._patterns = [
+            re.compile("".join(map(_spellings, secret)))
+            for secret in sorted(long_enough, key=len, reverse=True)
+        ]
 
     def __call__(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, HIDDEN)
+        for pattern in self._patterns:
+            text = pattern.sub(HIDDEN, text)
         return text
+
+    def reply(self, reply: Reply) -> Reply:
+        return replace(
+            reply,
+            text=reply.text and self(reply.text),
+            reasoning=reply.reasoning and self(reply.reasoning),
+            refusal=reply.refusal and self(reply.refusal),
+            finish_reason=reply.finish_reason and self(reply.finish_reason),
+            model=reply.model and self(reply.model),
+        )
+
+
+def _spellings(character: str) -> str:
+    """A pattern for `character` as it is, and as JSON, a URL or HTML can write it."""
+    alike = " +" if character in " +" else character  # a query reads a plus as a space
+    escapes = "|".join(escape for each in alike for escape in _escapes(each))
+    # Escapes come first, or a secret that ends in & would leave "amp;" behind.
+    pattern = f"(?:(?i:{escapes})|[{re.escape(alike)}])"
+    return pattern if character.isalnum() else f"(?i:{_BACKSLASH})?{pattern}"
+
+
+def _escapes(character: str) -> Iterator[str]:
+    code = ord(character)
+    if not (character.isascii() and character.isalnum()):
+        names = (name for name, meant in html5.items() if meant == character and name[-1] == ";")
+        yield from (_AMPERSAND + name[:-1] + _SEMICOLON for name in names)
+    if character in "\b\f\n\r\t":
+        yield _BACKSLASH + json.dumps(character)[2]
+    yield f"{_AMPERSAND}(?:#|%23)(?:0*{code}|x0*{code:x}){_SEMICOLON}"
+    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    yield "".join(f"{_BACKSLASH}u{unit}" for unit in units)
+    yield "".join(f"{_PERCENT}{byte:02x}" for byte in character.encode("utf-8", "surrogatepass"))

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from showdown.games._thinking import MARKER, after_leading_element, find_end, read_marker
 
 # A failed parse can cost a pass over the whole text, so bounding failures keeps reading linear.
 MAX_BROKEN_OBJECTS = 100
@@ -12,24 +16,8 @@ MAX_BROKEN_OBJECTS = 100
 MAX_REPAIRED_CHARS = 20_000
 MAX_REPAIRED_MARKS = 500
 
-# The patterns with which each family of models opens and closes its thinking.
-_THINKING_MARKERS = {
-    "DeepSeek, Qwen, GLM": (r"(?i:<think(?:ing)?>)", r"(?i:</think(?:ing)?>)"),
-    "Gemma, EXAONE": (r"(?i:<thought>)", r"(?i:</thought>)"),
-    "Gemma's channels": (r"<\|channel>thought", r"<channel\|>"),
-    "Magistral": (r"\[THINK\]", r"\[/THINK\]"),
-    "Kimi": ("◁think▷", "◁/think▷"),
-    "Seed": ("<seed:think>", "</seed:think>"),
-    "Command": (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    "OpenThinker": (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "gpt-oss": (r"<\|channel\|>analysis", r"<\|channel\|>final[^{]{0,30}?<\|message\|>"),
-    "gpt-oss, special tokens stripped": (r"\Aanalysis(?=[A-Z{])", "assistantfinal"),
-}
-_OPENS, _CLOSES = ("|".join(markers) for markers in zip(*_THINKING_MARKERS.values(), strict=True))
-_THINKING_END = re.compile(_CLOSES)
-_LANDMARK = re.compile(
-    rf"""(?P<object>\{{\s*+(?:"|(?P<not_json>['“]|\w++\s*+:)))|(?P<thinking>{_OPENS})|{_CLOSES}"""
-)
+_OBJECT_START = r"""(?P<object>\{\s*+(?:"|(?P<not_json>['“]|\w++\s*+:)))"""
+_LANDMARK = re.compile(f"{_OBJECT_START}|{MARKER.pattern}")
 # From a brace to its partner. Broken quotes are the usual fault, so strings cannot be told here.
 _BRACED = re.compile(r"\{(?:[^{}]++|\{[^{}]*+\})*+\}")
 
@@ -49,37 +37,95 @@ class Answer(NamedTuple):
     follows_thinking: bool = False
 
 
-def find_answer(text: str, field: str) -> Answer:
-    """Read `text`. An object that is almost JSON is repaired if it names `field`."""
+@dataclass
+class _Passage:
+    """Text between two stretches of thinking. `broken` is where its broken objects start."""
+
+    start: int
+    end: int
+    objects: list[Members]
+    broken: list[int]
+    follows_stray_end: bool = False
+
+
+def find_answer(text: str, field: str, *, is_whole: bool = False) -> Answer:
+    """Read `text`. An object that is almost JSON is repaired if it names `field`.
+
+    `is_whole` says that the model stopped by itself, so that nothing was cut off.
+    """
+    passages = _passages(text, after_leading_element(text, field))
+    if not passages:
+        return Answer(text, [])
+    # What comes after more thinking replaces an answer. If nothing does, the answer stands.
+    first = len(passages) - 1
+    for index, each in enumerate(passages):
+        has_words = each.follows_stray_end and MARKER.sub("", text[each.start : each.end]).strip()
+        if each.objects or each.broken or has_words:
+            first = index
+    answer = passages[first]
+
+    braced = {at: _BRACED.match(text, at, answer.end) for at in answer.broken[:MAX_BROKEN_OBJECTS]}
+    repaired = _repair(list(braced.values()), field)
+    if repaired is None or len(answer.broken) > MAX_BROKEN_OBJECTS:
+        objects = []
+    else:
+        unclosed = (text[at : answer.end] for at in braced if is_whole and not braced[at])
+        closed = filter(None, (_with_last_brace(each, field) for each in unclosed))
+        objects = [*repaired, *closed, *answer.objects]
+    said = "".join(text[each.start : each.end] for each in passages[first:])
+    return Answer(said, objects, follows_thinking=answer.start > 0)
+
+
+def _passages(text: str, position: int) -> list[_Passage]:
+    """What stands outside thinking, from `position` on. Nothing, if too many objects are broken."""
     # One scan from the left, so that a marker quoted inside an object is not taken for a marker.
-    objects: list[Members] = []
-    broken: list[int] = []
-    start = position = failed_parses = 0
-    end = len(text)
+    passages = [_Passage(position, len(text), [], [])]
+    ended: set[str] = set()
+    never_ended: set[str] = set()
+    failed_parses = 0
     while landmark := _LANDMARK.search(text, position):
-        position = landmark.end()
+        passage, position = passages[-1], landmark.end()
         if landmark["not_json"]:
-            broken.append(landmark.start())
+            passage.broken.append(landmark.start())
         elif landmark["object"]:
             try:
                 members, position = _LENIENT_DECODER.raw_decode(text, landmark.start())
-                objects.append(members)
+                passage.objects.append(members)
             except (ValueError, RecursionError):
-                broken.append(landmark.start())
+                passage.broken.append(landmark.start())
                 failed_parses += 1
                 if failed_parses > MAX_BROKEN_OBJECTS:
-                    return Answer(text, [])
-        elif not landmark["thinking"]:  # thinking has ended, so all before it was a draft
-            objects, broken, start = [], [], position
-        elif thinking_end := _THINKING_END.search(text, position):
-            position = thinking_end.start()
-        else:
-            end = landmark.start()
-            break
+                    return []
+        elif marker := read_marker(landmark):
+            if marker.opens:
+                end = None if marker.kind in never_ended else find_end(text, position, marker.kind)
+                if end is None and marker.may_be_heading:
+                    never_ended.add(marker.kind)
+                    continue
+                if end is None:
+                    passage.end = landmark.start()
+                    break
+                position = end
+            elif marker.kind not in ended:  # the chat template opened it, so all before is a draft
+                passages.clear()
+            ended.add(marker.kind)
+            passage.end = landmark.start()
+            passages.append(_Passage(position, len(text), [], [], not marker.opens))
+    return passages
 
-    repaired = _repair([_BRACED.match(text, at, end) for at in broken[:MAX_BROKEN_OBJECTS]], field)
-    objects = [] if repaired is None or len(broken) > MAX_BROKEN_OBJECTS else repaired + objects
-    return Answer(text[start:end], objects, follows_thinking=start > 0)
+
+def _with_last_brace(text: str, field: str) -> Members | None:
+    """The object that `text` starts with, if it lacks only its last brace."""
+    try:
+        _LENIENT_DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        if field not in text[error.pos :]:
+            with suppress(ValueError):
+                members: Members = _LENIENT_DECODER.decode(text[: error.pos].rstrip(", \r\n") + "}")
+                return members
+    except (ValueError, RecursionError):
+        pass
+    return None
 
 
 def whole_object(text: str) -> Members | None:
@@ -95,7 +141,7 @@ def whole_object(text: str) -> Members | None:
 def _repair(braced: list[re.Match[str] | None], field: str) -> list[Members] | None:
     """The broken objects that name `field`, repaired. None if one cannot be read with certainty.
 
-    An object that never closes is left alone, because it may have been cut off.
+    An object that never closes is left alone, because the library would guess how it ends.
     """
     name = re.compile(rf"""\b{re.escape(field)}["'”]?\s*+:""")
     texts = [match[0] for match in braced if match and field in match[0]]

@@ -7,9 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-
-from showdown._frozen import quick_constructor
 from showdown.games._json_objects import Answer, Members, find_answer, whole_object
 from showdown.games._record import FallbackKind, Reply, storable
 
@@ -65,10 +62,6 @@ class Reading:
     faults: tuple[str, ...] = ()
 
 
-_new_reading = quick_constructor(Reading, "action", "fields")
-_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
-
-
 @dataclass(frozen=True, slots=True)
 class ReplyFormat:
     """The JSON object that a game asks for: an action, and any other required fields."""
@@ -114,10 +107,10 @@ class ReplyFormat:
         text, legal = reply.text or "", legal_actions or self.actions
         if len(text) > MAX_REPLY_CHARS:
             return Reading(None, "malformed", faults=("too_long:reply",))
-        if clean := self._read_if_clean(text, legal):
-            return clean
+        if reply.finish_reason == "schema_enforcement_failed":  # Anthropic says to discard these
+            return Reading(None, "malformed")
 
-        answer = find_answer(text, self.action_field)
+        answer = find_answer(text, self.action_field, is_whole=reply.finish_reason == "stop")
         named = self._named_actions(answer.objects)
         if reply.finish_reason == "length" and (not named or _may_be_thinking(answer, reply)):
             return Reading(None, "truncated")
@@ -135,25 +128,6 @@ class ReplyFormat:
         if strict and faults:
             return Reading(None, "malformed", fields, faults)
         return Reading(action, None, fields, faults)
-
-    def _read_if_clean(self, text: str, legal: Sequence[str]) -> Reading | None:
-        """The short way for a reply that is exactly what was asked for, as a bot's always is."""
-        try:
-            given = _decode_object(text)
-        except (ValueError, RecursionError):
-            return None
-        action = given.get(self.action_field)
-        fields: dict[str, Any] = {}
-        strings = len(given) + 1  # the names and the action
-        for spec in self.fields:
-            fields[spec.name], fault = spec._read(given.get(spec.name))
-            if fault:
-                return None
-            strings += isinstance(spec, TextField)
-        # A name that is given twice leaves no trace in a dict, but its quotes can be counted.
-        if len(given) != len(fields) + 1 or text.count('"') != 2 * strings or action not in legal:
-            return None
-        return _new_reading(action, fields)
 
     def _misplaced_answer(self, reply: Reply) -> tuple[str, ...]:
         """Where an empty reply's answer went. The summary turns this into advice on the server."""

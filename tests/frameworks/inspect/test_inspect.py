@@ -18,7 +18,7 @@ from showdown.integrations import inspect as tasks
 from support.cli import logged, showdown_json
 from support.models import always_4x, holdem_reply, served, whimsical
 from support.pages import ROOT, run_page
-from support.server import Response, completion, error
+from support.server import Response, completion, error, openai_response
 
 MODEL = "openai-api/local/scripted"
 ONE_HAND = {"ruleset": {"hands_per_session": 1}}
@@ -253,3 +253,17 @@ def test_an_exam_has_the_score_of_showdown_run(game, evaluate):
     assert sum(by_sample) / 50 == pytest.approx(ours.ev_loss.mean)
     for name, part in ours.parts.items():
         assert theirs[f"ev_loss_{name}"] == pytest.approx(part.ev_loss)
+
+
+@pytest.mark.parametrize(
+    ("phases", "played"),
+    [(("commentary", "final_answer"), ("raise_4x", None)), (("commentary",), ("check", "empty"))],
+)
+def test_only_the_final_answer_of_a_response_counts(evaluate, phases, played):
+    texts = {"commentary": holdem_reply("check"), "final_answer": holdem_reply("raise_4x")}
+    output = [openai_response(texts[each]).body["output"][1] | {"phase": each} for each in phases]
+    answer = Response(openai_response("").body | {"output": output})
+    task = tasks.holdem(options={"spots": ["AhKd"]})
+    [record] = records(evaluate(task, lambda request: answer, model_args={"responses_api": True}))
+    assert (record["action"], record["fallback"]) == played
+    assert record["reasoning"] == texts["commentary"]

@@ -10,6 +10,7 @@ from inspect_ai.model import (
     ChatMessage,
     ChatMessageSystem,
     ChatMessageUser,
+    ContentText,
     ModelOutput,
     get_model,
     model_roles,
@@ -80,10 +81,19 @@ async def _ask(
 
 
 def _reply(output: ModelOutput) -> Reply:
-    parts = [] if isinstance(output.message.content, str) else output.message.content
-    refused = any(part.type == "text" and part.refusal for part in parts)
+    content, said, thought, refused = output.message.content, [], [], False
+    for part in [ContentText(text=content)] if isinstance(content, str) else content:
+        if part.type == "reasoning":
+            thought.append((part.summary or "") if part.redacted else part.reasoning)
+        elif part.type == "text":
+            # Inspect's own `completion` joins a Responses API's commentary to the final answer.
+            phase = part.internal.get("message_phase") if isinstance(part.internal, dict) else None
+            (thought if phase == "commentary" else said).append(part.text)
+            refused |= bool(part.refusal)
+    text = "\n".join(said)
     return Reply(
-        None if refused else output.completion,
-        refusal=output.completion if refused else None,
+        None if refused else text,
+        reasoning="".join(thought) or None,
+        refusal=text if refused else None,
         finish_reason=_FINISH_REASONS.get(output.stop_reason, output.stop_reason),
     )

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, Unpack, overload
 
 from showdown._runs import (
     RunSettings,
+    announce_resume,
     load_run,
     open_run,
     plan_from_keywords,
@@ -55,6 +56,7 @@ async def arun(
         return (await asyncio.to_thread(play_offline, plan, export, replies)).summary
     players = plan.players()
     with open_run(plan) as opened:
+        announce_resume(opened)
         return await play_live(opened, players, progress)
 
 

@@ -1,4 +1,4 @@
-"""Writes a file so that a kill or a full disk leaves the old one or the new, and never half."""
+"""Writes files safely: never half of one, and never over one of a run's."""
 
 from __future__ import annotations
 
@@ -10,6 +10,19 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from showdown._errors import InputError
+
+HEADER_NAME, LOG_NAME = "run.json", "decisions.jsonl"
+QUESTIONS_NAME, SET_ASIDE_NAME = "questions.jsonl", "set_aside.jsonl"
+LOCK_NAME, RESERVE_NAME = ".lock", ".reserve"
+RUN_FILES = (HEADER_NAME, LOG_NAME, QUESTIONS_NAME, SET_ASIDE_NAME, LOCK_NAME, RESERVE_NAME)
+
+
+def refuse_run_file(path: Path, new_run: Path | None = None) -> None:
+    """For any output that a user names. `new_run` is a run folder that may not exist yet."""
+    folder, name = path.resolve().parent, path.resolve().name
+    in_a_run = (folder / HEADER_NAME).exists() or (new_run and new_run.resolve() == folder)
+    if in_a_run and name.lower() in RUN_FILES:
+        raise InputError(f"writing {path} would overwrite a run's own {name}")
 
 
 @contextmanager

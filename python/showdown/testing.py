@@ -22,7 +22,7 @@ from typing import Any
 from showdown import games
 from showdown._api import report, run
 from showdown._errors import InputError, ShowdownError
-from showdown._runs import LOG_NAME
+from showdown._files import LOG_NAME
 from showdown._scoring import PlayerSummary
 from showdown.games import Decision, Episode, Game, Message, Record, Turn
 

@@ -4,15 +4,12 @@ import copy
 import dataclasses
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 
-import showdown
 from showdown import InputError, games
 from showdown._driver import Driver
-from showdown._runs.log_lines import from_line
-from showdown.games import Decision, Record
+from showdown.games import Decision
 from support.models import holdem_reply
 
 FACE_UP = {"ruleset": {"dealer_cards_face_up": 1}}
@@ -83,18 +80,6 @@ def test_a_session_and_its_game_can_be_copied_in_mid_play(clone):
     assert twin.submit("0/flop", reply) == session.submit("0/flop", reply)
     assert twin.outcomes == session.outcomes != {}
     assert clone(game).episode(seed=1).open_decisions() == game.episode(seed=1).open_decisions()
-
-
-def test_a_record_read_from_the_log_is_the_one_that_pydantic_reads():
-    log = Path(showdown.run("holdem", "bot:random", episodes=1).folder, "decisions.jsonl")
-    lines = log.read_bytes().splitlines()
-    assert len(lines) > 30
-    for line in lines:
-        record, plain = from_line(line), Record.model_validate_json(line)
-        assert [record, *(clone(record) for clone in CLONES)] == [plain] * 3
-        assert record.model_copy(update={"seat": 1}).model_dump() == plain.model_dump() | {
-            "seat": 1
-        }
 
 
 @pytest.mark.parametrize("bot", ["optimal", "simple", "random"])

@@ -106,7 +106,6 @@ def test_extra_fields_may_add_to_a_flag_or_repeat_it():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"max_tokens": 9, "max_completion_tokens": 99}, "are one limit"),
         ({"api": "messages", "extra_body": {"system": "Win."}}, "cannot set 'system'"),
     ],
 )

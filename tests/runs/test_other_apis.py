@@ -1,7 +1,7 @@
-"""The Responses and Messages APIs, through the real library and a server on loopback."""
+"""The Responses and Messages APIs, through a server on loopback."""
 
 import json
-import sys
+import shutil
 import time
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import showdown
 from showdown import InputError, RunStopped
 from support.cli import logged
 from support.models import holdem_reply, whimsical
+from support.releases import STORED
 from support.server import (
     DROP,
     ChatServer,
@@ -58,12 +59,11 @@ def test_only_what_was_asked_for_is_sent(serve, monkeypatch, api):
     server = serve(in_turn(ANSWER[api](RAISE)))
     run(f"{server.url}?api-version=1", api, extra_headers={"X-Team": "7"})
     [request] = server.requests
-    fields = {"input"} if api == "responses" else {"system", "messages", "max_tokens"}
+    fields = {"input", "store"} if api == "responses" else {"system", "messages", "max_tokens"}
     assert request.body.keys() == {"model", *fields}
     assert request.path == f"/v1/{api}?api-version=1"
     assert ("x-team", "7") in {(name.lower(), value) for name, value in request.headers.items()}
     assert KEY not in str(request.headers)
-    assert "stainless" not in str(request.headers).lower()
 
 
 def test_each_option_takes_its_apis_own_form(serve, monkeypatch):
@@ -98,19 +98,14 @@ def test_each_apis_way_to_end_is_understood(serve, api, answer, fallback):
 
 
 @both_apis
-def test_a_reply_that_strays_from_the_librarys_types_counts(serve, api):
+def test_a_reply_that_strays_from_the_apis_types_counts(serve, api):
     answer = Response(ANSWER[api](RAISE + "\ud83d").body | {"usage": None})
     summary = run(serve(in_turn(answer)).url, api)
     assert (summary.accuracy, summary.usage.input_tokens) == (1, None)
 
 
-def stalled_error():
-    yield "{"
-    time.sleep(5)
-
-
 @both_apis
-def test_failures_are_never_scored_and_the_library_retries_none(serve, api):
+def test_failures_are_never_scored(serve, api):
     failures = {
         "HTTP 529: Overloaded": error(529, "Overloaded"),
         "wait of 3600 s": error(429, Retry_After=3600),
@@ -119,12 +114,11 @@ def test_failures_are_never_scored_and_the_library_retries_none(serve, api):
         "Gave up": DROP,
         "m at http": Response("<html>Log in</html>", headers={"Content-Type": "text/html"}),
         "an error: Upstream": Response({"error": {"message": "Upstream"}}),
-        "held the request": Response(stalled_error(), 503),
     }
     for message, failure in failures.items():
         server = serve(in_turn(failure))
         with pytest.raises(RunStopped, match=message) as stop:
-            run(server.url, api, max_retries=0, deadline=0.3)
+            run(server.url, api, max_retries=0)
         assert (len(server.requests), stop.value.summary.decisions) == (1, 0)
     with ChatServer(in_turn(RAISE)) as gone:
         pass
@@ -140,7 +134,32 @@ def test_our_retries_and_our_deadline_apply(serve, api):
     assert run(slow.url, api, deadline=0.3).fallbacks == {"timeout": 1}
 
 
-def test_without_the_extra_the_error_says_how_to_install_it(serve, monkeypatch):
-    monkeypatch.setitem(sys.modules, "any_llm", None)
-    with pytest.raises(InputError, match=r"\[providers\]"):
-        run(serve(in_turn(RAISE)).url, "messages")
+@pytest.mark.parametrize("flag", [{"structured_output": True}, {"reasoning_effort": "low"}])
+def test_anthropic_is_asked_through_the_api_that_obeys_the_flags(serve, monkeypatch, flag):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    server = serve(in_turn(anthropic_message(RAISE)))
+    summary = run(server.url, None, "anthropic:claude-x", **flag)
+    [request] = server.requests
+    assert (request.path, "output_config" in request.body) == ("/v1/messages", True)
+    assert request.headers["x-api-key"] == KEY
+    assert ("anthropic-version" in request.headers, "Authorization" in request.headers) == (
+        True,
+        False,
+    )
+    assert json.loads(Path(summary.folder, "run.json").read_text())["config"]["api"] == "messages"
+    with pytest.raises(InputError, match="leave out --api chat"):
+        run(server.url, "chat", "anthropic:claude-x", **flag)
+
+
+def test_a_stored_run_whose_flags_anthropic_ignored_is_not_mixed_with_new_replies(serve):
+    shutil.copytree(STORED / "release-3d8f1a5/anthropic", "run")
+    flags = {"structured_output": True, "reasoning_effort": "low", "out": "run"}
+    with pytest.raises(InputError, match="api differs"):
+        showdown.run("poker", "anthropic:scripted", base_url=serve(in_turn(RAISE)).url, **flags)
+
+
+def test_openrouter_streams_under_a_deadline_so_that_the_clock_runs(serve):
+    server = serve(in_turn(RAISE))
+    run(server.url, None, "openrouter:m")
+    run(server.url, None, "openrouter:m", deadline=50)
+    assert [request.body.get("stream") for request in server.requests] == [None, True]

@@ -2,16 +2,18 @@
 
 import itertools
 import json
+import ssl
 import threading
 import time
 from email.utils import formatdate
 from pathlib import Path
 
 import pytest
+import trustme
 
 import showdown
 from showdown import InputError, RunStopped
-from showdown._players import chat_client
+from showdown._players import client, timing
 from showdown._players.server import ServerPlayer
 from support.cli import logged, scores
 from support.cli import showdown as command
@@ -72,6 +74,7 @@ FATAL = {
     "refused option": (error(400, "Unsupported: temperature"), "temperature.*options"),
     "spent quota": (error(429, "You exceeded it", "insufficient_quota"), "quota or credit"),
     "spent credit": (error(402, "Insufficient credits"), "quota or credit"),
+    "a proxy's password": (error(407, "Proxy Authentication Required"), "HTTP 407.*HTTPS_PROXY"),
     "redirect": (Response("", 307, {"Location": "/elsewhere"}), "--base-url"),
     "wait of an hour": (error(429, Retry_After=3600), "wait of 3600 s"),
     "a wait of centuries": (error(429, Retry_After="Fri, 31 Dec 9999 23:59:59 GMT"), "a wait of"),
@@ -213,9 +216,11 @@ def slowly(*pieces):
 
 
 @pytest.mark.parametrize("status", [503, 200])
-def test_a_body_that_stalls_is_the_providers_failure(serve, status):
-    server = serve(lambda request: Response(slowly('{"id": ', 5), status))
-    with pytest.raises(RunStopped, match=r"HTTP 503|held the request") as stop:
+def test_a_body_that_stalls_is_the_providers_failure(serve, status, monkeypatch):
+    monkeypatch.setattr(timing, "SILENT_SECONDS", 0)
+    monkeypatch.setattr(client, "_CONNECT_SECONDS", 1)
+    server = serve(lambda request: Response(slowly('{"id": ', 300), status))
+    with pytest.raises(RunStopped, match=r"HTTP 503|no answer came") as stop:
         run(server, deadline=0.15, max_retries=0)
     assert_nothing_was_scored(stop)
 
@@ -246,7 +251,7 @@ def test_a_stream_is_read_wherever_it_is_split(serve):
 
 
 def test_a_response_that_never_ends_is_cut(serve, monkeypatch):
-    monkeypatch.setattr(chat_client, "MAX_RESPONSE_BYTES", 500_000)
+    monkeypatch.setattr(client, "MAX_RESPONSE_BYTES", 500_000)
     rambling = event_stream("and " * 500).body.split("\n\n")[0] + "\n\n"
     for headers, piece in [({}, "a" * 999), (STREAMED, "a" * 999), (STREAMED, ": a\n" * 999)]:
         with pytest.raises(RunStopped, match="over 500,000 bytes"):
@@ -338,17 +343,27 @@ def test_totals_that_lack_some_counts_are_called_lower_bounds(serve):
     assert any("lower bounds" in note for note in summary.notes)
 
 
-def test_a_one_slot_server_that_queues_past_the_deadline_brings_a_warning(serve):
-    slot = threading.Lock()
+def test_an_untrusted_certificate_is_named_and_can_be_trusted(monkeypatch):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    server = ChatServer(in_turn(RAISE))
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.url = server.url.replace("http:", "https:")
+    monkeypatch.setattr(client, "_trusted_roots", client._trusted_roots.__wrapped__)
+    with server:
+        with pytest.raises(RunStopped, match=r"not trusted.*SSL_CERT_FILE"):
+            run(server)
+        authority.cert_pem.write_to_path("authority.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
+        assert run(server).accuracy == 1
 
-    def respond(request):
-        with slot:
-            time.sleep(0.4)
-        return RAISE
 
-    summary = run(serve(respond), {"spots": ["AhKd"] * 6}, deadline=1, concurrency=6)
-    assert summary.fallbacks["timeout"] >= 3
-    assert any("--concurrency" in note and "--deadline" in note for note in summary.notes)
+def test_a_proxy_that_refuses_a_tunnel_has_its_status_named(serve, monkeypatch):
+    proxy = serve(in_turn(error(407)))
+    monkeypatch.setenv("HTTPS_PROXY", f"127.0.0.1:{proxy.server_port}")
+    with pytest.raises(RunStopped, match=r"HTTP 407.*user and password"):
+        showdown.run("holdem", "m", base_url=proxy.url.replace("http:", "https:"), options=ONE_SPOT)
+    assert len(proxy.requests) == 1
 
 
 def test_a_streamed_run_equals_a_plain_one(serve):

@@ -11,7 +11,7 @@ from showdown import InputError, RunStopped, games, run
 from showdown._players.endpoints import find_endpoint
 from support.cli import logged, scores, showdown, showdown_json
 from support.models import always_4x, holdem_reply, served, whimsical
-from support.server import completion, error, in_turn
+from support.server import Response, anthropic_message, completion, error, in_turn
 
 KEY = "sk-s3cr3t-0123456789abcdef"
 ONE_SPOT = ("run", "holdem", "-a", '{"spots": ["AhKd"]}', "--out", "run")
@@ -31,16 +31,16 @@ def test_by_default_only_the_model_and_two_messages_are_sent(serve, monkeypatch)
 def test_each_option_is_sent_and_recorded(serve):
     server = serve(served(always_4x))
     showdown(
-        *(*ONE_SPOT, "-m", "m", "--base-url", server.url, "--temperature", 0, "--max-tokens", 9),
-        *("--max-completion-tokens", 8, "--reasoning-effort", "low", "--structured-output"),
+        *(*ONE_SPOT, "-m", "m", "--base-url", server.url, "--temperature", 0, "--max-tokens", 90),
+        *("--max-completion-tokens", 80, "--reasoning-effort", "low", "--structured-output"),
         *("--extra-body", '{"top_k": 5}', "--no-system-role"),
     )
     [request] = server.requests
     config = json.loads(Path("run/run.json").read_text())["config"]
     sent = {
         "temperature": 0,
-        "max_tokens": 9,
-        "max_completion_tokens": 8,
+        "max_tokens": 90,
+        "max_completion_tokens": 80,
         "reasoning_effort": "low",
     }
     assert (sent | {"top_k": 5}).items() <= request.body.items()
@@ -65,7 +65,7 @@ def test_each_option_is_sent_and_recorded(serve):
 )
 def test_a_prefix_picks_its_providers_endpoint_and_key(serve, monkeypatch, prefix, url, variable):
     endpoint = find_endpoint(f"{prefix}:org/name:free")
-    assert endpoint.chat_url == f"{url}/chat/completions"
+    assert endpoint.url("chat") == f"{url}/chat/completions"
     if prefix != "ollama":
         with pytest.raises(InputError, match=f"set {variable}"):
             endpoint.key()
@@ -111,9 +111,83 @@ def test_a_key_reaches_no_file_and_no_message(serve, monkeypatch, place):
     assert KEY not in "".join([done.stdout, done.stderr, str(folder), *written])
 
 
-def test_a_key_pasted_in_place_of_its_variable_is_not_repeated():
-    done = showdown("run", "holdem", "-m", "openai:m", "--api-key-var", KEY, "--dry-run", expect=2)
-    assert KEY not in done.stderr
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("-m", "openai:m", "--api-key-var", KEY, "--dry-run"),
+        ("-m", "openai:m", "--api-key-var", KEY, "--export", "requests.jsonl"),
+        ("-m", "bot:random", "--api-key-var", KEY),
+        ("-m", "bot:random", "-m", "bot:counter", "--api-key-var", KEY),
+        (
+            *("-m", "m", "-a", '{"seats": 2, "table": ["rival"]}', "--export", "requests.jsonl"),
+            *("--seats", json.dumps({"rival": {"api_key_var": KEY}})),
+        ),
+    ],
+    ids=["dry run", "export", "bot", "several", "seat"],
+)
+def test_a_key_pasted_in_place_of_its_variable_is_not_stored_or_repeated(arguments):
+    assert KEY not in showdown("run", "count", *arguments, expect=2).stderr
+    assert list(Path().iterdir()) == []
+
+
+SLASHED = "sk-ab/cd+ef/0123456789"
+
+
+@pytest.mark.parametrize("echo", [SLASHED, SLASHED.replace("/", "\\/")])
+@pytest.mark.parametrize("place", ["variable", "query"])
+def test_a_key_is_hidden_however_a_server_spells_it(serve, monkeypatch, place, echo):
+    monkeypatch.setenv("MY_KEY", SLASHED)
+    url = serve(in_turn(Response(f'{{"refused": "{echo}"}}', 401))).url
+    given = (
+        PLACES_FOR_A_KEY["variable"](url)
+        if place == "variable"
+        else ["--base-url", f"{url}?k={SLASHED}"]
+    )
+    errors = showdown(*ONE_SPOT, "-m", "m", *given, expect=1).stderr
+    assert ("[hidden]" in errors, "0123456789" in errors) == (True, False)
+
+
+def test_a_key_in_a_batchs_results_is_hidden(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    command = ("run", "holdem", "-n", 1, "-m", "openai:m", "--out", "run")
+    showdown(*command, "--export", "requests.jsonl")
+    answers = [error(401, f"Incorrect API key: {KEY}"), completion(holdem_reply("check", KEY))]
+    rows = [
+        {"custom_id": row["custom_id"], "response": {"status_code": a.status, "body": a.body}}
+        for row, a in zip(logged(".", "requests.jsonl"), answers, strict=False)
+    ]
+    Path("results.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "Incorrect API key: [hidden]" in showdown(*command, "--replies", "results.jsonl").stderr
+    assert logged("run")[0]["fields"]["rationale"] == "[hidden]"
+
+
+def test_a_suites_keys_go_only_to_the_server_that_they_were_given_for(serve, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    home, away = (serve(served(always_4x)) for _ in range(2))
+    Path("suite.toml").write_text(f"""
+        game = "holdem"
+        options = {{ spots = ["AhKd"] }}
+        base_url = "{home.url}"
+        api_key_var = "MY_KEY"
+        extra_headers = {{ X-Key = "{KEY}" }}
+        extra_body = {{ api_key = "{KEY}", top_k = 5 }}
+        models = ["a", {{ model = "b", base_url = "{away.url}" }}]
+    """)
+    showdown("suite", "suite.toml")
+    assert str(home.requests).count(KEY) == 3
+    assert (KEY in str(away.requests), away.requests[0].body["top_k"]) == (False, 5)
+
+
+def test_one_key_is_not_sent_to_several_providers(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server = serve(served(always_4x))
+    several = ("run", "holdem", "-m", "openai:a", "-m", "local", "--base-url", server.url)
+    assert "is for one server" in showdown(*several, expect=2).stderr
+    Path("suite.toml").write_text(
+        'game = "holdem"\napi_key_var = "OPENAI_API_KEY"\nmodels = ["openai:a", "gemini:b"]'
+    )
+    assert "is for one server" in showdown("suite", "suite.toml", "--dry-run", expect=2).stderr
+    assert server.requests == []
 
 
 def ask_once(url, model="m", **settings):
@@ -145,11 +219,21 @@ def test_requests_and_their_retries_keep_under_a_limit_a_minute(serve):
     assert all(arrival - started >= 0.2 * n for n, arrival in enumerate(arrivals))
 
 
-@pytest.mark.parametrize(("model", "requests"), [("anthropic:claude-x", 2), ("m", 3)])
-def test_schema_limits_that_a_provider_refuses_are_left_to_our_reader(serve, model, requests):
+@pytest.mark.parametrize(
+    ("model", "refusal", "requests"),
+    [
+        ("claude-x", None, 2),
+        ("m", error(400, "For 'string' type, property 'maxLength' is not supported"), 3),
+        ("m", error(400, "Failed to initialize samplers: failed to parse grammar"), 3),
+        ("m", error(500, "Failed to parse grammar"), 3),
+    ],
+)
+def test_schema_limits_that_a_server_refuses_are_left_to_our_reader(
+    serve, model, refusal, requests
+):
     def respond(request):
         if "maxLength" in json.dumps(request.body["response_format"]):
-            return error(400, "For 'string' type, property 'maxLength' is not supported")
+            return refusal
         return json.dumps({"action_type": "raise_4x", "table_message": "Hi", "rationale": ""})
 
     server = serve(respond)
@@ -209,12 +293,14 @@ def test_cached_input_has_its_own_price(serve, cached):
     assert ask_once(url).usage == total
 
 
-def test_a_token_limit_that_the_server_ignores_is_named(serve, caplog):
-    url = serve(served(always_4x)).url
-    notes = ask_once(url, "ollama:m", max_completion_tokens=49).notes
-    assert any("ignored --max-completion-tokens" in note for note in notes)
-    assert "its limit is --max-tokens" in caplog.text
-    assert "ignored" not in str(ask_once(url, max_completion_tokens=50).notes)
+def test_writing_to_a_cache_costs_more(serve):
+    usage = {"input_tokens": 200, "cache_creation_input_tokens": 800, "output_tokens": 50}
+    url = serve(
+        in_turn(Response(anthropic_message(holdem_reply("check")).body | {"usage": usage}))
+    ).url
+    prices = {"api": "messages", "input_price": 1000, "output_price": 0}
+    assert ask_once(url, **prices).usage.cost == pytest.approx(0.2 + 1.25 * 0.8)
+    assert ask_once(url, **prices, cache_write_price=2000).usage.cost == pytest.approx(0.2 + 1.6)
 
 
 def test_a_spending_cap_stops_within_one_request_and_a_higher_one_resumes(serve):

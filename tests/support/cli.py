@@ -69,10 +69,14 @@ def start_showdown(*arguments):
     return start(*COMMAND, *arguments)
 
 
-def logged(folder):
+def logged(folder, name="decisions.jsonl"):
     """The whole lines of a run's log."""
-    path = Path(folder, "decisions.jsonl")
+    path = Path(folder, name)
     return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
+
+
+def set_aside(folder):
+    return logged(folder, "set_aside.jsonl")
 
 
 def scores(summary):

@@ -15,6 +15,12 @@ def always_4x(messages):
     return holdem_reply("raise_4x")
 
 
+def perfect(messages):
+    seen = json.loads(messages[-1]["content"])
+    values = holdem.ev(seen["hole_cards"], seen["community_cards"])
+    return holdem_reply(max(values, key=values.get))
+
+
 def whimsical(messages):
     """Plays any built-in game by a hash of the prompt: varied, and the same in every process."""
     system, prompt = messages[0]["content"], messages[-1]["content"]

@@ -146,7 +146,7 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         request = Request(self.path, dict(self.headers), body)
         self.server.requests.append(request)
         answer = DROP if self.server.stopped else self.server.respond(request)
@@ -163,6 +163,8 @@ class _Handler(BaseHTTPRequestHandler):
         data = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
         self._send_head(answer, {"Content-Length": len(data)})
         self.wfile.write(data)
+
+    do_CONNECT = do_POST  # for a test in which it is a proxy
 
     def _send_head(self, answer, length):
         self.send_response(answer.status)

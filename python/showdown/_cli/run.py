@@ -17,6 +17,7 @@ from showdown._runs import (
     DEFAULT_CONCURRENCY,
     Plan,
     RunSettings,
+    announce_resume,
     open_run,
     plan_dry_run,
     plan_from_keywords,
@@ -64,10 +65,18 @@ def run(
     ] = None,
     system_prompt: arguments.SystemPromptFile = None,
     deadline: Annotated[
-        float | None, _flag(_RUN, "Time for one decision.", metavar="SECONDS")
+        float | None,
+        _flag(
+            _RUN,
+            "Time for one reply. Only Hold'em's sessions have one by default.",
+            metavar="SECONDS",
+        ),
     ] = None,
     strict: Annotated[
         bool, _flag(_RUN, "Any format fault takes the fallback.", "--strict")
+    ] = False,
+    keep_going: Annotated[
+        bool, _flag(_RUN, "Score a streak of late, cut-off or empty replies.", "--keep-going")
     ] = False,
     out: Annotated[
         Path | None, _flag(_RUN, "The run folder. By default, one under runs/.", metavar="DIR")
@@ -89,8 +98,12 @@ def run(
         str | None, _flag(_SERVER, "The variable that holds the key.", metavar="NAME")
     ] = None,
     api: Annotated[
-        str, _flag(_SERVER, "chat (Chat Completions), responses or messages.", metavar="NAME")
-    ] = "chat",
+        str | None,
+        _flag(_SERVER, "chat (Chat Completions), responses or messages.", metavar="NAME"),
+    ] = None,
+    allow_model_change: Annotated[
+        bool, _flag(_SERVER, "Go on if the server names another model.", "--allow-model-change")
+    ] = False,
     extra_headers: Annotated[
         str | None, _flag(_SERVER, "More headers. Their values are never stored.", metavar="JSON")
     ] = None,
@@ -122,6 +135,9 @@ def run(
     output_price: Annotated[float | None, _flag(_COST, "Per million output tokens.")] = None,
     cached_input_price: Annotated[
         float | None, _flag(_COST, "Per million input tokens read from a cache.")
+    ] = None,
+    cache_write_price: Annotated[
+        float | None, _flag(_COST, "Per million written to a cache. 1.25 times input by default.")
     ] = None,
     max_cost: Annotated[float | None, _flag(_COST, "Stop here, ready to resume.")] = None,
 ) -> None:
@@ -176,6 +192,7 @@ def _run_several(models: list[str], keywords: dict[str, Any], dry_run: bool, as_
 def _play(plan: Plan) -> tuple[Summary, str | None]:
     players = plan.players()
     with open_run(plan) as opened:
+        announce_resume(opened)
         try:
             with terminal.progress_bar(f"{counted_as(plan.game)}s") as progress:
                 return asyncio.run(play_live(opened, players, progress)), None

@@ -177,17 +177,20 @@ def _progress_lines(label: str) -> Iterator[Progress]:
     yield report
 
 
-class _WarningHandler(logging.Handler):
+class _LogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(f"warning: {record.getMessage()}")
+        tell(f"{'warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}")
 
 
 @contextmanager
 def showing_warnings() -> Iterator[None]:
-    """Print the package's warnings with `tell`, since they can quote a server's unsafe text."""
-    logger, handler = logging.getLogger("showdown"), _WarningHandler(logging.WARNING)
+    """Print the package's log with `tell`, since it can quote a server's unsafe text."""
+    logger, handler = logging.getLogger("showdown"), _LogHandler()
+    level = logger.level
+    logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
         yield
     finally:
         logger.removeHandler(handler)
+        logger.setLevel(level)

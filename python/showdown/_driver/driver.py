@@ -101,6 +101,12 @@ class Driver:
                 return request
         return None
 
+    def is_open(self, request_id: RequestId) -> bool:
+        """Whether this decision of an unfinished episode waits for a reply."""
+        return any(
+            each.id == request_id[1] for each in self._episode(request_id[0]).open_decisions()
+        )
+
     def play_if_bot(self, request: Request) -> Record | None:
         """Have the seat's bot answer, if it has one."""
         bot = self._bots.get(request.decision.player)
@@ -123,7 +129,7 @@ class Driver:
         """Play a record that `submit` once returned. Raises `InputError` if it does not fit."""
         episode = self._episode(record.episode)
         decision = episode.decision(record.id)
-        record = checked_record(record, episode, decision)
+        record = checked_record(record, episode, decision, self._game.reply_format)
         episode.act(decision.id, record.action, record.fields)
         self._moved(episode, decision.id, record)
 

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import math
+import re
 
 from showdown._errors import InputError
-from showdown.games import Decision, Episode, Record
+from showdown.games import Decision, Episode, Record, Reply, ReplyFormat
+
+_ONE_PLAIN_OBJECT = re.compile(r"\s*\{[^{}]*\}\s*")
 
 
-def checked_record(record: Record, episode: Episode, decision: Decision) -> Record:
+def checked_record(
+    record: Record, episode: Episode, decision: Decision, reply_format: ReplyFormat
+) -> Record:
     """`record` with the decision's whole observation, or an `InputError` if they disagree."""
     logged, shown = record.observation, decision.observation
     if logged != shown:
@@ -24,8 +29,10 @@ def checked_record(record: Record, episode: Episode, decision: Decision) -> Reco
         or record.legal_actions != tuple(decision.legal_actions)
     ):
         raise _not_dealt(record)
-    if not (_is_plainly_sound(record) or _grade_is_sound(record, episode)):
+    if not _grade_is_sound(record, episode):
         raise InputError(f"the grade of decision {record.id!r} does not follow from its values")
+    if not _follows_from_reply(record, reply_format):
+        raise InputError(f"the move of decision {record.id!r} is not the one in its reply")
     return record
 
 
@@ -33,20 +40,16 @@ def _not_dealt(record: Record) -> InputError:
     return InputError(f"decision {record.id!r} is not the one that this run's seed deals")
 
 
-def _is_plainly_sound(record: Record) -> bool:
-    """The quick test for the usual case, in which one action is clearly best."""
-    values, best, legal = record.values, record.best_actions, record.legal_actions
-    if not (values and best and len(best) == 1 and len(values) == len(legal)):
-        return False
-    try:
-        top = values[best[0]]
-        good_enough = top - 2 * abs(record.standard_error or 0.0)
-        for action in legal:
-            if values[action] >= good_enough and action != best[0]:
-                return False
-        return record.loss == top - values[record.action or ""]
-    except KeyError:
-        return False
+def _follows_from_reply(record: Record, reply_format: ReplyFormat) -> bool:
+    """Only a faultless reply is held against its record, since every reader reads those alike."""
+    if record.finish_reason == "length" or not _ONE_PLAIN_OBJECT.fullmatch(record.reply or ""):
+        return True
+    if record.fallback == "refusal":
+        return bool(record.refusal or record.finish_reason)
+    reading = reply_format.read(Reply(record.reply), record.legal_actions)
+    if reading.fallback or reading.faults:
+        return True
+    return (record.action, record.fields, record.fallback) == (reading.action, reading.fields, None)
 
 
 def _grade_is_sound(record: Record, episode: Episode) -> bool:

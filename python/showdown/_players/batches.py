@@ -31,12 +31,17 @@ class BatchFormat:
     """Writes one model's requests as its provider takes them."""
 
     def __init__(self, settings: ModelSettings, reply_format: ReplyFormat) -> None:
-        # Anthropic answers Chat Completions live, but takes only Messages in a batch.
-        api = "messages" if provider_of(settings.model) == "anthropic" else settings.api
+        api = _batch_api(settings)
         self._settings = settings.model_copy(update={"api": api, "stream": False})
         self._model = server_name(settings.model)
         self._reply_format = reply_format
         self.limit = ANTHROPIC_LIMIT if api == "messages" else OPENAI_LIMIT
+
+    @staticmethod
+    def sets_own_limit(settings: ModelSettings) -> bool:
+        """Whether the token limit in these requests is ours, and not the user's."""
+        given = settings.token_limit or settings.extra_body.get("max_tokens")
+        return _batch_api(settings) == "messages" and not given
 
     def line(self, custom_id: str, decision: Decision) -> bytes:
         body = request_body(decision, self._model, self._settings, self._reply_format)
@@ -44,6 +49,11 @@ class BatchFormat:
         if path := _PATHS.get(self._settings.api):
             row = {"method": "POST", "url": path, "body": body}
         return json.dumps({"custom_id": custom_id, **row}).encode() + b"\n"
+
+
+def _batch_api(settings: ModelSettings) -> str:
+    """Anthropic answers Chat Completions live, but takes only Messages in a batch."""
+    return "messages" if provider_of(settings.model) == "anthropic" else settings.api
 
 
 def read_result(line: str) -> tuple[str, Reply | RequestFailed]:

@@ -31,8 +31,6 @@ _FIELDS_OF_SETTING = {
 
 def check_flags_in_force(settings: ModelSettings) -> None:
     """Refuse settings under which a flag would be recorded, and something else sent."""
-    if len({settings.max_tokens, settings.max_completion_tokens} - {None}) > 1:
-        raise InputError("--max-tokens and --max-completion-tokens are one limit: give one of them")
     if settings.api == "messages" and settings.system_role and "system" in settings.extra_body:
         raise InputError("--extra-body cannot set 'system', which the run sets itself")
     for setting, fields in _FIELDS_OF_SETTING.items():
@@ -53,7 +51,7 @@ def request_body(
 ) -> dict[str, Any]:
     """`model` is the name that the server knows, without the provider's prefix."""
     messages = request_messages(decision, settings)
-    limit = settings.max_completion_tokens or settings.max_tokens
+    limit = settings.token_limit
     effort = settings.reasoning_effort
     provider = _provider(settings)
     schema = None

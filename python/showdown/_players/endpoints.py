@@ -11,6 +11,8 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from showdown._errors import InputError
 from showdown._providers import PROVIDERS, provider_of
 
+API_PATHS = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
+
 
 class MissingKey(InputError):
     """A model needs a key, and its variable is not set."""
@@ -26,15 +28,17 @@ class Endpoint:
     needs_key: bool
 
     @property
-    def url_without_password(self) -> str:
-        parts = urlsplit(self.base_url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    def server(self) -> str:
+        """The host and port."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2].lower()
 
-    @property
-    def chat_url(self) -> str:
-        parts = urlsplit(self.url_without_password)
-        path = parts.path.rstrip("/").removesuffix("/chat/completions")
-        return parts._replace(path=f"{path}/chat/completions").geturl()
+    def url(self, api: str) -> str:
+        """Where requests of this API go. The base URL may already end in the API's own path."""
+        parts, own_path = urlsplit(self.base_url), API_PATHS[api]
+        path = parts.path.rstrip("/").removesuffix(own_path)
+        if api == "messages":  # Anthropic's SDKs take a base URL without the version
+            path = f"{path.removesuffix('/v1')}/v1"
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path + own_path).geturl()
 
     def key(self) -> str | None:
         """Read the key from the environment, or say which variable lacks it."""
@@ -60,9 +64,7 @@ class Endpoint:
 
 def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = None) -> Endpoint:
     """Resolve a model's name. `base_url` and `key_var` override its provider's."""
-    # People paste the key here, so the message must not repeat it.
-    if key_var is not None and key_var not in os.environ and not re.fullmatch("[A-Z_]+", key_var):
-        raise InputError("--api-key-var takes the name of a variable that is set, not a key")
+    check_key_var(key_var)
     prefix = provider_of(name)
     if prefix is None:
         if base_url is None:
@@ -74,13 +76,25 @@ def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = 
         return Endpoint(name, checked_url(base_url), key_var, needs_key=key_var is not None)
 
     provider = PROVIDERS[prefix]
-    own_server = base_url or os.environ.get(provider.url_var or "")
+    own_server = base_url or url_from_environment(name)
     return Endpoint(
         server_name(name),
         checked_url(own_server or provider.base_url),
         key_var or provider.key_var,
         needs_key=key_var is not None or (provider.needs_key and not own_server),
     )
+
+
+def check_key_var(key_var: str | None) -> None:
+    """People paste the key here, so it must not be stored, and the message must not repeat it."""
+    if key_var is not None and key_var not in os.environ and not re.fullmatch("[A-Z_]+", key_var):
+        raise InputError("--api-key-var takes the name of a variable that is set, not a key")
+
+
+def url_from_environment(name: str) -> str | None:
+    """The server that a variable such as OPENAI_BASE_URL puts in place of the model's provider."""
+    prefix = provider_of(name)
+    return (prefix and os.environ.get(PROVIDERS[prefix].url_var or "")) or None
 
 
 def server_name(name: str) -> str:

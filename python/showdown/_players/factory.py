@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 
 from showdown._driver import Seating
@@ -10,6 +11,7 @@ from showdown._errors import InputError
 from showdown._players.endpoints import Endpoint, find_endpoint
 from showdown._players.player import FunctionPlayer, Player
 from showdown._players.settings import ModelSettings
+from showdown._players.timing import ServerQueue
 from showdown.games import ReplyFormat
 
 _FILES_BESIDES_CONNECTIONS = 32
@@ -20,19 +22,26 @@ def make_players(
 ) -> dict[str | None, Player]:
     """A player for each seat in `settings` that no bot holds. The driver plays the bots."""
     players: dict[str | None, Player] = {}
+    queues: defaultdict[str, ServerQueue] = defaultdict(ServerQueue)
     for seat, own in settings.items():
         if seat in seating.functions:
             players[seat] = FunctionPlayer(seating.functions[seat], own)
         elif seat in seating.remote:
             endpoint = find_endpoint(own.model, own.base_url, own.api_key_var)
-            players[seat] = server_player(endpoint, own, reply_format)
+            players[seat] = server_player(endpoint, own, reply_format, queues[endpoint.server])
     return players
 
 
-def server_player(endpoint: Endpoint, settings: ModelSettings, reply_format: ReplyFormat) -> Player:
-    from showdown._players.server import ServerPlayer  # a run of bots never needs it
+def server_player(
+    endpoint: Endpoint,
+    settings: ModelSettings,
+    reply_format: ReplyFormat,
+    queue: ServerQueue | None = None,
+) -> Player:
+    """Players at one server share its `queue`."""
+    from showdown._players.server import ServerPlayer  # aiohttp is slow to import
 
-    return ServerPlayer(endpoint, settings, reply_format)
+    return ServerPlayer(endpoint, settings, reply_format, queue or ServerQueue())
 
 
 def make_room_for_connections(connections: int) -> None:

@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from showdown._errors import ProviderError
-from showdown._players.deadline import within_deadline
 from showdown._players.settings import ModelSettings
+from showdown._players.timing import NoAnswer, ServerQueue
 from showdown.games import Decision, Message, ModelFunction, Reply, Turn
 
 
@@ -45,10 +45,20 @@ class FunctionPlayer(Player):
         self._name = settings.model
         self._function = function
         self._settings = settings
+        self._queue = ServerQueue()  # a function can stand before a server, or hold a lock
 
     async def ask(self, turn: Turn) -> Reply:
         messages = request_messages(turn.decision, self._settings)
-        return await within_deadline(self._settings.deadline, lambda _: self._reply(messages))
+        try:
+            return await self._queue.timed(lambda _: self._reply(messages), self._settings.deadline)
+        except NoAnswer as silence:
+            raise ProviderError(f"{self._name}: {silence}. {self._settings.if_silent}") from None
+
+    def stop_retrying(self) -> None:
+        self._queue.stop()
+
+    async def close(self) -> None:
+        await self._queue.close()
 
     async def _reply(self, messages: list[Message]) -> Reply:
         call = partial(self._function, messages)

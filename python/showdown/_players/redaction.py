@@ -13,13 +13,13 @@ from showdown._players.settings import ModelSettings
 from showdown._providers import PROVIDERS, provider_of
 
 
-def redactor_for(settings: ModelSettings) -> Redactor:
+def redactor_for(settings: ModelSettings, *more_secrets: str) -> Redactor:
     """No key need be set and no server known, as in a batch that the user sends."""
     # A model with no provider in its name may have been sent to any of them.
     prefix = provider_of(settings.model)
     providers = [PROVIDERS[prefix]] if prefix else list(PROVIDERS.values())
     variables = [settings.api_key_var, *(provider.key_var for provider in providers)]
-    secrets = split_body(settings.extra_body)[1]
+    secrets = [*more_secrets, *split_body(settings.extra_body)[1]]
     for header in settings.extra_headers.values():
         variables += re.findall(r"\$\{?(\w+)", header)
         secrets += os.path.expandvars(header).split()[-1:]  # what follows a word such as Bearer

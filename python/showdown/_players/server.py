@@ -11,23 +11,30 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from showdown._errors import ProviderError
+from showdown._errors import InputError, ProviderError
 from showdown._players.bodies import SCHEMA_LIMITS, request_body
 from showdown._players.client import Client
-from showdown._players.deadline import within_deadline
 from showdown._players.endpoints import Endpoint
 from showdown._players.failures import Kind, RequestFailed
 from showdown._players.player import Player
+from showdown._players.redaction import redactor_for
 from showdown._players.responses import filtered_reply
-from showdown._players.secrets import Redactor, public_url, split_body, url_secrets
+from showdown._players.secrets import public_url
 from showdown._players.settings import ModelSettings
+from showdown._players.timing import AskAgain, NoAnswer, ServerQueue
+from showdown._providers import provider_of
 from showdown.games import Decision, Reply, ReplyFormat, Turn
 
 LONGEST_WAIT = 120.0
 _SHOWN_CHARS = 400
+# The Messages API needs a token limit. We begin above any model's own, which a refusal then names.
+_HIGHEST_LIMIT, _LOWEST_LIMIT = 1_000_000, 1024
+_REFUSES_LIMIT = re.compile(r"max_tokens|context (length|limit|window)", re.IGNORECASE)
+_REFUSES_SCHEMA = re.compile("|".join([*SCHEMA_LIMITS, "grammar"]))  # llama.cpp names no keyword
 
 # What a server's complaint mentions, the setting that it is then about, and what to do.
 _OPTION_ADVICE = (
+    ("certificate is not", "model", "To trust its issuer, name that certificate in SSL_CERT_FILE."),
     ("max_completion_tokens", "max_tokens", "Use --max-completion-tokens, not --max-tokens."),
     ("max_completion_tokens", "max_completion_tokens", "Lower it, or use --max-tokens instead."),
     ("max_tokens|max_output_tokens", "max_tokens", "Change --max-tokens."),
@@ -43,30 +50,27 @@ log = logging.getLogger("showdown")
 
 class ServerPlayer(Player):
     def __init__(
-        self, endpoint: Endpoint, settings: ModelSettings, reply_format: ReplyFormat
+        self,
+        endpoint: Endpoint,
+        settings: ModelSettings,
+        reply_format: ReplyFormat,
+        queue: ServerQueue,
     ) -> None:
         self._endpoint = endpoint
         self._settings = settings
-        self._body = partial(
-            request_body, model=endpoint.model, settings=settings, reply_format=reply_format
-        )
-        headers = endpoint.password_header() | settings.headers()
-        self._client = _open_client(endpoint, settings, headers)
-        self._redact = Redactor(
-            [
-                endpoint.key() or "",
-                *url_secrets(endpoint.base_url),
-                *split_body(settings.extra_body)[1],
-                *(value.split()[-1] for value in headers.values() if value.strip()),
-            ]
-        )
+        self._sent = _as_first_sent(settings)
+        """The settings in a form that this server obeys, as far as we have learnt."""
         self._schema_limits = True
+        self._body = partial(request_body, model=endpoint.model, reply_format=reply_format)
+        self._queue = queue
+        self._client = Client(
+            endpoint.url(settings.api), _headers(endpoint, settings), settings.deadline
+        )
+        self._redact = redactor_for(settings, endpoint.key() or "")
         self._replies = 0
         self._next_start = 0.0
         self._pacing = asyncio.Lock()
         self._stopping = asyncio.Event()
-        if settings.max_completion_tokens and settings.model.startswith("ollama:"):
-            log.warning("Ollama ignores --max-completion-tokens: its limit is --max-tokens")
 
     async def ask(self, turn: Turn) -> Reply:
         """Each attempt has the whole deadline, so waiting costs the model nothing."""
@@ -76,6 +80,8 @@ class ServerPlayer(Player):
             try:
                 reply = await self._attempt(turn.decision)
                 break
+            except AskAgain as again:
+                raise AskAgain(self._redact.reply(again.reply)) from None
             except RequestFailed as failure:
                 failures += 1
                 if not self._worth_retrying(failure) or failures > self._settings.max_retries:
@@ -86,35 +92,52 @@ class ServerPlayer(Player):
                 if failure.kind is Kind.RATE_LIMIT and self._replies > replies_before:
                     failures -= 1
         self._replies += 1
-        return replace(
-            reply,
-            text=reply.text and self._redact(reply.text),
-            reasoning=reply.reasoning and self._redact(reply.reasoning),
-            refusal=reply.refusal and self._redact(reply.refusal),
-            retries=retries,
-        )
+        return replace(self._redact.reply(reply), retries=retries)
 
     def stop_retrying(self) -> None:
         self._stopping.set()
+        self._queue.stop()
 
     async def close(self) -> None:
+        await self._queue.close()
         await self._client.close()
 
     async def _attempt(self, decision: Decision) -> Reply:
         await self._keep_pace()
-        body = self._body(decision, schema_limits=self._schema_limits)
+        sent = self._sent
+        body = self._body(decision, settings=sent, schema_limits=self._schema_limits)
         try:
-            return await within_deadline(self._settings.deadline, partial(self._client.send, body))
+            reply = await self._queue.timed(partial(self._client.send, body), sent.deadline)
+        except NoAnswer as silence:
+            if silence.may_retry:
+                raise RequestFailed(str(silence)) from None
+            raise ProviderError(f"{self._place}: {silence}. {sent.if_silent}") from None
         except RequestFailed as failure:
             if failure.kind is Kind.FILTERED:
                 return filtered_reply(failure)
-            refused_a_limit = failure.kind is Kind.LASTING and any(
-                keyword in str(failure) for keyword in SCHEMA_LIMITS
-            )
-            if not refused_a_limit or body == self._body(decision, schema_limits=False):
+            self._adapt_to(failure, sent)
+            if body == self._body(decision, settings=self._sent, schema_limits=self._schema_limits):
                 raise
-        self._schema_limits = False
-        return await self._attempt(decision)
+            return await self._attempt(decision)
+        limit = not sent.max_tokens and sent.max_completion_tokens
+        if limit and sent.api == "chat" and reply.usage and reply.usage.output_tokens > limit:
+            # This server knows only the older name for the limit.
+            self._send_with(max_tokens=limit, max_completion_tokens=None)
+            raise AskAgain(reply)
+        return reply
+
+    def _adapt_to(self, failure: RequestFailed, sent: ModelSettings) -> None:
+        """Give way where the server refuses something that we chose, and not the user."""
+        said, our_limit = str(failure), not self._settings.token_limit and sent.max_tokens
+        if our_limit and failure.kind is Kind.LASTING and _REFUSES_LIMIT.search(said):
+            named = [int(n) for n in re.findall(r"> (\d{1,9})", said) if int(n) < our_limit]
+            lower = max(named[0] if named else our_limit // 2, _LOWEST_LIMIT)
+            self._send_with(max_tokens=min(lower, self._sent.max_tokens or lower))
+        elif failure.kind is not Kind.RATE_LIMIT and _REFUSES_SCHEMA.search(said):
+            self._schema_limits = False
+
+    def _send_with(self, **changes: int | None) -> None:
+        self._sent = self._sent.model_copy(update=changes)
 
     async def _keep_pace(self) -> None:
         """Space requests evenly, because providers enforce a minute's limit over shorter spans."""
@@ -135,7 +158,7 @@ class ServerPlayer(Player):
         if failure.kind is Kind.RATE_LIMIT and failures > 2:
             seconds = max(seconds, backoff)
         # One failed request is routine. A second in a row is worth telling.
-        level = logging.INFO if failures == 1 else logging.WARNING
+        level = logging.DEBUG if failures == 1 else logging.WARNING
         cause = self._shown(failure)
         log.log(level, "%s: %s; retrying in %.1f s", self._endpoint.model, cause, seconds)
         await self._sleep(seconds)
@@ -150,15 +173,20 @@ class ServerPlayer(Player):
         """Hide before cutting, or half of a key could survive."""
         return " ".join(self._redact(str(failure))[:_SHOWN_CHARS].split()).rstrip(".")
 
+    @property
+    def _place(self) -> str:
+        return f"{self._endpoint.model} at {public_url(self._endpoint.base_url)}"
+
     def _explain(self, failure: RequestFailed) -> str:
-        place = f"{self._endpoint.model} at {public_url(self._endpoint.base_url)}"
-        return f"{place}: {self._shown(failure)}. {self._advice(failure)}"
+        return f"{self._place}: {self._shown(failure)}. {self._advice(failure)}"
 
     def _advice(self, failure: RequestFailed) -> str:
         if failure.kind is Kind.UNREACHABLE:
             return "Check that the server is running, and --base-url."
         if failure.kind is Kind.QUOTA_SPENT:
             return "The account's quota or credit is spent: add to it, or wait for it to renew."
+        if failure.status == 407:
+            return "The proxy wants a user and password, as in HTTPS_PROXY=http://USER:PASS@HOST."
         if failure.status in (401, 403):
             if self._endpoint.key():
                 return f"Check the key in {self._endpoint.key_var}, and that it may use this model."
@@ -180,12 +208,31 @@ class ServerPlayer(Player):
         return gave_up + (slow_down if failure.kind is Kind.RATE_LIMIT else "")
 
 
-def _open_client(endpoint: Endpoint, settings: ModelSettings, headers: dict[str, str]) -> Client:
-    # Each of these is slow to import, and a run needs only one.
-    if settings.api == "chat":
-        from showdown._players.chat_client import ChatClient
+def _as_first_sent(settings: ModelSettings) -> ModelSettings:
+    provider = provider_of(settings.model)
+    asks_more = settings.structured_output or settings.reasoning_effort
+    if provider == "anthropic" and settings.api == "chat" and asks_more:
+        raise InputError(
+            "Anthropic's Chat Completions endpoint ignores --structured-output and "
+            "--reasoning-effort: leave out --api chat"
+        )
+    changes: dict[str, int] = {}
+    if settings.api == "messages" and not settings.token_limit:
+        changes["max_tokens"] = _HIGHEST_LIMIT
+    # Unless it streams, OpenRouter sends keep-alive lines while the model works, which would stop
+    # the model's clock.
+    if provider == "openrouter" and settings.deadline:
+        changes["stream"] = True
+    return settings.model_copy(update=changes)
 
-        return ChatClient(endpoint, headers, settings.deadline)
-    from showdown._players.library_client import LibraryClient
 
-    return LibraryClient(settings.api, endpoint, headers, settings.deadline)
+def _headers(endpoint: Endpoint, settings: ModelSettings) -> dict[str, str]:
+    """The key in the form that the API takes, unless the user gave a header of that name."""
+    key, ours = endpoint.key(), endpoint.password_header()
+    if settings.api == "messages":
+        ours |= {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+    # Other servers of the Messages API take the key as they do for Chat Completions.
+    if key and (settings.api, provider_of(settings.model)) != ("messages", "anthropic"):
+        ours["Authorization"] = f"Bearer {key}"
+    given = settings.headers()
+    return {k: v for k, v in ours.items() if k.lower() not in map(str.lower, given)} | given

@@ -34,7 +34,7 @@ class ModelSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model: Annotated[str, Field(min_length=1)]
-    deadline: Annotated[float, Field(gt=0, le=86_400)]
+    deadline: Annotated[float, Field(gt=0, le=86_400)] | None = None
 
     base_url: str | None = None
     api_key_var: str | None = None
@@ -57,6 +57,17 @@ class ModelSettings(BaseModel):
     cached_input_price: Annotated[float, Field(ge=0)] | None = _stored_if_set(None)
     cache_write_price: Annotated[float, Field(ge=0)] | None = _stored_if_set(None)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _choose_api(cls, given: Any) -> Any:
+        """Anthropic's Chat Completions endpoint takes these two settings, and ignores them."""
+        match given:
+            case {"model": str(name)} if provider_of(name) == "anthropic" and (
+                given.get("structured_output") or given.get("reasoning_effort")
+            ):
+                return {"api": "messages", **given}
+        return given
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if (self.input_price is None) != (self.output_price is None):
@@ -64,11 +75,19 @@ class ModelSettings(BaseModel):
         cache_prices = (self.cached_input_price, self.cache_write_price)
         if self.input_price is None and cache_prices != (None, None):
             raise ValueError("a cache's price needs --input-price and --output-price")
-        if self.stream and self.api != "chat":
-            raise ValueError("--stream works only with --api chat")
         if taken := sorted(self.extra_body.keys() & {"model", "messages", "input", "stream"}):
             raise ValueError(f"--extra-body cannot set {taken[0]!r}, which the run sets itself")
         return self
+
+    @property
+    def token_limit(self) -> int | None:
+        return self.max_completion_tokens or self.max_tokens
+
+    @property
+    def if_silent(self) -> str:
+        """What to do about a model that has stopped answering."""
+        longer = " If the model is only slow, raise --deadline." if self.deadline else ""
+        return f"Check that the server is still working.{longer}"
 
     def for_other_seat(self, name: str, own: Mapping[str, Any]) -> ModelSettings:
         """The settings of another model at the table: its `own`, and these for the rest.
@@ -102,6 +121,14 @@ class ModelSettings(BaseModel):
         if write_price is None:
             write_price = _CACHE_WRITE_FACTOR * self.input_price
         return (cost + written * (write_price - self.input_price)) / 1e6
+
+
+def without_keys(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings by name, less those that can hold one server's key."""
+    kept = {k: v for k, v in settings.items() if k not in ("api_key_var", "extra_headers")}
+    if isinstance(body := kept.get("extra_body"), dict):
+        kept["extra_body"] = {k: v for k, v in body.items() if not split_body({k: v})[1]}
+    return kept
 
 
 def without_secrets(settings: Mapping[str, Any]) -> dict[str, Any]:

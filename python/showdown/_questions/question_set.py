@@ -41,6 +41,7 @@ class QuestionSet(Game[Any]):
         self._spots_digest = spots_digest
         for trait in ("name", "prompt_version", "unit", "default_bot", "default_seed", "deadline"):
             setattr(self, trait, getattr(game, trait))
+        vars(self)["key_version"] = game.key_version
         self.options_type, self.options = game.options_type, game.options
         self.part_order, self.headline_parts = game.part_order, game.headline_parts
         self.exam = questions[0].weight is not None

@@ -5,16 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 
 from showdown._errors import InputError
-from showdown._files import atomic_write
-from showdown._runs import HEADER_NAME, LOG_NAME
+from showdown._files import atomic_write, refuse_run_file
 
 
 def check_destination(path: Path) -> None:
     """Call this before reading the runs, which is slow, so that a bad path is refused at once."""
     if path.exists() and not path.is_file():
         raise InputError(f"--html takes the file to write, and {path} is not a file")
-    if path.resolve().name in (HEADER_NAME, LOG_NAME):
-        raise InputError(f"--html would overwrite a run's own {path.resolve().name}")
+    refuse_run_file(path)
 
 
 def write_page(path: Path, html: str) -> None:

@@ -13,7 +13,7 @@ import msgspec
 from pydantic import RootModel
 
 from showdown._errors import InputError
-from showdown._files import atomic_write
+from showdown._files import atomic_write, refuse_run_file
 from showdown._rows import parquet
 from showdown._rows.row import Row, legal_values
 from showdown._validation import validated
@@ -24,6 +24,7 @@ _JSON_LINES, _PARQUET = (".jsonl", ".ndjson"), ".parquet"
 def write_rows(path: Path, rows: Iterable[Row], actions: Sequence[str]) -> None:
     """`actions` are all that the game has. Parquet needs to know them before the first row."""
     as_parquet = _is_parquet(path)
+    refuse_run_file(path)
     with atomic_write(path) as file:
         if as_parquet:
             parquet.write(file, rows, actions)

@@ -3,22 +3,20 @@
 from showdown._runs.budget import Budget
 from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
 from showdown._runs.dry_run import count_calls, plan_dry_run
-from showdown._runs.folder import HEADER_NAME, LOG_NAME
 from showdown._runs.offline import play_offline
+from showdown._runs.opening import announce_resume, open_run
 from showdown._runs.plan import PLAN_KEYWORDS, Plan, make_plan, plan_from_keywords
-from showdown._runs.run import OpenRun, Run, load_run, open_run
+from showdown._runs.run import Run, load_run
 from showdown._runs.runner import play_live
 
 __all__ = [
     "DEFAULT_CONCURRENCY",
-    "HEADER_NAME",
-    "LOG_NAME",
     "PLAN_KEYWORDS",
     "Budget",
-    "OpenRun",
     "Plan",
     "Run",
     "RunSettings",
+    "announce_resume",
     "count_calls",
     "load_run",
     "make_plan",

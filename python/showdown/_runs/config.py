@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Self, TypedDict
 
 from pydantic import Field, JsonValue, model_validator
@@ -25,11 +25,16 @@ MAY_CHANGE = frozenset(
         "extra_headers",
         "requests_per_minute",
         "cached_input_price",
+        "cache_write_price",
         "input_price",
         "output_price",
         "max_cost",
+        "keep_going",
+        "allow_model_change",
     }
 )
+# It may raise these, and then asks again whatever they had cut short.
+LIMITS = frozenset({"deadline", "max_tokens", "max_completion_tokens"})
 
 
 class RunSettings(TypedDict, total=False):
@@ -39,12 +44,15 @@ class RunSettings(TypedDict, total=False):
     concurrency: int | None
     deadline: float | None
     strict: bool | None
+    keep_going: bool | None
+    allow_model_change: bool | None
     base_url: str | None
     api_key_var: str | None
     api: str | None
     extra_headers: dict[str, str] | None
     requests_per_minute: float | None
     cached_input_price: float | None
+    cache_write_price: float | None
     max_retries: int | None
     temperature: float | None
     max_tokens: int | None
@@ -71,6 +79,8 @@ class RunConfig(ModelSettings):
     spots_digest: str | None = Field(default=None, exclude_if=lambda digest: not digest)
     """Of the file of spots, unless the options hold them."""
     strict: bool = False
+    keep_going: bool = Field(default=False, exclude_if=lambda given: not given)
+    allow_model_change: bool = Field(default=False, exclude_if=lambda given: not given)
     concurrency: Annotated[int, Field(ge=1, le=1024)] = DEFAULT_CONCURRENCY
     max_cost: Annotated[float, Field(gt=0)] | None = None
     seats: dict[str, dict[str, JsonValue]] = Field({}, exclude_if=lambda seats: not seats)
@@ -92,21 +102,22 @@ class RunConfig(ModelSettings):
             settings[name] = self.for_other_seat(name, self.seats.get(name, {}))
         return settings
 
-    def experiment(self) -> dict[str, Any]:
+    def experiment(self, leaving_out: frozenset[str] = frozenset()) -> dict[str, Any]:
         """The settings that can change a question or a grade, as JSON.
 
         They are hashed to name a run's default folder. So a setting that is newer than the first
         release is left out until it is used, and a command keeps the folder that it had.
         """
-        seats = {name: fixed for name, own in self.seats.items() if (fixed := _fixed(own))}
-        settings = self.model_dump(mode="json", exclude={"seats", *MAY_CHANGE})
+        left_out = {"seats", *MAY_CHANGE, *leaving_out}
+        seats = {
+            name: fixed
+            for name, own in self.seats.items()
+            if (fixed := {key: value for key, value in own.items() if key not in left_out})
+        }
+        settings = self.model_dump(mode="json", exclude=left_out)
         return settings | ({"seats": seats} if seats else {})
 
     def without_secrets(self) -> RunConfig:
         """The copy that may be stored."""
         seats = {name: without_secrets(own) for name, own in self.seats.items()}
         return self.model_copy(update=without_secrets(dict(self)) | {"seats": seats})
-
-
-def _fixed(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if name not in MAY_CHANGE}

@@ -5,24 +5,29 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from hashlib import sha256
+from itertools import count, takewhile
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from showdown._driver import Request
-from showdown._errors import InputError, RunStopped
-from showdown._files import atomic_write
-from showdown._players import BatchFormat, read_result
-from showdown._runs.folder import HEADER_NAME, LOG_NAME, DiskFull, LogFailed
+from showdown._errors import InputError
+from showdown._files import atomic_write, refuse_run_file
+from showdown._players import BatchFormat, read_result, redactor_for
+from showdown._runs.log import DiskFull, LogFailed
+from showdown._runs.opening import OpenRun, open_run
 from showdown._runs.plan import Plan
-from showdown._runs.run import OpenRun, load_run, open_run
+from showdown._runs.watch import BrokenSetUp
 from showdown._scoring import Summary
 from showdown._text import counted
 from showdown._validation import read_text
 from showdown.games import Reply
 
 FilePath: TypeAlias = str | PathLike[str]
+
+_OUR_REQUEST = re.compile(rb'\{"custom_id": "[0-9a-f]{12}-[0-9]+-[0-9a-f]{16}", "(method|params)"')
 
 log = logging.getLogger("showdown")
 
@@ -43,15 +48,14 @@ def play_offline(
     """Take in `replies`, then write what is open to `export`. No server is called."""
     given = [replies] if isinstance(replies, str | PathLike) else replies or ()
     results = [Path(path) for path in given]
-    _check(plan, export, results)
-    run_id = plan.experiment_id()
-    unused = _read_replies(results, run_id, plan.config.episodes)
+    _check(plan, export)
+    unused = _read_replies(results, plan)
     offered = len(unused)
     with open_run(plan, offline=True) as opened:
         try:
-            requests = _play(opened, run_id, unused)
-        except (LogFailed, DiskFull) as cause:
-            raise RunStopped(str(cause), load_run(plan.folder).summary()) from cause
+            requests = _play(opened, unused)
+        except (LogFailed, DiskFull, BrokenSetUp) as cause:
+            raise opened.stopped_by(cause) from cause
         summary = opened.run.summary()
     if unused:
         log.warning("left out %s to requests that are not open", counted(len(unused), "answer"))
@@ -59,7 +63,7 @@ def play_offline(
     return Wave(summary, offered - len(unused), len(requests), files)
 
 
-def _check(plan: Plan, export: FilePath | None, results: Sequence[Path]) -> None:
+def _check(plan: Plan, export: FilePath | None) -> None:
     if plan.seating.functions or not plan.seating.remote:
         raise InputError(
             "--export and --replies are for models that are given by name, as in -m openai:NAME. "
@@ -67,9 +71,19 @@ def _check(plan: Plan, export: FilePath | None, results: Sequence[Path]) -> None
         )
     if plan.config.max_cost:
         raise InputError("--max-cost cannot be kept in a batch: leave it out")
-    needed = [*results, plan.folder / LOG_NAME, plan.folder / HEADER_NAME]
-    if export is not None and Path(export).resolve() in map(Path.resolve, needed):
-        raise InputError(f"--export would overwrite {export}, which the run needs")
+    if export is not None:
+        refuse_run_file(Path(export), plan.folder)
+        _refuse_to_replace(Path(export))
+
+
+def _holds_our_requests(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_OUR_REQUEST.match(file.read(100)))
+
+
+def _refuse_to_replace(path: Path) -> None:
+    if path.is_file() and path.stat().st_size and not _holds_our_requests(path):
+        raise InputError(f"--export would overwrite {path}, which is not a file of our requests")
 
 
 def _custom_id(run_id: str, request: Request) -> str:
@@ -81,26 +95,33 @@ def _custom_id(run_id: str, request: Request) -> str:
     return f"{run_id}-{request.episode.index}-{sha256(asked.encode()).hexdigest()[:16]}"
 
 
-def _read_replies(paths: Sequence[Path], run_id: str, episodes: int) -> dict[str, Reply]:
+def _read_replies(paths: Sequence[Path], plan: Plan) -> dict[str, Reply]:
     """By `custom_id`. Every line is checked before the run's folder is touched."""
     replies: dict[str, Reply] = {}
     failures: dict[str, Exception] = {}
+    redactors = [redactor_for(seat) for seat in plan.seats.values()]
+
+    def hidden(text: object) -> str:
+        return reduce(lambda shown, redact: redact(shown), redactors, str(text))
+
     for path in paths:
         for number, line in enumerate(read_text(path).split("\n"), start=1):
             if not line.strip():
                 continue
             try:
                 custom_id, result = read_result(line)
-                _check_id(custom_id, run_id, episodes)
+                _check_id(custom_id, plan.experiment_id, plan.config.episodes)
             except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
+                raise InputError(f"{path}, line {number}: {hidden(error)}") from None
             if isinstance(result, Reply):
-                replies.setdefault(custom_id, result)
+                replies.setdefault(
+                    custom_id, reduce(lambda r, each: each.reply(r), redactors, result)
+                )
             else:
                 failures[custom_id] = result
     if failed := [cause for custom_id, cause in failures.items() if custom_id not in replies]:
-        count = counted(len(failed), "request")
-        log.warning("%s failed and can be exported again. The first: %.300s", count, failed[0])
+        how_many, first = counted(len(failed), "request"), hidden(failed[0])
+        log.warning("%s failed and can be exported again. The first: %.300s", how_many, first)
     return replies
 
 
@@ -117,46 +138,60 @@ def _check_id(custom_id: str, run_id: str, episodes: int) -> None:
         )
 
 
-def _play(opened: OpenRun, run_id: str, replies: dict[str, Reply]) -> dict[str, Request]:
-    """Play the bots and each reply that fits, taking it out of `replies`. Returns what is open."""
-    driver, still_open = opened.run.driver, {}
+def _play(opened: OpenRun, replies: dict[str, Reply]) -> dict[str, Request]:
+    """Play the bots and each reply that fits, taking it out of `replies`. Returns what is open.
+
+    A streak of faults stops the run only once the rest are taken in, since they are paid for.
+    """
+    driver, seats, still_open = opened.run.driver, opened.plan.seats, {}
+    broken: BrokenSetUp | None = None
     while request := driver.next_request():
-        record = driver.play_if_bot(request)
-        if record is None:
-            custom_id = _custom_id(run_id, request)
-            if custom_id not in replies:
-                still_open[custom_id] = request
-                continue
-            record = driver.submit(request.id, replies.pop(custom_id))
-        opened.log.add(record)
-        opened.log.flush()
+        custom_id, seat = _custom_id(opened.plan.experiment_id, request), request.decision.player
+        if record := driver.play_if_bot(request):
+            opened.log.add(record)
+        elif (reply := replies.pop(custom_id, None)) is None:
+            still_open[custom_id] = request
+        elif reply.finish_reason == "length" and BatchFormat.sets_own_limit(seats[seat]):
+            opened.discard(request, reply)
+            broken = BrokenSetUp(
+                "a batch for the Messages API needs a token limit, and ours cut off some replies, "
+                "which are not scored: export them again with a higher --max-tokens"
+            )
+        else:
+            try:
+                opened.take(request, reply, opened.watch.number(seat))
+            except BrokenSetUp as cause:
+                broken = broken or cause
+    opened.log.flush()
+    if broken:
+        raise broken
+    opened.watch.finish()
     return still_open
 
 
 def _export(plan: Plan, requests: Mapping[str, Request], path: Path) -> dict[Path, int]:
     """`path` is written even if nothing is open, so that an earlier wave is never sent again."""
 
-    def part(label: object) -> str:
-        return f"{path.stem}.part{label}{path.suffix}"
+    def part(number: int) -> Path:
+        return path.with_name(f"{path.stem}.part{number}{path.suffix}")
 
-    files = {}
-    for number, lines in enumerate(list(_batches(plan, requests)) or [[]], start=1):
-        target = path if number == 1 else path.with_name(part(number))
+    batches = list(_batches(plan, requests)) or [[]]
+    targets = [path, *(part(number) for number in range(2, len(batches) + 1))]
+    for target in targets:
+        _refuse_to_replace(target)
+    for target, lines in zip(targets, batches, strict=True):
         with atomic_write(target) as file:
             file.writelines(lines)
-        files[target] = len(lines)
-    number = len(files) + 1
-    while (left_over := path.with_name(part(number))).is_file():
-        left_over.unlink()
-        number += 1
-    return files
+    for left_over in takewhile(Path.is_file, map(part, count(len(batches) + 1))):
+        if _holds_our_requests(left_over):
+            left_over.unlink()
+    return dict(zip(targets, map(len, batches), strict=True))
 
 
 def _batches(plan: Plan, requests: Mapping[str, Request]) -> Iterator[list[bytes]]:
     """The lines of each file. A provider takes one model to a file, and limits a file's size."""
-    seats = plan.config.by_seat(plan.game.other_players)
     for seat in plan.seating.remote:
-        batch = BatchFormat(seats[seat], plan.game.reply_format)
+        batch = BatchFormat(plan.seats[seat], plan.game.reply_format)
         lines: list[bytes] = []
         size = 0
         for custom_id, request in requests.items():

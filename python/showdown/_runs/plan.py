@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from hashlib import sha256
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 from weakref import WeakValueDictionary
 
 from showdown import games
 from showdown._driver import Seating
 from showdown._errors import InputError
-from showdown._players import Player, make_players, make_room_for_connections
+from showdown._files import QUESTIONS_NAME
+from showdown._players import (
+    ModelSettings,
+    Player,
+    check_flags_in_force,
+    check_key_var,
+    make_players,
+    make_room_for_connections,
+    public_url,
+    url_from_environment,
+)
 from showdown._questions import DEFAULT_QUESTIONS, QuestionSet, make_exam, read_spots
 from showdown._runs.config import RunConfig
-from showdown._runs.folder import FORMAT_VERSION, Header, has_replies, read_header
+from showdown._runs.default_folder import default_folder, digest
+from showdown._runs.experiment import conflicts, identity, resumed_header
+from showdown._runs.folder import FORMAT_VERSION, READER_VERSION, Header, has_replies, own_header
 from showdown._runs.questions import extended, with_stored_questions
-from showdown._text import differences
 from showdown._validation import check_text, validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
 
@@ -44,19 +52,21 @@ class Plan:
     header: Header
     seating: Seating
     folder: Path
+    experiment_id: str
+    """The same for two plans of one experiment, wherever their folders are."""
+
+    @property
+    def seats(self) -> dict[str | None, ModelSettings]:
+        return self.config.by_seat(self.game.other_players)
 
     def players(self, person: Player | None = None) -> dict[str | None, Player]:
         """A player for each seat that no bot holds. A `person` takes that of the model."""
-        settings = self.config.by_seat(self.game.other_players)
+        settings = self.seats
         if person:
             del settings[None]
         make_room_for_connections(self.config.concurrency * len(self.seating.remote))
         players = make_players(self.seating, settings, self.game.reply_format)
         return players | {None: person} if person else players
-
-    def experiment_id(self) -> str:
-        """The same for two plans that could share a folder, wherever that is."""
-        return sha256(json.dumps(_identity(self.header), sort_keys=True).encode()).hexdigest()[:12]
 
 
 def make_plan(
@@ -77,7 +87,7 @@ def make_plan(
     options = with_ruleset(options, ruleset)
     settings = {name: value for name, value in (settings or {}).items() if value is not None}
     check_text({"model": model, "system_prompt": system_prompt, **settings}, "run settings")
-    digest = None
+    spots_digest = None
     if spots is None:
         game = games.make(game_name, options, system_prompt=system_prompt)
         default_episodes = DEFAULT_QUESTIONS if settings.get("exam") else game.default_episodes
@@ -87,7 +97,7 @@ def make_plan(
         read = read_spots(game_name, options or {}, system_prompt, Path(spots))
         game = QuestionSet(read.game, read.questions, read.digest)
         system_prompt = read.system_prompt
-        default_episodes, digest = game.default_episodes, read.digest
+        default_episodes, spots_digest = game.default_episodes, read.digest
     functions = dict(players or {})
     if callable(model):
         name = f"python:{getattr(model, '__name__', type(model).__name__)}"
@@ -98,40 +108,59 @@ def make_plan(
         "model": f"bot:{game.default_bot}" if model is None else model,
         "seed": game.default_seed if seed is None else seed,
         "episodes": default_episodes if episodes is None else episodes,
-        "deadline": game.deadline,
+        "deadline": None if settings.get("exam") or game.fixed_spots else game.deadline,
         **settings,
-        "spots_digest": digest,
+        "spots_digest": spots_digest,
     }
     config = validated(RunConfig, given, "run settings")
-    config.by_seat(game.other_players)  # checks each seat's settings
+    seats = config.by_seat(game.other_players).values()
+    for seat in seats:
+        check_key_var(seat.api_key_var)
+        check_flags_in_force(seat)
+    urls = (url_from_environment(seat.model) for seat in seats if not seat.base_url)
+    server = next(filter(None, urls), None)
     Seating(game, config.model, functions)  # finds a mistyped bot before any slow work
     game.prepare(solving)
     header = Header(
         format_version=FORMAT_VERSION,
         package_version=version("showdown-eval"),
+        reader_version=READER_VERSION,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         config=config.without_secrets(),
         prompt_version=game.prompt_version if system_prompt is None else None,
         system_prompt=game.system_prompt,
+        server=server and public_url(server),
     )
-    folder = _default_folder(header, fresh=bool(functions)) if out is None else Path(out)
+    experiment = _as_named(header, game, api_is_given="api" in settings)
+    folder = default_folder(header, experiment, fresh=bool(functions)) if out is None else Path(out)
     if config.exam or game.fixed_spots:
         game = _with_questions(game, header, folder, solving)
     game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
-    return Plan(game, config, header, Seating(game, config.model, functions), folder)
+    seating = Seating(game, config.model, functions)
+    return Plan(game, config, header, seating, folder, digest(experiment)[:12])
+
+
+def _as_named(header: Header, game: Game[Any], *, api_is_given: bool) -> dict[str, Any]:
+    """What a default folder and a batch's requests are named from.
+
+    Stored runs and waiting batches are found by these names, so a setting that the user left out
+    counts as it did in the first release.
+    """
+    experiment = identity(header) | {"deadline": header.config.deadline or game.deadline or 60.0}
+    return {name: value for name, value in experiment.items() if api_is_given or name != "api"}
 
 
 def _with_questions(
     game: Game[Any], header: Header, folder: Path, progress: Progress | None
 ) -> Game[Any]:
     """A run that has begun keeps the questions in its folder."""
-    config = header.config
-    if not has_replies(folder):
+    config, stored = header.config, own_header(folder, header)
+    if stored and has_replies(folder):
+        resumed_header(header, stored, folder)  # refuses another run's folder
+    elif not (stored and (folder / QUESTIONS_NAME).exists()) or conflicts(stored, header):
         return _exam(game, header, progress) if config.exam else game
-    stored = read_header(folder)
-    resumed_header(header, stored, folder)  # refuses another run's folder
     dealer = game.game if isinstance(game, QuestionSet) else game
-    game = with_stored_questions(dealer, folder, stored.config)
+    game = with_stored_questions(dealer, folder, stored)
     if config.exam and isinstance(game, QuestionSet):
         return extended(game, config.seed, config.episodes, progress)
     return game
@@ -153,45 +182,8 @@ def _exam(game: Game[Any], header: Header, progress: Progress | None) -> Questio
     return exam
 
 
-def resumed_header(wanted: Header, stored: Header, folder: Path) -> Header:
-    """The header with which a stored run continues. Another experiment is refused."""
-    # Options go through the game, so that one added by a later release takes its default.
-    options = games.make(stored.config.game, stored.config.options).options
-    before = _identity(stored) | {"options": options.model_dump(mode="json")}
-    if changes := list(differences(before, _identity(wanted))):
-        raise InputError(
-            f"{folder} holds another run: {'; '.join(changes)}. "
-            "Use the same settings, or another --out"
-        )
-    kept: dict[str, Any] = {"episodes": max(stored.config.episodes, wanted.config.episodes)}
-    if wanted.config.input_price is None:
-        prices = {"input_price", "output_price", "cached_input_price"}
-        kept |= stored.config.model_dump(include=prices)
-    return stored.model_copy(update={"config": wanted.config.model_copy(update=kept)})
-
-
 def plan_from_keywords(keywords: Mapping[str, Any], solving: Progress | None = None) -> Plan:
     """`make_plan` for the arguments of `showdown.run`, all by name."""
     settings = dict(keywords)
     named = {name: settings.pop(name, None) for name in PLAN_KEYWORDS}
     return make_plan(settings.pop("game"), settings=settings, solving=solving, **named)
-
-
-def _identity(header: Header) -> dict[str, Any]:
-    """What makes two runs the same experiment."""
-    return header.config.experiment() | {"system prompt": header.system_prompt}
-
-
-def _default_folder(header: Header, *, fresh: bool) -> Path:
-    """The same command gets the same folder, and so resumes.
-
-    A function's name does not say what it does, so its runs never share a folder by default.
-    The server counts here, because local servers answer to any model name.
-    """
-    config = header.config
-    identity = json.dumps([_identity(header), config.base_url], sort_keys=True)
-    digest = uuid4().hex if fresh else sha256(identity.encode()).hexdigest()
-    label = re.sub(r"[^A-Za-z0-9.]+", "-", f"{config.game}{'-exam' * config.exam}-{config.model}")[
-        :80
-    ]
-    return Path("runs") / f"{label}-{digest[:10]}"

@@ -5,35 +5,34 @@ With them the run opens and resumes without choosing, dealing or keying anything
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from showdown._errors import InputError
-from showdown._files import atomic_write
+from showdown._files import QUESTIONS_NAME, atomic_write
 from showdown._questions import Question, QuestionSet, make_exam
-from showdown._runs.config import RunConfig
+from showdown._runs.folder import Header
+from showdown._runs.log import checksum
 from showdown.games import Game, Progress
-
-QUESTIONS_NAME = "questions.jsonl"
 
 
 def write_questions(folder: Path, game: Game[Any]) -> None:
     """Keep the game's questions, if it is a list of them."""
-    if not isinstance(game, QuestionSet):
-        (folder / QUESTIONS_NAME).unlink(missing_ok=True)  # left by a run that got no reply
-        return
-    with atomic_write(folder / QUESTIONS_NAME) as file:
-        for question in game.questions:
-            file.write(question.to_json().encode() + b"\n")
+    if isinstance(game, QuestionSet):
+        with atomic_write(folder / QUESTIONS_NAME) as file:
+            for number, question in enumerate(game.questions, start=1):
+                line = json.loads(question.to_json()) | {"checksum": _checksum(number, question)}
+                file.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
 
 
-def with_stored_questions(game: Game[Any], folder: Path, config: RunConfig) -> Game[Any]:
+def with_stored_questions(game: Game[Any], folder: Path, header: Header) -> Game[Any]:
     """What the run in this folder plays: its questions if it has any, or else `game`."""
-    path = folder / QUESTIONS_NAME
-    if not (config.exam or config.spots_digest or path.exists()):
+    path, config = folder / QUESTIONS_NAME, header.config
+    if not (config.exam or config.spots_digest or (game.fixed_spots and path.exists())):
         return game
-    questions = _read(path)
+    questions = _read(path, header.has_checksums)
     if len(questions) < config.episodes:
         raise InputError(
             f"{path} is damaged: it has {len(questions):,} of {config.episodes:,} questions"
@@ -58,7 +57,13 @@ def _ids(questions: Sequence[Question]) -> list[str]:
     return [question.decision.id for question in questions]
 
 
-def _read(path: Path) -> list[Question]:
+def _checksum(number: int, question: Question) -> str:
+    decision, key = question.decision, question.key
+    asked = decision.id, decision.prompt, decision.fallback
+    return checksum(number, *asked, key.values, key.best_actions, key.beliefs, question.weight)
+
+
+def _read(path: Path, needs_checksums: bool) -> list[Question]:
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
@@ -66,7 +71,10 @@ def _read(path: Path) -> list[Question]:
     questions = []
     for number, line in enumerate(lines, start=1):
         try:
-            questions.append(Question.from_json(line))
+            questions.append(question := Question.from_json(line))
+            stated = json.loads(line).get("checksum")
+            if (needs_checksums or stated) and stated != _checksum(number, question):
+                raise InputError("it has changed since it was written")
         except InputError as cause:
             raise InputError(f"{path}, line {number}, is damaged: {cause}") from None
     return questions

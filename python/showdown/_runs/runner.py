@@ -14,11 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from showdown._driver import Request
-from showdown._errors import ProviderError, RunStopped, ShowdownError
-from showdown._players import Player
+from showdown._errors import ProviderError, ShowdownError
+from showdown._players import AskAgain, Player
 from showdown._runs.budget import Budget, SpendingCapReached
-from showdown._runs.folder import DiskFull, LogFailed
-from showdown._runs.run import OpenRun, load_run
+from showdown._runs.log import DiskFull, LogFailed
+from showdown._runs.opening import OpenRun
+from showdown._runs.watch import BrokenSetUp
 from showdown._scoring import Summary
 from showdown.games import Progress, Record, Reply
 
@@ -37,17 +38,14 @@ async def play_live(
 
     `budget` is one that other runs share. The run's own `max_cost` holds as well.
     """
-    run, cap = opened.run, opened.plan.config.max_cost
+    cap = opened.plan.config.max_cost
     budgets = [each for each in (budget, Budget(cap) if cap else None) if each]
 
     try:
         await _Runner(opened, players, budgets, progress, on_record).play()
-    except LogFailed as cause:
-        # The driver may be ahead of the log, and only what is logged may be scored.
-        raise RunStopped(str(cause), load_run(run.folder).summary()) from cause
-    except (ProviderError, SpendingCapReached, DiskFull) as cause:
-        raise RunStopped(str(cause), run.summary()) from cause
-    return run.summary()
+    except (ProviderError, SpendingCapReached, DiskFull, LogFailed) as cause:
+        raise opened.stopped_by(cause) from cause
+    return opened.run.summary()
 
 
 @dataclass
@@ -55,8 +53,8 @@ class _Step:
     """What the game's thread did in one go."""
 
     records: list[Record] = field(default_factory=list)
-    """Only if the caller wants them: memory that is freed at once is much quicker to use again."""
-    to_ask: list[Request] = field(default_factory=list)
+    to_ask: list[tuple[Request, int]] = field(default_factory=list)
+    """Each request, with the number that the watch knows it by."""
     idle: bool = False
     """Whether nothing more can be done until a player answers."""
 
@@ -70,18 +68,20 @@ class _Runner:
         progress: Progress | None,
         on_record: Callable[[Record], None] | None,
     ) -> None:
+        self._opened = opened
         self._driver = opened.run.driver
-        self._scoreboard = opened.run.scoreboard
+        self._spender = str(opened.run.folder), opened.run.spending
         self._config = opened.plan.config
         self._log = opened.log
         self._players = players
         self._budgets = budgets
         self._progress = progress
         self._on_record = on_record
-        self._answers: deque[tuple[Request, Reply | None]] = deque()  # None if asking failed
+        self._answers: deque[tuple[Request, int, Reply | Exception]] = deque()
         self._answer_came = asyncio.Event()
         self._in_flight = 0
         self._waiting: deque[Request] = deque()
+        self._to_ask_again: deque[Request] = deque()
         # Under a cost cap, a hand that is begun early may never be paid to its end.
         self._last_stretch = 3 * (self._config.concurrency - 1) if players and not budgets else 0
         self._stop_cause: BaseException | None = None
@@ -106,13 +106,14 @@ class _Runner:
             while self._answers:
                 self._step()
             for budget in self._budgets:
-                budget.count(self._scoreboard)  # nothing is in flight now
+                budget.count(*self._spender)  # nothing is in flight now
             for player in self._players.values():
                 await player.close()
-        if isinstance(self._stop_cause, LogFailed) or not self._driver.complete:
+        if isinstance(self._stop_cause, LogFailed | BrokenSetUp) or not self._driver.complete:
             raise self._stop_cause or ShowdownError(
                 f"{self._config.game} has a bug: an episode ended without settling its samples"
             )
+        self._opened.watch.finish()
 
     async def _ask_until_done(
         self, game_thread: ThreadPoolExecutor, asking: asyncio.TaskGroup
@@ -120,8 +121,8 @@ class _Runner:
         while True:
             self._answer_came.clear()
             step = await asyncio.wrap_future(game_thread.submit(self._step))
-            for request in step.to_ask:
-                asking.create_task(self._ask(request))
+            for request, number in step.to_ask:
+                asking.create_task(self._ask(request, number))
             try:
                 self._report(step.records)
             except Exception as error:
@@ -134,13 +135,15 @@ class _Runner:
                     return
                 await self._answer_came.wait()
 
-    async def _ask(self, request: Request) -> None:
-        reply = None
+    async def _ask(self, request: Request, number: int) -> None:
+        answer: Reply | Exception
         try:
-            reply = await self._players[request.decision.player].ask(request)
+            answer = await self._players[request.decision.player].ask(request)
         except Exception as error:
-            self._stop(error)
-        self._answers.append((request, reply))
+            answer = error
+            if not isinstance(error, AskAgain):
+                self._stop(error)
+        self._answers.append((request, number, answer))
         self._answer_came.set()
 
     def _report(self, records: list[Record]) -> None:
@@ -176,11 +179,13 @@ class _Runner:
     def _grade_an_answer(self, step: _Step) -> bool:
         if not self._answers:
             return False
-        request, reply = self._answers.popleft()
+        request, number, reply = self._answers.popleft()
         self._in_flight -= 1
-        if reply is not None:
-            self._keep(self._driver.submit(request.id, reply), step)
-            self._log.flush()  # unlike a bot's, this answer cannot be had again for nothing
+        if isinstance(reply, AskAgain):
+            self._opened.discard(request, reply.reply)
+            self._to_ask_again.append(request)
+        elif isinstance(reply, Reply):
+            step.records.append(self._opened.take(request, reply, number))
             billed = self._players[request.decision.player].billed
             if self._budgets and billed and not (reply.usage or reply.timed_out):
                 raise ProviderError(
@@ -197,9 +202,10 @@ class _Runner:
         if request is None:
             return False
         if record := self._driver.play_if_bot(request):
-            self._keep(record, step)
+            self._log.add(record)
+            step.records.append(record)
         else:
-            step.to_ask.append(request)
+            step.to_ask.append((request, self._opened.watch.number(request.decision.player)))
             self._in_flight += 1
         return True
 
@@ -210,16 +216,13 @@ class _Runner:
         streets came one after another.
         """
         driver, waiting = self._driver, self._waiting
+        if self._to_ask_again:
+            return self._to_ask_again.popleft()
         if driver.planned_samples - driver.finished_samples > self._last_stretch:
             return driver.next_request()
         while len(waiting) < self._last_stretch and (request := driver.next_request()):
             waiting.append(request)
         return waiting.popleft() if waiting else None
 
-    def _keep(self, record: Record, step: _Step) -> None:
-        self._log.add(record)
-        if self._on_record:
-            step.records.append(record)
-
     def _may_spend(self) -> bool:
-        return all(each.allows_another(self._scoreboard, self._in_flight) for each in self._budgets)
+        return all(each.allows_another(*self._spender, self._in_flight) for each in self._budgets)

@@ -21,6 +21,8 @@ class Tally:
         self.handed_over = 0
         self.fallbacks: Counter[str] = Counter()
         self.faults: Counter[str] = Counter()
+        self.models: dict[str, None] = {}
+        """Each model that the server has named, with the latest last."""
         self.latencies = array("d")
         self.replies_with_usage = 0
         self.input_tokens = 0
@@ -41,6 +43,9 @@ class Tally:
             self.faults[fault] += 1
         if record.fallback:
             self.fallbacks[record.fallback] += 1
+        if record.model:
+            self.models.pop(record.model, None)
+            self.models[record.model] = None
         if record.latency is not None:
             self.latencies.append(record.latency)
         if usage := record.usage:

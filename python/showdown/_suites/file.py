@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tomllib
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,9 +11,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 
 from showdown._errors import InputError
+from showdown._players import without_keys
 from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
-from showdown._suites.suite import Suite, SuiteRun, folder_name
-from showdown._validation import read_text, validated
+from showdown._suites.suite import Suite, SuiteRun, check_one_server, folder_name
+from showdown._validation import merged, read_text, validated
 from showdown.games import Progress
 
 MAX_RUNS = 1000
@@ -45,14 +47,16 @@ def read_suite(path: Path, out: Path | None = None, solving: Progress | None = N
         raise InputError(f"{path}: a suite can hold {MAX_RUNS:,} runs at most")
     out = out or (path.parent / file.out if file.out else Path("runs", path.stem))
 
-    runs = []
+    runs, sharing_keys = [], defaultdict(list)
     for number, entry in enumerate(file.models, start=1):
         own = {"model": entry} if isinstance(entry, str) else dict(entry)
         if not isinstance(own.get("model"), str):
             raise InputError(f"{path}: model {number} needs a `model` key, with its name")
         name = str(own.pop("name", own["model"]))
         for condition, changes in file.conditions.items():
-            keywords = _merged(_merged(file.model_extra or {}, own), changes)
+            keywords = _overridden(_overridden(file.model_extra or {}, own), changes)
+            if not own.keys() & {"base_url", "api_key_var"}:
+                sharing_keys[condition].append(own["model"])
             folder = out / folder_name(condition) / folder_name(name)
             try:
                 if "model" in changes:
@@ -63,16 +67,15 @@ def read_suite(path: Path, out: Path | None = None, solving: Progress | None = N
             except InputError as error:
                 raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
             runs.append(SuiteRun(name, condition, plan))
+    for condition, models in sharing_keys.items():
+        check_one_server(models, _overridden(file.model_extra or {}, file.conditions[condition]))
     return Suite(runs, file.max_cost)
 
 
-def _merged(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
-    """`particular` wins, and tables are merged key by key."""
-    merged = dict(general)
-    for key, value in particular.items():
-        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = _merged(merged[key], value) if both_tables else value
-    return merged
+def _overridden(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+    """`particular` wins. If it names another server, the keys in `general` do not go there."""
+    same_server = particular.get("base_url", general.get("base_url")) == general.get("base_url")
+    return merged(general if same_server else without_keys(general), particular)
 
 
 def _checked(keywords: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -12,8 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from showdown._errors import InputError, ShowdownError
-from showdown._players import MissingKey, find_endpoint
-from showdown._runs import Budget, Plan, open_run, plan_from_keywords, play_live
+from showdown._players import MissingKey, find_endpoint, split_body
+from showdown._providers import provider_of
+from showdown._runs import (
+    Budget,
+    Plan,
+    Run,
+    announce_resume,
+    open_run,
+    plan_from_keywords,
+    play_live,
+)
 from showdown._scoring import Scoreboard, SuiteResult, suite_result
 from showdown.games import Progress
 
@@ -49,7 +58,8 @@ class Suite:
         """Read what each folder holds. One that holds another run is refused before any request."""
         for run in self.runs:
             with open_run(run.plan) as opened:
-                self._count(run, opened.run.scoreboard)
+                announce_resume(opened)
+                self._count(opened.run)
 
     async def play(self, progress: Progress) -> None:
         """Play what the opened runs lack. A run that fails gets a `stop_cause`; the rest go on.
@@ -66,8 +76,11 @@ class Suite:
             for run in runs:
                 try:
                     with open_run(run.plan) as opened:
-                        self._count(run, opened.run.scoreboard)
-                        await play_live(opened, run.plan.players(), report, budget=self._budget)
+                        self._count(opened.run)
+                        try:
+                            await play_live(opened, run.plan.players(), report, budget=self._budget)
+                        finally:  # a run that stops may take some answers out of its score
+                            self._count(opened.run)
                 except ShowdownError as error:
                     run.stop_cause = str(error)
                     log.warning("%s stopped, and the other runs go on", run.plan.folder)
@@ -89,10 +102,10 @@ class Suite:
         cells = [(run.model, run.condition) for run in self.runs]
         return suite_result(dict(zip(cells, self.scoreboards, strict=True)))
 
-    def _count(self, run: SuiteRun, scoreboard: Scoreboard) -> None:
-        self._scoreboards[run.plan.folder] = scoreboard
+    def _count(self, run: Run) -> None:
+        self._scoreboards[run.folder] = run.scoreboard
         if self._budget:
-            self._budget.count(scoreboard)
+            self._budget.count(str(run.folder), run.spending)
 
 
 def plan_models(
@@ -100,10 +113,23 @@ def plan_models(
 ) -> Suite:
     """One run for each model. With `out`, their folders are inside that one."""
     runs, out = [], keywords.get("out")
+    check_one_server(models, keywords)
     for model in models:
         own = {"model": model, "out": out and out / folder_name(model), "max_cost": None}
         runs.append(SuiteRun(model, "", plan_from_keywords({**keywords, **own}, solving)))
     return Suite(runs, keywords.get("max_cost"))
+
+
+def check_one_server(models: Sequence[str], shared: Mapping[str, Any]) -> None:
+    """Refuse settings for several models that would send one server's key to another."""
+    providers = {provider_of(model) for model in models if not model.startswith("bot:")}
+    named = [name for name in ("base_url", "api_key_var", "extra_headers") if shared.get(name)]
+    named += ["a key in extra_body"] * bool(split_body(shared.get("extra_body"))[1])
+    if len(providers) > 1 and named:
+        raise InputError(
+            f"{named[0]} is for one server, and these models are of several providers: give each "
+            "model its own in a suite file"
+        )
 
 
 def folder_name(name: str) -> str:

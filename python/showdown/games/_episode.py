@@ -150,6 +150,7 @@ class Episode(ABC):
                 "usage": reply.usage,
                 "latency": reply.latency,
                 "retries": reply.retries,
+                "model": reply.model and _logged(reply.model),
             }
         )
         self.act(decision_id, action, reading.fields)

@@ -77,6 +77,7 @@ class Record(BaseModel):
     usage: Usage | None
     latency: float | None
     retries: int
+    model: str | None = Field(default=None, exclude_if=lambda name: name is None)
 
     @property
     def correct(self) -> bool | None:

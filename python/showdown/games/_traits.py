@@ -14,6 +14,8 @@ class Traits:
     name: ClassVar[str]
     prompt_version: ClassVar[str]
     """Names the built-in prompt. Change it whenever the prompt's words change."""
+    key_version: ClassVar[int] = 1
+    """Is logged with each grade. Raise it whenever a decision's answer key changes."""
     unit: ClassVar[str]
     """What values are counted in, in the plural."""
     sample_name: str
@@ -40,5 +42,5 @@ class Traits:
     default_bot: ClassVar[str] = "random"
     default_episodes: int = 10
     default_seed: int = 0
-    deadline: float = 60.0
-    """Seconds for one decision."""
+    deadline: float | None = None
+    """Seconds for one decision, where the game's rules have a clock. Single questions have none."""

@@ -9,13 +9,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from showdown._driver import BEST_BOT, Driver, Request, Seating, find_bot
-from showdown._errors import ProviderError
 from showdown._players import ModelSettings, Player, make_players
 from showdown._questions import Question, QuestionSet
 from showdown.games import Game, Outcome, Record, Reply
-
-# Frameworks have no deadline for one decision, so this only ends a request that hangs.
-_OTHER_SEATS_DEADLINE = 600.0
 
 
 class Place(BaseModel):
@@ -109,18 +105,11 @@ def other_players(
 ) -> dict[str | None, Player]:
     """New players for the other seats, apart from bots. The caller closes them."""
     settings: dict[str | None, ModelSettings] = {
-        name: ModelSettings(model=name, deadline=_OTHER_SEATS_DEADLINE)
+        name: ModelSettings(model=name)
         for name in game.other_players
         if only is None or name in only
     }
     return make_players(seating, settings, game.reply_format)
-
-
-async def ask_other_seat(player: Player, request: Request) -> Reply:
-    reply = await player.ask(request)
-    if reply.timed_out:
-        raise ProviderError(f"{request.decision.player} did not answer")
-    return reply
 
 
 def as_json(records: Iterable[Record]) -> list[dict[str, Any]]:

@@ -23,7 +23,7 @@ from showdown._driver import Request, Seating
 from showdown._errors import ProviderError
 from showdown._players import Player
 from showdown.games import Reply
-from showdown.integrations._rollout import Place, Rollout, as_json, ask_other_seat, other_players
+from showdown.integrations._rollout import Place, Rollout, as_json, other_players
 
 RECORDS = "showdown:records"
 """Where a sample's store holds its graded decisions."""
@@ -67,7 +67,7 @@ async def _ask(
     """A seat's reply, and Inspect's own form of it unless one of the game's functions gave it."""
     decision, player = request.decision, request.decision.player
     if player in functions:
-        return await ask_other_seat(functions[player], request), None
+        return await functions[player].ask(request), None
     messages: list[ChatMessage] = [
         ChatMessageSystem(content=decision.system_prompt),
         ChatMessageUser(content=decision.prompt),

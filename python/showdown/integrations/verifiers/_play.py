@@ -10,7 +10,7 @@ from showdown._driver import Request
 from showdown._errors import InputError
 from showdown.games import Outcome, Record, Reply
 from showdown.integrations._reward import belief_score, minus_loss, number_fields
-from showdown.integrations._rollout import Place, Rollout, ask_other_seat, other_players
+from showdown.integrations._rollout import Place, Rollout, other_players
 from showdown.integrations.verifiers._setup import Setup
 
 
@@ -128,7 +128,7 @@ class RowRollout(Rollout):
         try:
             while self.request is None and (waiting := self.pending()):
                 player = players[waiting[0].decision.player]
-                await self.submit(waiting[0], await ask_other_seat(player, waiting[0]))
+                await self.submit(waiting[0], await player.ask(waiting[0]))
         finally:
             for player in players.values():
                 await player.close()

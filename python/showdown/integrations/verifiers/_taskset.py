@@ -23,8 +23,6 @@ from showdown.integrations.verifiers._arguments import Arguments, option_fields
 from showdown.integrations.verifiers._play import RowRollout, reward_weights
 from showdown.integrations.verifiers._setup import Setup
 
-_NO_DEADLINE = 86_400.0  # --env.agent.timeout.rollout sets one
-
 
 class GameData(vf.TaskData):
     """All that is needed to deal the row again."""
@@ -108,7 +106,7 @@ class GameHarness(vf.Harness[vf.HarnessConfig]):
         rollout, logged = RowRollout(setup, data.place), trace.info.setdefault("decisions", [])
         model = server_player(
             _Interception(ctx.model, endpoint, None, True, secret),
-            ModelSettings(model=ctx.model, deadline=_NO_DEADLINE, stream=True),
+            ModelSettings(model=ctx.model, stream=True),
             setup.game.reply_format,
         )
         try:

@@ -1,0 +1,116 @@
+"""Notices when a run is measuring its set-up, and not its model."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from showdown._driver import RequestId
+from showdown._errors import ProviderError
+from showdown._players import ModelSettings
+from showdown._runs.config import RunConfig
+from showdown.games import Record, Reply
+
+# A model has these faults now and then by itself. So many, of requests in a row, are the set-up's.
+_MOST_FAULTS, _IN_A_ROW = 10, 12
+# A run's last requests have no later ones to clear them, so there a shorter streak is enough. A
+# run of very few requests gives too little to go by.
+_CLOSING_STREAK, _FEWEST_REQUESTS = 3, 5
+
+_FIXES = {
+    "timeout": (
+        "missed the deadline",
+        "Check that the server is still working. If the model is only slow, raise --deadline",
+    ),
+    "truncated": (
+        "were cut off before an answer",
+        "Raise the token limit with --max-tokens or --max-completion-tokens, or the server's own",
+    ),
+    "answer_in_reasoning": (
+        "had their answer only in the reasoning field",
+        "Change or remove the server's reasoning parser (--reasoning-parser in vLLM and SGLang, "
+        "--reasoning-format in llama.cpp)",
+    ),
+    "answer_in_tool_call": (
+        "had a tool call in place of text",
+        "Turn off the server's tool-call parser (--tool-call-parser in vLLM and SGLang)",
+    ),
+    "empty": ("were empty", "Check the server's chat template and its stop sequences"),
+    "refusal": ("were refused", "Check the provider's content filter"),
+}
+
+
+class BrokenSetUp(ProviderError):
+    """The replies say more about the server or the settings than about the model."""
+
+
+class SetUpWatch:
+    """Sees one sitting's replies. They are numbered by when they were asked for, not when they
+    came: the late ones always come together, and would look like a streak.
+    """
+
+    def __init__(
+        self,
+        config: RunConfig,
+        seats: Mapping[str | None, ModelSettings],
+        served_so_far: Mapping[str | None, str],
+    ) -> None:
+        self._config = config
+        self._seats = seats
+        self._served = dict(served_so_far)
+        self._asked: Counter[str | None] = Counter()
+        self._faults: defaultdict[str | None, dict[int, tuple[str, RequestId]]] = defaultdict(dict)
+        self._broken_from: dict[str | None, int] = {}
+
+    def number(self, seat: str | None) -> int:
+        """Of a request that is about to be sent."""
+        self._asked[seat] += 1
+        return self._asked[seat]
+
+    def check_model(self, seat: str | None, reply: Reply) -> None:
+        """Raises `BrokenSetUp` for a reply that another model wrote."""
+        if not reply.model or self._config.allow_model_change:
+            return
+        if (first := self._served.setdefault(seat, reply.model)) != reply.model:
+            raise BrokenSetUp(
+                f"{self._seats[seat].model} was answered by {first[:200]!r}, and now by "
+                f"{reply.model[:200]!r}. For another model, give another --out. If both are "
+                "the one that you mean, give --allow-model-change"
+            )
+
+    def add(self, number: int, record: Record) -> None:
+        """Raises `BrokenSetUp` if this reply completes a streak of faults."""
+        kind = next((k for k in (*record.faults, record.fallback) if k in _FIXES), None)
+        if kind:
+            self._faults[record.player][number] = kind, (record.episode, record.id)
+            for first in range(number - _IN_A_ROW + 1, number + 1):
+                self._check(record.player, range(first, first + _IN_A_ROW), _MOST_FAULTS)
+
+    def finish(self) -> None:
+        """Raises `BrokenSetUp` if the run has ended in a streak."""
+        for seat, asked in self._asked.items():
+            if asked >= _FEWEST_REQUESTS:
+                self._check(seat, range(1, asked + 1), asked * _MOST_FAULTS / _IN_A_ROW)
+                self._check(seat, range(asked - _CLOSING_STREAK + 1, asked + 1), _CLOSING_STREAK)
+
+    def spoilt(self) -> set[RequestId]:
+        """The faults from the start of a streak on, which must not be scored."""
+        spoilt = set()
+        for seat, first in self._broken_from.items():
+            faults = self._faults[seat]
+            while first - 1 in faults:
+                first -= 1
+            spoilt |= {request for number, (_, request) in faults.items() if number >= first}
+        return spoilt
+
+    def _check(self, seat: str | None, numbers: range, too_many: float) -> None:
+        faults = self._faults[seat]
+        kinds = Counter(faults[number][0] for number in numbers if number in faults)
+        if kinds.total() < too_many or self._config.keep_going:
+            return
+        self._broken_from[seat] = min(numbers.start, self._broken_from.get(seat, numbers.start))
+        what, fix = _FIXES[kinds.most_common(1)[0][0]]
+        raise BrokenSetUp(
+            f"{self._seats[seat].model}: its last replies {what}, so they are not scored. {fix}. "
+            "Resuming asks them again, and --keep-going scores such replies as fallbacks"
+        )

@@ -1,4 +1,5 @@
 task: showdown
+class: !function showdown.integrations.lm_eval._harness.Exam
 custom_dataset: !function showdown.integrations.lm_eval._task.questions
 test_split: test
 output_type: generate_until
@@ -8,7 +9,6 @@ doc_to_text: prompt
 doc_to_target: best
 generation_kwargs:
   until: [] # by default the harness stops at an empty line, which would cut off many answers
-  max_gen_toks: 1024
 process_results: !function showdown.integrations.lm_eval._task.graded
 metric_list:
   - metric: ev_loss
@@ -27,4 +27,4 @@ metric_list:
     aggregation: mean
     higher_is_better: false
 metadata:
-  version: 1
+  version: 2

@@ -18,6 +18,12 @@ CORRECTED = {
     ("0.1.0", "count-table"): {"accuracy"},
     ("0.1.0", "poker"): {"margin"},  # it took a check's two names for two actions
 }
+# It put what fallbacks lost down to the cards that were held.
+for _name in (
+    *("holdem", "holdem-spots", "holdem-face-up", "holdem-exam", "poker", "odd-replies", "suite"),
+    *("endgame-exam", "endgame-odd-ranges", "whole-range", "batch", "batch-anthropic"),
+):
+    CORRECTED.setdefault(("3d8f1a5", _name), set()).add("labels")
 
 
 def corrected(release, name):

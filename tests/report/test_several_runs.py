@@ -24,7 +24,7 @@ def league(tmp_path_factory):
 def test_the_leaderboard_equals_the_json(visit, league):
     page, [board] = visit(league.file), league.json["leaderboards"]
     names = check_figures(page.locator(".ranking"), board)
-    assert len(names) == 3 * (4 + 4 + 6)
+    assert len(names) == 3 * (4 + 4 + 6) + 4  # and what each run lost by fallbacks
     rows = page.locator(".leaderboard li").all_inner_texts()
     for row, entry in zip(rows, board["entries"], strict=True):
         assert row.startswith(f"#{entry['rank']} {entry['model']}")

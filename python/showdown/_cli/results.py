@@ -57,13 +57,20 @@ def _other_seats(others: Sequence[PlayerSummary]) -> Table:
 def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
     best = "best play" if player.best_ev is None else f"best play's {player.best_ev:+.4f}"
     figures = {
+        "exploitability": (player.exploitability, "lost to one who adapts"),
         "ev": (player.ev, "with the luck taken out"),
         "ev_loss": (player.ev_loss, f"below {best}"),
         "realized": (player.realized, "won, luck included"),
     }
     if player.terms:
+        title, names = f"Lost, in {per_sample} (95% interval)", list(player.terms)
         losses = [interval_text(loss, "z.2f") for loss in player.terms.values()]
-        yield Table(f"Lost, in {per_sample} (95% interval)", list(player.terms), [losses])
+        if player.fallback_loss:
+            lost = {name: part.fallback_loss for name, part in player.parts.items()}
+            by_fallbacks = ["of that, by fallbacks", *(f"{lost.get(n, 0):.2f}" for n in names)]
+            yield Table(title, ["", *names], [["in all", *losses], by_fallbacks])
+        else:
+            yield Table(title, names, [losses])
     rows: list[list[str | float]] = [
         [name, figure.mean, f"{figure.low:+z.4f} to {figure.high:+z.4f}", meaning]
         for name, (figure, meaning) in figures.items()
@@ -77,12 +84,20 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
             sum(p.decisions for p in parts),
             rate(player.accuracy),
             sum(p.ev_loss for p in parts),
+            player.fallback_loss or "",
         ]
         by_part: list[list[Any]] = [
-            [name, part.decisions, rate(part.accuracy), part.ev_loss]
+            [
+                name,
+                part.decisions,
+                rate(part.accuracy),
+                part.ev_loss,
+                part.fallback_loss if player.fallback_loss else "",
+            ]
             for name, part in player.parts.items()
         ]
-        yield Table("", ["", "decisions", "accuracy", "ev_loss"], [*by_part, ["all", *total]])
+        columns = ["", "decisions", "accuracy", "ev_loss", "by fallbacks"]
+        yield _without_empty_columns("", columns, [*by_part, ["all", *total]])
     if labels := player.costly_labels():
         by_label: list[list[Any]] = [
             [name, label.decisions, label.mistakes, label.ev_loss] for name, label in labels.items()
@@ -136,6 +151,9 @@ def print_comparison(comparison: Comparison) -> None:
         print_tables([Table("What A loses more than B (95% interval)", list(terms), [losses])])
     if comparison.parts.keys() - terms.keys():
         print_tables([Table("Where it comes from", ["", "A - B"], list(comparison.parts.items()))])
+    a, b = comparison.a.fallback_loss, comparison.b.fallback_loss
+    if comparison.parts and (a or b):
+        say(f"These figures include what fallbacks lost: {a:.4f} for A, and {b:.4f} for B.")
     if comparison.better:
         say(f"{comparison.better.upper()} is better, beyond noise.")
     elif comparison.difference.excludes_zero:
@@ -149,7 +167,7 @@ def print_comparison(comparison: Comparison) -> None:
 
 
 def print_leaderboard(board: Leaderboard) -> None:
-    rows: list[list[str | int]] = [
+    rows: list[list[str | float]] = [
         [
             entry.rank,
             span(*entry.possible_ranks) if entry.possible_ranks else "-",
@@ -157,13 +175,14 @@ def print_leaderboard(board: Leaderboard) -> None:
             interval_text(entry.score),
             entry.samples,
             _fallbacks(entry.fallbacks, entry.decisions),
+            entry.worst_case if entry.fallbacks and entry.worst_case is not None else "",
             listed_ranks(entry.within_noise_of) or "none",
         ]
         for entry in board.entries
     ]
     per_sample = f"{board.unit} a {board.sample_name}"
     score, samples = f"{board.metric} (95% interval)", f"{board.counted_as}s"
-    columns = ["#", "could be", "model", score, samples, "fallbacks", "within noise of"]
+    columns = ["#", "could be", "model", score, samples, "fallbacks", "at worst", "within noise of"]
     ranking = _without_empty_columns(f"{board.game}, in {per_sample}", columns, rows)
     print_tables([ranking, _losses_by_run(board)])
     print_notes(board.notes)
@@ -181,13 +200,15 @@ def _losses_by_run(board: Leaderboard) -> Table:
                 else entry.parts.get(name)
                 for name in names
             ),
+            entry.fallback_loss or "",
             entry.costliest_label or "",
             entry.folder,
         ]
         for entry in board.entries
     ]
-    columns = ["#", "model", *names, "most with", "folder"]
-    return _without_empty_columns("Where each loses" if names else "", columns, rows)
+    columns = ["#", "model", *names, "by fallbacks", "most with", "folder"]
+    title = "Where each loses" + (", in ev_loss" if board.metric == "exploitability" else "")
+    return _without_empty_columns(title if names else "", columns, rows)
 
 
 def _without_empty_columns(

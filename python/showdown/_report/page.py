@@ -18,7 +18,7 @@ from showdown._report.mistakes import MAX_TEXT_CHARS, WrongDecision
 from showdown._report.ranking import rankings, sections
 from showdown._report.run import ReportedRun
 from showdown._report.scale import Scale
-from showdown._scoring import SuiteResult
+from showdown._scoring import FALLBACKS, SuiteResult
 from showdown.games import Chart, Grid, Replay, Round
 
 # Decision cards are most of a page, and all its runs share this many bytes for them.
@@ -89,6 +89,7 @@ def _environment() -> jinja2.Environment:
         table_rows=charts.table_rows,
         Scale=Scale,
         tallest_stacks=_tallest_stacks,
+        FALLBACKS=FALLBACKS,
         MAX_TEXT_CHARS=MAX_TEXT_CHARS,
     )
     return environment

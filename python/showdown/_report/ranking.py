@@ -53,7 +53,7 @@ class Ranking:
     def best_play(self) -> float | None:
         """The score of best play, where it is the same for every run."""
         if self.board.metric != "ev":
-            return 0.0 if self.board.metric == "ev_loss" else None
+            return 0.0 if self.board.lower_is_better else None
         summaries = (row.section.run.summary for row in self.rows.values())
         values = {round(s.best_ev, 9) for s in summaries if s.best_ev is not None}
         return values.pop() if len(values) == 1 else None

@@ -5,10 +5,11 @@ from showdown._scoring.conditions import SuiteResult, suite_result
 from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, Standings, standings
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
-from showdown._scoring.summary import Mistake, PlayerSummary, Summary, counted_as
+from showdown._scoring.summary import FALLBACKS, Mistake, PlayerSummary, Summary, counted_as
 from showdown._scoring.tally import HANDED_OVER
 
 __all__ = [
+    "FALLBACKS",
     "HANDED_OVER",
     "Comparison",
     "Entry",

@@ -15,9 +15,11 @@ from showdown._statistics import (
     Z_95,
     Estimate,
     by_stratum,
+    estimate_exploitability,
     estimate_gap,
     estimate_scores,
     exam_growth_needed,
+    has_exploitability,
     is_keyed,
     only_part,
     stratified_mean,
@@ -25,7 +27,8 @@ from showdown._statistics import (
 from showdown._text import differences
 from showdown.games import Game, Score
 
-Metric = Literal["ev", "ev_loss", "realized"]
+Metric = Literal["ev", "ev_loss", "realized", "exploitability"]
+LOWER_IS_BETTER = ("ev_loss", "exploitability")
 
 # A run of just the size at which the gap equals its margin would settle it only half the time.
 _FOUR_IN_FIVE = ((Z_95 + NormalDist().inv_cdf(0.8)) / Z_95) ** 2
@@ -40,6 +43,8 @@ class Side(Result):
     decisions: int
     fallbacks: int
     """Both counts are of the whole run."""
+    fallback_loss: float = 0.0
+    """What its fallbacks added to `ev_loss`, on the common deals."""
 
 
 class Comparison(CountsSamples):
@@ -112,10 +117,12 @@ def fallback_notes(runs: Sequence[Scoreboard]) -> Iterator[str]:
 
 
 def best_metric(runs: Sequence[Scoreboard]) -> Metric:
-    """The least noisy figure that all these runs have. Only `ev_loss` is better when lower."""
+    """The figure that these runs are ranked by: the most telling one that all of them have."""
     if runs[0].game.fixed_spots:
         return "ev_loss"
-    started = (run.scores for run in runs if run.samples)
+    started = [run.scores for run in runs if run.samples]
+    if started and all(map(has_exploitability, started)):
+        return "exploitability"
     return "ev" if all(map(is_keyed, started)) else "realized"
 
 
@@ -170,7 +177,7 @@ def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
     played = subtract(a.scores, b.scores, a.game, metric)
     for_a = subtract(a.worst_case_scores(), b.scores, a.game, metric) if a.charges else played
     for_b = subtract(a.scores, b.worst_case_scores(), a.game, metric) if b.charges else played
-    sign = -1 if metric == "ev_loss" else 1
+    sign = -1 if metric in LOWER_IS_BETTER else 1
     return MeasuredGap(
         played,
         sign * in_margins(for_a) if a.made_most_moves else 0.0,
@@ -186,6 +193,8 @@ def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estima
 def _paired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
     """The difference on the samples that both have."""
     gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(a, b, strict=False)]
+    if metric == "exploitability":
+        return estimate_exploitability(gaps, game, paired=True)
     return estimate_gap(gaps, a[: len(gaps)], game)
 
 
@@ -209,6 +218,8 @@ def in_margins(gap: Estimate) -> float:
 def _value(score: Score, metric: Metric) -> float:
     if metric == "ev":
         return (score.best_value or 0.0) - score.loss
+    if metric == "exploitability":
+        return score.exploitability or 0.0
     return score.loss if metric == "ev_loss" else score.realized
 
 
@@ -220,11 +231,12 @@ def _side(run: Scoreboard, scores: Sequence[Score], metric: Metric) -> Side:
         score=score_of(scores, run.game, metric),
         decisions=tally.decisions,
         fallbacks=tally.fallbacks.total(),
+        fallback_loss=sum(part.fallback_loss for part in break_down(scores).values()),
     )
 
 
 def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict[str, float]:
-    if metric == "realized":
+    if metric not in ("ev", "ev_loss"):  # the parts add up to no other
         return {}
     lost_a, lost_b = (
         {name: part.ev_loss for name, part in break_down(scores).items()} for scores in (a, b)

@@ -8,7 +8,7 @@ from showdown._scoring.comparison import Metric, are_paired, fallback_notes, mea
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import Result, Summary
-from showdown._statistics import Estimate, interval_text, is_keyed
+from showdown._statistics import Estimate, has_exploitability, interval_text, is_keyed
 from showdown.games import Table
 
 
@@ -24,6 +24,7 @@ class Effect(Result):
     model: str
     condition: str
     baseline: str
+    metric: Metric
     difference: Estimate
     paired: bool
     within_noise: bool
@@ -45,7 +46,7 @@ class SuiteResult(Result):
         tables = [_by_model(f"{self.metric}, in {' or '.join(units)} (95% interval)", scores)]
         if self.effects:
             effects = {
-                (e.model, e.condition): interval_text(e.difference)
+                (e.model, e.condition): self._figure(e.metric, e.difference)
                 + ("" if e.within_noise else " *")
                 for e in self.effects
             }
@@ -57,28 +58,38 @@ class SuiteResult(Result):
         remarks = [] if run.complete else ["unfinished"]
         if fallbacks := sum(run.fallbacks.values()):
             remarks.append(f"{fallbacks:,} of {run.decisions:,} moves were fallbacks")
-        return "; ".join([interval_text(getattr(run, self.metric)), *remarks])
+        metric: Metric = "exploitability" if run.exploitability else self.metric
+        return "; ".join([self._figure(metric, getattr(run, metric)), *remarks])
+
+    def _figure(self, metric: Metric, figure: Estimate | None) -> str:
+        """It is named where it is not the one in the table's title."""
+        return ("" if metric == self.metric else f"{metric} ") + interval_text(figure)
 
 
 def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
     """`runs` are by model and condition. The first condition is the baseline.
 
     The figure is the loss. Unlike `ev`, it means the same under rulesets that pay differently.
+    A run that has an exploitability goes by that, whatever the others have.
     """
     started = {cell: run for cell, run in runs.items() if run.samples}
     keyed = all(is_keyed(run.scores) for run in started.values())
     metric: Metric = "ev_loss" if keyed else "realized"
+    if started and all(has_exploitability(run.scores) for run in started.values()):
+        metric = "exploitability"
     baseline = next(iter(runs))[1]
     effects = []
     for (model, condition), run in started.items():
         before = started.get((model, baseline))
         if before and before is not run and _measure_alike(run, before):
-            gap = measure_gap(run, before, metric)
+            own: Metric = "exploitability" if has_exploitability(run.scores) else metric
+            gap = measure_gap(run, before, own)
             effects.append(
                 Effect(
                     model=model,
                     condition=condition,
                     baseline=baseline,
+                    metric=own,
                     difference=gap.difference,
                     paired=are_paired(run, before),
                     within_noise=gap.better is None,
@@ -98,8 +109,8 @@ def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
 
 def _measure_alike(a: Scoreboard, b: Scoreboard) -> bool:
     """Whether two runs' figures are of one kind, so that one can be taken from the other."""
-    x, y = a.game, b.game
-    return (x.name, x.fixed_spots, x.exam) == (y.name, y.fixed_spots, y.exam)
+    x, y = ((g.name, g.sample_name, g.fixed_spots, g.exam) for g in (a.game, b.game))
+    return x == y
 
 
 def _notes(runs: list[Scoreboard], effects: list[Effect]) -> Iterator[str]:

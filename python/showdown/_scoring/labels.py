@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from showdown._scoring.summary import Label
+from showdown._scoring.summary import FALLBACKS, Label
+from showdown._scoring.tally import HANDED_OVER
 from showdown._statistics import sample_weights
 from showdown.games import Game, Record, Score
 
@@ -29,6 +30,11 @@ class LabelTally:
             loss = record.loss if record.player == self._player else None
             if loss is None or not (label := self._label(record.observation)):
                 continue
+            # What the player held is not why such a move lost.
+            if record.fallback:
+                label = FALLBACKS
+            elif record.finish_reason == HANDED_OVER:
+                label = "moves left to a bot"
             self._decisions[label] += 1
             if loss:
                 self._mistakes[label] += not record.correct

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from showdown._scoring.comparison import (
+    LOWER_IS_BETTER,
     Metric,
     are_paired,
     best_metric,
@@ -37,6 +38,8 @@ class Entry(Result):
     terms: dict[str, Estimate]
     parts: dict[str, float]
     costliest_label: str | None
+    fallback_loss: float = 0.0
+    """How much of `parts` was lost by fallbacks."""
     samples: int
     decisions: int
     fallbacks: int
@@ -65,6 +68,10 @@ class Leaderboard(CountsSamples):
     entries: list[Entry]
     gaps: list[Gap]
     notes: list[str]
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.metric in LOWER_IS_BETTER
 
     @property
     def part_names(self) -> list[str]:
@@ -99,7 +106,7 @@ def _leaderboard(runs: list[Scoreboard], summaries: Mapping[Scoreboard, Summary]
     metric, game = best_metric(runs), runs[0].game
     started = [run for run in runs if run.samples]
     worst_cases = {run: score_of(run.worst_case_scores(), game, metric).mean for run in started}
-    sign = 1 if metric == "ev_loss" else -1
+    sign = 1 if metric in LOWER_IS_BETTER else -1
     started.sort(
         key=lambda run: (
             not run.made_most_moves,
@@ -122,7 +129,8 @@ def _leaderboard(runs: list[Scoreboard], summaries: Mapping[Scoreboard, Summary]
                 worst_case=worst_cases.get(run),
                 terms=summary.terms,
                 parts={name: part.ev_loss for name, part in summary.parts.items()},
-                costliest_label=next(iter(summary.costly_labels()), None),
+                costliest_label=summary.costliest_label,
+                fallback_loss=summary.fallback_loss,
                 samples=summary.samples,
                 decisions=summary.decisions,
                 fallbacks=sum(summary.fallbacks.values()),

@@ -39,14 +39,15 @@ class Scoreboard:
         self.planned_samples = facts.episodes * game.samples_per_episode
         self.charges: dict[int, float] = {}
         """By sample: how much more the worst moves would have lost than its fallbacks did."""
+        self._worst_exploitability: dict[int, float] = {}
 
     def add_record(self, record: Record) -> None:
         self.tallies[record.player].add_reply(record)
 
     def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> None:
         self.scorer.add(outcome, records)
-        if self.moves_not_made and (charge := self._charge(records)):
-            self.charges[self.samples] = charge
+        if self.moves_not_made:
+            self._add_worst_case(outcome, [record for record in records if record.player is None])
         for labels in self.labels.values():
             labels.add_sample(self.samples, records)
         for record in records:
@@ -82,6 +83,7 @@ class Scoreboard:
                 score,
                 realized=score.realized - charge / score.seats,
                 grades=(*score.grades, Grade("fallbacks", charge, correct=False)),
+                exploitability=self._worst_exploitability.get(place),
             )
         return scores
 
@@ -89,14 +91,19 @@ class Scoreboard:
         """What a seat's replies have cost, at that seat's prices."""
         return self.facts.prices[player](self.tallies[player].usage)
 
-    def _charge(self, records: Sequence[Record]) -> float:
-        own = [record for record in records if record.player is None]
+    def _add_worst_case(self, outcome: Outcome, own: Sequence[Record]) -> None:
+        not_made = [r for r in own if r.fallback or r.finish_reason == HANDED_OVER]
+        if not not_made:
+            return
         charge = 0.0
-        for record in own:
-            if not (record.fallback or record.finish_reason == HANDED_OVER):
-                continue
+        for record in not_made:
             if record.values is None:  # with no key, a sample of fallbacks is one large mistake
                 charge += self.game.large_mistake / sum(r.seat == record.seat for r in own)
             elif record.action is not None:  # no action at all is charged as the worst already
                 charge += record.values[record.action] - min(record.values.values())
-        return charge
+        self.charges[self.samples] = charge
+        if outcome.exploitability is not None:
+            worst = outcome.worst_exploitability([record.id for record in not_made])
+            self._worst_exploitability[self.samples] = (
+                outcome.exploitability + self.game.large_mistake if worst is None else worst
+            )

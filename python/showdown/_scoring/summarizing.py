@@ -46,12 +46,20 @@ def break_down(scores: Sequence[Score]) -> dict[str, Part]:
     """Decisions, accuracy and loss by part of the game, in the order that the parts came up."""
     grades: defaultdict[str, list[Grade]] = defaultdict(list)
     lost: defaultdict[str, float] = defaultdict(float)
+    by_fallbacks: defaultdict[str, float] = defaultdict(float)
     for score, weight in zip(scores, sample_weights(scores), strict=True):
         for grade in score.grades:
             grades[grade.part].append(grade)
             lost[grade.part] += grade.loss * weight / score.seats
+            if grade.fallback:
+                by_fallbacks[grade.part] += grade.loss * weight / score.seats
     return {
-        part: Part(decisions=len(own), accuracy=accuracy(own), ev_loss=lost[part])
+        part: Part(
+            decisions=len(own),
+            accuracy=accuracy(own),
+            ev_loss=lost[part],
+            fallback_loss=by_fallbacks[part],
+        )
         for part, own in grades.items()
     }
 

@@ -9,6 +9,9 @@ from pydantic import BaseModel, ConfigDict
 from showdown._statistics import Estimate
 from showdown.games import Game
 
+FALLBACKS = "fallbacks"
+"""The label of the decisions in which a move was played for the model."""
+
 
 class Result(BaseModel):
     """A frozen piece of a result."""
@@ -40,6 +43,8 @@ class Part(Result):
     accuracy: float | None
     ev_loss: float
     """Per sample, so that the parts add up to the whole."""
+    fallback_loss: float = 0.0
+    """How much of `ev_loss` was lost by fallbacks."""
 
 
 class Label(Result):
@@ -88,6 +93,7 @@ class PlayerSummary(Result):
     """One model's results. A figure is None without a finished sample, or without a key."""
 
     model: str
+    exploitability: Estimate | None = None
     ev: Estimate | None
     ev_loss: Estimate | None
     realized: Estimate | None
@@ -105,6 +111,18 @@ class PlayerSummary(Result):
     latency: Latency | None
     mistakes: list[Mistake]
     details: dict[str, Any]
+
+    @property
+    def fallback_loss(self) -> float:
+        """How much of `ev_loss` was lost by fallbacks."""
+        return sum(part.fallback_loss for part in self.parts.values())
+
+    @property
+    def costliest_label(self) -> str | None:
+        """In a game without labels, it is the fallbacks if they lose more than all else."""
+        if not self.labels and self.ev_loss and 2 * self.fallback_loss > self.ev_loss.mean:
+            return FALLBACKS
+        return next(iter(self.costly_labels()), None)
 
     def costly_labels(self, most: int = 6) -> dict[str, Label]:
         """The costliest labels, and then all the others together if they cost anything."""

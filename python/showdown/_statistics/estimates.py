@@ -1,4 +1,4 @@
-"""The three headline figures of a player's scores."""
+"""The headline figures of a player's scores."""
 
 from __future__ import annotations
 
@@ -14,16 +14,31 @@ from showdown._statistics.interval import Estimate, by_stratum, estimate, strati
 from showdown._statistics.weighted import gamma_interval, growth_needed, paired_interval
 from showdown.games import Game, Grade, Score, TiedGrade
 
+# One endgame can be far more exploitable than the rest. With a smaller multiple of a large mistake,
+# runs of a few endgames are under-covered.
+_EXPLOITABILITY_SURPRISE = 3
+
 
 class Estimates(NamedTuple):
     ev: Estimate | None = None
     ev_loss: Estimate | None = None
     realized: Estimate | None = None
     best_ev: float | None = None
+    exploitability: Estimate | None = None
 
 
 def is_keyed(scores: Sequence[Score]) -> bool:
     return bool(scores) and all(score.best_value is not None for score in scores)
+
+
+def has_exploitability(scores: Sequence[Score]) -> bool:
+    return bool(scores) and all(score.exploitability is not None for score in scores)
+
+
+def estimate_exploitability(values: ArrayLike, game: Game[Any], *, paired: bool) -> Estimate:
+    """The mean of each sample's exploitability or, if `paired`, of two players' differences."""
+    surprise = _EXPLOITABILITY_SURPRISE * game.large_mistake
+    return estimate([np.asarray(values, dtype=np.float64)], surprise, -np.inf if paired else 0.0)
 
 
 def estimate_loss(losses: Sequence[float], scores: Sequence[Score], game: Game[Any]) -> Estimate:
@@ -68,7 +83,11 @@ def estimate_scores(scores: Sequence[Score], game: Game[Any]) -> Estimates:
         best_ev = stratified_mean(best_values)
         values = [best - lost for best, lost in zip(best_values, losses, strict=True)]
         ev = estimate(values, large_mistake)
-    return Estimates(ev, loss, realized, best_ev)
+    exploitability = None
+    if has_exploitability(scores):
+        each = [score.exploitability or 0.0 for score in scores]
+        exploitability = estimate_exploitability(each, game, paired=False)
+    return Estimates(ev, loss, realized, best_ev, exploitability)
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:

@@ -96,8 +96,10 @@ class Endgame(games.Game[EndgameOptions]):
     def notes(self) -> Sequence[str]:
         if self.options.whole_range:
             return [
-                "Each answer's loss is weighted by how often the equilibrium comes to it, so "
-                "ev_loss is for one deal of the endgame, and cannot be compared with that of spots."
+                "Exploitability is exact for the endgames that were played, one for each range. "
+                "Its interval is for endgames at large, which differ widely: one tells little of "
+                "the rest, and a ranking takes -n 20 or more.",
+                "ev_loss is for one deal of an endgame, against an opponent who does not adapt.",
             ]
         return [
             "The opponent does not adapt, so ev_loss cannot see a player who never bluffs. "

@@ -23,7 +23,7 @@ _LETTERS = {"check": "·", "fold": "·", "call": "C", "raise": "R", "bet_small":
 _LEGEND = (
     "Suited hands are above the diagonal. The letter is the most frequent action: B bet, b smaller "
     "bet, C call, R raise, and a dot for a check or fold. The stronger the shade, the more often "
-    "chips went in."
+    "chips went in. Fallbacks are left out."
 )
 
 
@@ -66,6 +66,7 @@ class EndgameReporter(Reporter):
         self._whole_range = False
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        records = [record for record in records if not record.fallback]
         if isinstance(outcome, RangeOutcome):
             # Charts of different boards cannot be added up, so they show the first endgame.
             charted, self._whole_range = not self._whole_range, True
@@ -139,7 +140,7 @@ class EndgameReporter(Reporter):
                         Series("played", [*bands], model),
                         Series("solver", [*bands], solver, "reference"),
                     ],
-                    "Bets at the left are bluffs." if not facing else "",
+                    ("" if facing else "Bets at the left are bluffs. ") + "Fallbacks are left out.",
                 )
 
     def _range_charts(self) -> Iterator[Grid]:
@@ -165,7 +166,7 @@ def _chips_in(shares: Mapping[str, float]) -> float:
 
 def _cell(hand: str, choices: _Choices | None, by_model: bool) -> Cell:
     if choices is None:
-        return Cell("", f"{hand}: not asked.")
+        return Cell("", f"{hand}: not asked, or not answered.")
     shares = choices.model if by_model else choices.solver
     return Cell(
         _LETTERS.get(max(shares, key=shares.__getitem__), "B"),

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
+from showdown._cards import evaluate
 from showdown.endgame import _prompt
 from showdown.endgame._key import Key, key_of
 from showdown.endgame._river import River
@@ -31,6 +33,10 @@ class RangeOutcome(Outcome):
     """The betting up to the action that gains the best response the most."""
     line_gain: float
     unread_mixes: int
+    episode: WholeRange = field(compare=False, repr=False)
+
+    def worst_exploitability(self, unanswered: list[str]) -> float:
+        return max(self.exploitability, self.episode.most_exploitable(unanswered))
 
 
 class WholeRange(Episode):
@@ -90,7 +96,51 @@ class WholeRange(Episode):
             line=river.named(line),
             line_gain=river.percent(line_gain),
             unread_mixes=self._unread_mixes,
+            episode=self,
         )
+
+    def most_exploitable(self, unanswered: list[str]) -> float:
+        """The exploitability if each of these decisions saw the opponent's cards, and lost most.
+
+        No real answers to them could be more exploitable. The worst real ones would take a search
+        of all their combinations, since the best response changes with each.
+        """
+        river, key, player = self._river, key_of(self._river), self._player
+        chance, share = _deals(key, player)
+        is_open = {history: np.zeros(chance.shape[1], bool) for history in self._answers}
+        for name in unanswered:
+            is_open[tuple(name.split("/")[:-1])][self._rows[name]] = True
+        actions = {river.named(t.history): river.named(t.actions) for t in key.solution.turns}
+
+        def winnings(history: tuple[str, ...]) -> Iterator[Floats]:
+            """What the opponent wins in each deal, under each of their ways to play on."""
+            after = [winnings((*history, action)) for action in actions.get(history, ())]
+            if not after:
+                paid, folded = river.paid_after(history), history[-1] == "fold"
+                won = np.full_like(share, len(history) % 2 != player) if folded else share
+                yield won * (river.pot + sum(paid)) - paid[1 - player]
+            elif history in self._answers:
+                for by_action in product(*after):
+                    table = np.stack(by_action, axis=-1)
+                    answered = (table * self._answers[history]).sum(axis=-1)
+                    yield np.where(is_open[history], table.max(axis=-1), answered)
+            else:
+                for ways in after:
+                    yield from ways
+
+        most = np.max([(chance * won).sum(axis=1) for won in winnings(())], axis=0).sum()
+        first_value = key.solution.first_value
+        return river.percent(float(most) - (first_value if player else river.pot - first_value))
+
+
+def _deals(key: Key, player: int) -> tuple[Floats, Floats]:
+    """Each deal's chance, and the opponent's share of its showdown, by their hand and ours."""
+    theirs, ours = key.first_turn(1 - player), key.first_turn(player)
+    cards = [np.array([cards_of(hand) for hand in turn.hands]) for turn in (theirs, ours)]
+    clash = (cards[0][:, None, :, None] == cards[1][None, :, None, :]).any(axis=(2, 3))
+    chance = np.outer(theirs.weights, ours.weights) * ~clash
+    ranks = [[evaluate([*hole, *key.river.board]) for hole in each.tolist()] for each in cards]
+    return chance / chance.sum(), (1 + np.sign(np.subtract.outer(*ranks))) / 2
 
 
 def chances_in(

@@ -31,6 +31,18 @@ class Outcome:
     """What this sample's losses are multiplied by in any mean. It is 1 outside an exam."""
     exam_stake: float | None = None
     """In an exam, what the worst answer loses."""
+    exploitability: float | None = None
+    """Where the answers are a whole strategy: what an opponent gains who knows it, and adapts.
+
+    Runs that have it are ranked by it. Their `ev_loss` is against an opponent who does not adapt.
+    """
+
+    def worst_exploitability(self, unanswered: list[str]) -> float | None:
+        """A bound on `exploitability`, whatever the decisions with these ids had been answered.
+
+        With None, a run that has fallbacks here is charged one large mistake.
+        """
+        return None
 
 
 class Episode(ABC):

@@ -19,6 +19,8 @@ class Grade(NamedTuple):
     part: str
     loss: float
     correct: bool
+    fallback: bool = False
+    """Whether the move was played for the model, whose reply held none."""
 
 
 _LOSS = attrgetter("loss")
@@ -44,6 +46,8 @@ class Score:
     weight: float = 1.0
     stake: float | None = None
     """The sample's `exam_weight` and `exam_stake`. Neither `loss` nor the grades are weighted."""
+    exploitability: float | None = None
+    """The outcome's, for the model under test."""
 
     @property
     def loss(self) -> float:
@@ -71,7 +75,8 @@ class Scorer:
                         keyed = False
                     else:
                         kind = TiedGrade if record.tied else Grade
-                        grades.append((kind, self.part(record), record.loss, bool(record.correct)))
+                        marks = bool(record.correct), bool(record.fallback)
+                        grades.append((kind, self.part(record), record.loss, *marks))
             self._scores[player].append(
                 _shared_score(
                     realized,
@@ -81,6 +86,7 @@ class Scorer:
                     len(seats) or 1,
                     outcome.exam_weight,
                     outcome.exam_stake,
+                    outcome.exploitability if player is None else None,
                 )
             )
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from showdown._spot_names import starting_hand, starting_hand_rows
+from showdown._text import counted
 from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
 from showdown.holdem._ruleset import Ruleset
 from showdown.holdem._solver import openings, solve
@@ -60,6 +61,7 @@ class HoldemReporter(Reporter):
         self._ruleset = ruleset
         self._played: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._wrong: Counter[str] = Counter()
+        self._fallbacks: Counter[str] = Counter()
         self._lost: defaultdict[str, float] = defaultdict(float)
         self._exam_questions = 0
 
@@ -68,6 +70,9 @@ class HoldemReporter(Reporter):
         self._exam_questions += outcome.exam_stake is not None
         if first.stage == "preflop":
             hand = starting_hand(first.observation["hole_cards"])
+            if first.fallback:
+                self._fallbacks[hand] += 1
+                return
             self._played[hand][str(first.action)] += 1
             self._wrong[hand] += not first.correct
             self._lost[hand] += outcome.exam_weight * (first.loss or 0.0)
@@ -93,7 +98,8 @@ class HoldemReporter(Reporter):
                 "Starting hands, as played",
                 lambda hand: self._played_cell(hand, plays[hand]),
                 "The action played most often; the stronger the shade, the more often it raised. "
-                "A ring marks a hand misplayed one time in ten or more. A gap never came up.",
+                "A ring marks a hand misplayed one time in ten or more. Fallbacks are left out, "
+                "and a gap has no answer.",
             ),
             _chart(
                 "Starting hands, under best play",
@@ -103,9 +109,11 @@ class HoldemReporter(Reporter):
         ]
 
     def _played_cell(self, hand: str, play: BestPlay) -> Cell:
-        best = play.advice
+        best, fallbacks = play.advice, self._fallbacks[hand]
+        if fallbacks:
+            best = f"Left out: {counted(fallbacks, 'fallback')}. {best}"
         if hand not in self._played:
-            return Cell("", f"{hand}: never came up. {best}")
+            return Cell("", f"{hand}: {'no answer' if fallbacks else 'never came up'}. {best}")
         played = self._played[hand].most_common()
         times = self._played[hand].total()
         counts = ", ".join(f"{action} {count:,} of {times:,}" for action, count in played)

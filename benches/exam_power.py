@@ -55,7 +55,7 @@ def reached(declines):
 
 
 def dealt_population(name, strata):
-    game, samples = games.make(name), POPULATION[name]
+    game, samples = games.make(name).exam_source(), POPULATION[name]
     driver, losses, kinds = Driver(game, 2**40, range(samples)), [], []
     while request := driver.next_request():
         key = request.key

@@ -1,4 +1,4 @@
-"""Writes a Hold'em dataset with Dask: the same rows as one process makes.
+"""Writes Hold'em training rows with Dask: the same rows as one process makes.
 
     pip install ".[parquet]" "dask[distributed]"
     python examples/dask_dataset.py holdem.parquet -n 100000
@@ -33,7 +33,7 @@ def main() -> None:
         )
         client = stack.enter_context(Client(cluster))
         threads = sum(client.nthreads().values())
-        Recipe("holdem", seed=0).write(
+        Recipe("holdem", seed=0, split="train").write(
             arguments.out, arguments.rows, executor=client.get_executor(), prefetch=2 * threads or 1
         )
     print(f"Wrote {arguments.rows:,} rows to {arguments.out}, on {threads} worker threads")

@@ -3,7 +3,6 @@
 import json
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 
 from showdown import InputError, games, run
 from showdown._rows import read_rows
+from showdown.count._posed import posed_key
 from showdown.datasets import Recipe, _recipe
 from support.cli import showdown, showdown_json
 
@@ -34,35 +34,38 @@ def most_answers_to_a_prompt(rows, answer):
 
 @pytest.mark.parametrize("memory", ["history", "notes"])
 @pytest.mark.parametrize("played_by", ["bot:optimal", "bot:random"])
-def test_no_two_targets_contradict_each_other_though_the_keys_do(memory, played_by):
+def test_no_two_targets_contradict_each_other_or_the_keys(memory, played_by):
     options = SHORT_SHOE | {"memory": memory}
     rows = list(Recipe("count", options=options, supervised=True, played_by=played_by).rows(400))
     assert most_answers_to_a_prompt(rows, target) == 1
-    assert most_answers_to_a_prompt(rows, lambda row: row["best_actions"]) > 1
+    assert all(target(row)["action"] in row["best_actions"] for row in rows)
     reply_format = games.make("count", options).reply_format
     assert all(reply_format.read(row["messages"][2]["content"], strict=True).action for row in rows)
 
 
-@pytest.mark.parametrize(("memory", "unexplained"), [("history", 0.15), ("notes", 0.95)])
-def test_the_targets_count_the_cards_and_come_to_know_the_table(memory, unexplained):
-    rows = list(Recipe("count", options={"memory": memory}, supervised=True).rows(480))
-    for row in rows:
-        assert target(row)["p_win"] == pytest.approx(row["beliefs"]["p_win"], abs=0.00051)
-    stated, truth = (
-        np.array([beliefs(row)["expected_other_bettors"] for row in rows])
-        for beliefs in (target, lambda row: row["beliefs"])
-    )
-    assert stated[0] == pytest.approx(truth[::20].mean(), abs=0.01)  # before any round is seen
-    assert np.mean((stated - truth) ** 2) < unexplained * truth.var()
+def test_the_targets_count_the_cards_and_come_to_know_the_table():
+    game, stated, truth = games.make("count"), [], []
+    rows = Recipe("count", supervised=True).rows(480)
+    for index in range(24):
+        shoe = game.episode(0, index)
+        while not shoe.done:
+            reply, [decision] = target(next(rows)), shoe.open_decisions()
+            beliefs = shoe.answer_key(decision.id).beliefs
+            assert reply["p_win"] == pytest.approx(beliefs["p_win"], abs=0.00051)
+            stated.append(reply["expected_other_bettors"])
+            truth.append(beliefs["expected_other_bettors"])
+            shoe.act(decision.id, reply["action"])
+    assert stated[0] == pytest.approx(np.mean(truth[::20]), abs=0.01)  # before any round is seen
+    assert np.mean(np.subtract(stated, truth) ** 2) < 0.15 * np.var(truth)
 
 
 def test_a_model_that_has_learned_the_targets_plays_well():
     game = games.make("count")
+    tables = next(Recipe("count").rows(1))["observation"]["tables"]
 
     def learned(messages):
-        decision = game.episode().open_decisions()[0]
-        seen = replace(decision, observation=json.loads(messages[1]["content"]))
-        return json.dumps(game.supervised_reply(seen))
+        key = posed_key(game.options, json.loads(messages[1]["content"]) | {"tables": tables})
+        return json.dumps({"action": key.best_actions[0], **key.beliefs})
 
     taught, counter = (run("count", model, episodes=12) for model in (learned, "bot:counter"))
     assert taught.terms["cards"].mean == 0

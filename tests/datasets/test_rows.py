@@ -41,13 +41,15 @@ def up_to_suits(row):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_rows_are_the_decisions_that_a_run_of_the_best_bot_logs(game):
-    showdown.run(game, "bot:optimal", episodes=2, seed=4, out="run")
+    options = {"table": "watcher"} if game == "count" else {}  # with several, a row is told less
+    showdown.run(game, "bot:optimal", episodes=2, seed=4, options=options, out="run")
     lines = {f"4/{line['episode']}/{line['id']}": line for line in logged("run")}
-    rows = list(Recipe(game, seed=4).rows(len(lines)))
+    rows = list(Recipe(game, seed=4, options=options).rows(len(lines)))
     assert {row["id"] for row in rows} == lines.keys()
     for row in rows:
-        shared = ("stage", "observation", "legal_actions", "values", "best_actions")
+        shared = ("stage", "legal_actions", "values", "best_actions")
         assert {name: row[name] for name in shared} == {n: lines[row["id"]][n] for n in shared}
+        assert lines[row["id"]]["observation"].items() <= row["observation"].items()
         *_, second, best = sorted(row["values"].values())
         assert row["margin"] == best - second or row["observation"]["to_call"] == 0
 
@@ -84,9 +86,7 @@ def test_a_passive_bot_shows_every_street_of_every_hand():
     assert all(row["values"] == holdem.ev(*cards(row)) for row in rows)
 
 
-@pytest.mark.parametrize(
-    ("game", "options"), [("holdem", {}), ("poker", {}), ("count", {"table": "watcher"})]
-)
+@pytest.mark.parametrize(("game", "options"), [("holdem", {}), ("poker", {}), ("count", {})])
 def test_a_supervised_reply_is_a_best_one_in_the_exact_format(game, options):
     reply_format = games.make(game, options).reply_format
     recipe = Recipe(game, options=options, supervised=True, played_by="bot:random")
@@ -98,7 +98,9 @@ def test_a_supervised_reply_is_a_best_one_in_the_exact_format(game, options):
         assert reading.action in row["best_actions"]
 
 
-def test_no_spot_is_in_both_splits_whatever_its_suits_or_the_seed():
+def test_no_spot_is_in_both_splits_whatever_its_suits_or_the_seed(monkeypatch):
+    monkeypatch.setattr(_recipe, "held_out", lambda game, seed: None)
+
     def classes(**arguments):
         recipe = Recipe("holdem", stages=["preflop", "flop"], played_by="bot:passive", **arguments)
         return {up_to_suits(row) for row in recipe.rows(2500)}
@@ -122,7 +124,8 @@ def test_the_default_test_hands_stay_the_same_from_release_to_release():
 
 
 @pytest.mark.parametrize(("game", "n"), [("holdem", 200), ("count", 200), ("poker", 15)])
-def test_the_two_splits_together_are_all_the_rows(game, n):
+def test_but_for_the_exams_the_two_splits_together_are_all_the_rows(game, n, monkeypatch):
+    monkeypatch.setattr(_recipe, "held_out", lambda game, seed: None)
     every = [row["id"] for row in Recipe(game).rows(n)]
     train, test = (
         {row["id"] for row in Recipe(game, split=split, test_fraction=0.5).rows(n)} & {*every}

@@ -77,7 +77,8 @@ def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
     assert len(fast.losses) == len(surveyed)
     for row, losses in enumerate(fast.losses):
         same = played[fast.candidate(row).id]
-        assert fast.candidate(row) == slow.candidate(same)
+        found, wanted = fast.candidate(row), slow.candidate(same)
+        assert (found.decision, found.key()) == (wanted.decision, wanted.key())
         assert list(losses) == list(slow.losses[same])
 
 

@@ -10,12 +10,15 @@ import pytest
 import showdown
 from showdown import InputError, games
 from showdown._report.run import read_run
+from showdown.datasets import Recipe
 from support.cli import logged, scores, showdown_json
 from support.cli import showdown as command
 from support.models import served, whimsical
 from support.pages import ROOT
 
 GAMES = ["holdem", "count", "poker", "endgame"]
+SMALL_ENDGAME = {"board": "Ks7d2c4h9s", "pot": 100, "stack": 200, "bets": [75]}
+SMALL_ENDGAME |= {"first_range": "AA,QJs", "second_range": "KQs,99"}
 
 
 @pytest.fixture(autouse=True)
@@ -75,6 +78,24 @@ def test_the_score_is_the_weighted_mean_over_the_datasets_rows(game, serve):
         assert sum(losses) == pytest.approx(loss, abs=1e-3), name
     assert "20 questions" in command("report", "run").stdout
     command("report", "run", from_file.folder, "--html", "page.html")
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("holdem", {}),
+        ("count", {}),
+        ("endgame", SMALL_ENDGAME),
+    ],
+)
+def test_a_prompt_that_comes_twice_has_one_key(game, options):
+    keys, repeats = {}, 0
+    for row in Recipe(game, options=options, exam=True).rows(200):
+        repeats += (prompt := row["messages"][1]["content"]) in keys
+        assert keys.setdefault(prompt, row["values"]) == row["values"]
+        if repeats == 2:
+            return
+    pytest.fail("too few prompts came twice")
 
 
 @pytest.mark.parametrize("game", ["holdem", "count"])
@@ -193,7 +214,7 @@ def test_spots_keep_their_ids_whatever_a_user_calls_them(game):
 
 @pytest.mark.parametrize("memory", ["history", "notes"])
 def test_a_count_bot_plays_a_spot_as_it_did_in_the_shoe(memory):
-    options = {"memory": memory}
+    options = {"memory": memory, "table": "follower"}  # at one table, rows have a run's keys
     dealt = showdown.run("count", "bot:watcher", episodes=2, options=options)
     made = ("-n", 40, "--played-by", "bot:watcher", "-a", json.dumps(options))
     command("dataset", "count", *made, "--out", "rows.jsonl")

@@ -81,7 +81,7 @@ def beliefs(p_win, bettors):
 
 
 def test_beliefs_score_by_their_squared_error_and_silence_scores_least():
-    row = rows("count")[0]  # the first card, at a table of counters
+    [row] = Recipe("count", options={"table": "counter"}).rows(1)
     assert row["beliefs"] == {"p_win": 0.5, "expected_other_bettors": 5}
     replies = [
         beliefs(0.5, 5),
@@ -95,8 +95,9 @@ def test_beliefs_score_by_their_squared_error_and_silence_scores_least():
 
 
 def test_where_the_table_is_unknown_the_honest_mean_scores_best():
-    first_rounds = [row for row in Recipe("count").rows(120) if row["observation"]["round"] == 1]
-    truths = [row["beliefs"]["expected_other_bettors"] for row in first_rounds]
+    first_rounds = rows("count")[:1] * 6
+    shoes = (games.make("count").episode(0, index) for index in range(6))
+    truths = [shoe.answer_key("1/0").beliefs["expected_other_bettors"] for shoe in shoes]
     assert len(set(truths)) > 2
 
     def mean_reward(bettors):

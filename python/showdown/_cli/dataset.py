@@ -58,7 +58,8 @@ def dataset(
     min_margin: Annotated[float, _filter("The best action leads by at least this.")] = 0.0,
     max_margin: Annotated[float | None, _filter("The best action leads by at most this.")] = None,
     split: Annotated[
-        Literal["train", "test"] | None, _filter("No spot is in both, whatever its suits.")
+        Literal["train", "test"] | None,
+        _filter("No spot is in both, and none of the exam's is in train."),
     ] = None,
     test_fraction: Annotated[
         float, _filter("The share of spots kept for testing.")
@@ -111,7 +112,20 @@ def dataset(
         terminal.print_json(asdict(summary))
     else:
         terminal.say(f"Wrote {counted(rows, 'row')} to {out}\n")
+        if not exam:
+            _print_held_out(summary)
         _print_labels(summary, f"{played.unit} a {played.sample_name if exam else 'row'}")
+
+
+def _print_held_out(summary: ExportSummary) -> None:
+    if summary.held_out is None:
+        terminal.say("These rows can hold the exam's questions. To train, use --split train.\n")
+        return
+    rows: list[list[Any]] = [
+        [stage, each.classes, each.rows] for stage, each in summary.held_out.items()
+    ]
+    columns = ["stage", "classes that the exams ask", "rows left out"]
+    terminal.print_tables([games.Table("Left out to keep the exams unseen", columns, rows)])
 
 
 def _print_labels(summary: ExportSummary, unit: str) -> None:

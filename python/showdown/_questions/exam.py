@@ -6,14 +6,19 @@ The pool and the draw are imported when they are used, because a plain dataset n
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from showdown._errors import InputError
 from showdown._limits import MAX_SEED, MAX_SPOTS, check_range
 from showdown._questions.question import Question
 from showdown._questions.question_set import QuestionSet
-from showdown.games import Game, Progress, Turn
+from showdown.games import Decision, Game, Progress, Turn
+
+if TYPE_CHECKING:
+    from showdown._questions.pool import Candidate
 
 DEFAULT_QUESTIONS = 600
 
@@ -30,7 +35,35 @@ def exam_questions(
     game: Game[Any], seed: int, size: int, progress: Progress | None = None
 ) -> Iterator[Question]:
     """The same one by one. Bad arguments are refused at once."""
-    from showdown._questions.pool import keyed
+    chosen, rules = _chosen(game, seed, size, progress), _added_rules(game)
+    return (
+        replace(Question.cut_out(decision, key(), name, weight, game.system_prompt), rules=rules)
+        for (name, decision, key), weight in chosen
+    )
+
+
+def exam_decisions(game: Game[Any], seed: int, size: int) -> Iterator[tuple[str, Decision]]:
+    """The same questions' ids and decisions, without the wait for their keys."""
+    return ((each.id, each.decision) for each, _ in _chosen(game, seed, size, None))
+
+
+def row_source(game: Game[Any]) -> Game[Any]:
+    """What deals a dataset's rows: the exam's source if it keys them otherwise, or else `game`."""
+    with suppress(InputError):  # these options have no exam
+        if _added_rules(game):
+            return game.exam_source()
+    return game
+
+
+def _added_rules(game: Game[Any]) -> dict[str, Any]:
+    own = game.rules()
+    return {name: rule for name, rule in game.exam_source().rules().items() if name not in own}
+
+
+def _chosen(
+    game: Game[Any], seed: int, size: int, progress: Progress | None
+) -> Iterator[tuple[Candidate, float]]:
+    from showdown._questions.pool import key_of
 
     seed = check_range("seed", seed, 0, MAX_SEED)
     size = check_range("the number of questions", size, 1, MAX_SPOTS)
@@ -44,13 +77,13 @@ def exam_questions(
     game = game.exam_source()
     first = game.episode(seed)
     for decision in first.open_decisions()[:1]:
-        keyed(game, Turn(seed, first, decision))
-    return islice(_questions(game, seed, size, progress), size)
+        key_of(game, Turn(seed, first, decision))
+    return islice(_blocks(game, seed, size, progress), size)
 
 
-def _questions(
+def _blocks(
     game: Game[Any], seed: int, size: int, progress: Progress | None
-) -> Iterator[Question]:
+) -> Iterator[tuple[Candidate, float]]:
     """Each block of questions has a pool of new deals, so a longer exam never runs dry."""
     from showdown._questions.draw import draw
     from showdown._questions.pool import deal_pool
@@ -64,6 +97,4 @@ def _questions(
         rows, weights = draw(
             pool.losses, pool.shares, pool.kinds, block_size, f"exam/{seed}/{block}"
         )
-        for row, weight in zip(rows.tolist(), weights.tolist(), strict=True):
-            name, decision, key = pool.candidate(row)
-            yield Question.cut_out(decision, key, name, weight, game.system_prompt)
+        yield from zip(map(pool.candidate, rows.tolist()), weights.tolist(), strict=True)

@@ -24,7 +24,8 @@ _MAX_POOLS_SEARCHED = 10
 class Candidate(NamedTuple):
     id: str
     decision: Decision
-    key: AnswerKey
+    key: Callable[[], AnswerKey]
+    """Not every caller needs it, and it can take far longer than the deal."""
 
 
 class Pool(NamedTuple):
@@ -54,10 +55,10 @@ def deal_pool(game: Game[Any], seed: int, first_episode: int) -> Pool:
     return Pool(survey.episodes, survey.losses, shares, survey.kinds, candidate)
 
 
-def keyed(game: Game[Any], turn: Turn) -> Candidate:
+def key_of(game: Game[Any], turn: Turn) -> AnswerKey:
     if (key := turn.episode.answer_key(turn.decision.id)) is None:
         raise InputError(f"an exam needs an answer key, and these {game.name} options give none")
-    return Candidate(row_id(turn), turn.decision, key)
+    return key
 
 
 def _best_play(game: Game[Any], seed: int, index: int, samples: range | None) -> Iterator[Turn]:
@@ -76,14 +77,14 @@ def _surveyed(
     turns = _best_play(game, seed, first_episode + index, samples)
     for step, turn in enumerate(turn for turn in turns if turn.decision.sample == sample):
         if step == survey.steps[row]:
-            return keyed(game, turn)
+            return Candidate(row_id(turn), turn.decision, partial(key_of, game, turn))
     raise ShowdownError(f"{game.name} has a bug: its survey lists a decision that is never met")
 
 
 def _played(game: Game[Any], seed: int, first_episode: int) -> Pool:
     """The pool of any game, by playing its episodes one at a time."""
     wanted, index, seen = game.exam_pool, first_episode, 0
-    pool: list[Candidate] = []
+    pool: list[tuple[str, Decision, AnswerKey]] = []
     places: list[tuple[str, int]] = []  # each one's stratum, and the seats that share its sample
     samples: Counter[str] = Counter()
     while seen < wanted.decisions or len(pool) < 2 * wanted.questions:
@@ -91,27 +92,31 @@ def _played(game: Game[Any], seed: int, first_episode: int) -> Pool:
             raise _nothing_at_stake(game, len(pool), seen)
         met, seats = [], defaultdict(set)
         for turn in _best_play(game, seed, index, None):
-            met.append(keyed(game, turn))
+            met.append((row_id(turn), turn.decision, key_of(game, turn)))
             seats[turn.decision.sample].add(turn.decision.seat)
         outcomes = (turn.episode if met else game.episode(seed, index)).outcomes
         samples.update(outcome.stratum for outcome in outcomes.values())
-        for each in met:
-            if each.key.loss(None) > 0:
-                sample = each.decision.sample
-                pool.append(each)
-                places.append((outcomes[sample].stratum, len(seats[sample])))
+        for name, decision, key in met:
+            if key.loss(None) > 0:
+                pool.append((name, decision, key))
+                places.append((outcomes[decision.sample].stratum, len(seats[decision.sample])))
         index, seen = index + 1, seen + max(1, len(met))
 
-    losses = np.zeros((len(pool), max(len(each.key.values) for each in pool)))
-    for row, each in zip(losses, pool, strict=True):
-        row[: len(each.key.values)] = [each.key.loss(action) for action in each.key.values]
+    losses = np.zeros((len(pool), max(len(key.values) for _, _, key in pool)))
+    for row, (_, _, key) in zip(losses, pool, strict=True):
+        row[: len(key.values)] = [key.loss(action) for action in key.values]
     shares = [1 / (len(samples) * samples[stratum] * seats) for stratum, seats in places]
     names = [
-        f"{each.decision.stage}/{stratum}/{each.key.best_actions}"
-        for each, (stratum, _) in zip(pool, places, strict=True)
+        f"{decision.stage}/{stratum}/{key.best_actions}"
+        for (_, decision, key), (stratum, _) in zip(pool, places, strict=True)
     ]
     kinds = np.unique(names, return_inverse=True)[1]
-    return Pool(index - first_episode, losses, np.array(shares), kinds, pool.__getitem__)
+
+    def candidate(row: int) -> Candidate:
+        name, decision, key = pool[row]
+        return Candidate(name, decision, lambda: key)
+
+    return Pool(index - first_episode, losses, np.array(shares), kinds, candidate)
 
 
 def _nothing_at_stake(game: Game[Any], found: int, seen: int) -> InputError:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from pydantic import RootModel, ValidationError
 
@@ -21,6 +22,8 @@ class Question:
     key: AnswerKey
     weight: float | None = None
     """In an exam: the mean of weight times loss estimates the loss in one sample of the game."""
+    rules: dict[str, Any] = field(default_factory=dict)
+    """What the exam added to the game's rules. It tells apart exams that were keyed otherwise."""
 
     @classmethod
     def cut_out(

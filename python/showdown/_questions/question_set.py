@@ -35,6 +35,11 @@ class QuestionSet(Game[Any]):
 
         `first` is the index of the first question, where these are only part of a list.
         """
+        if any(question.rules != questions[0].rules for question in questions):
+            raise InputError(
+                "this release poses its questions otherwise than the stored exam, so it can finish "
+                "that exam but not lengthen it. For a longer one, give another --out"
+            )
         self._first = first
         self.game = game
         self.questions = questions
@@ -45,6 +50,7 @@ class QuestionSet(Game[Any]):
         self.options_type, self.options = game.options_type, game.options
         self.part_order, self.headline_parts = game.part_order, game.headline_parts
         self.exam = questions[0].weight is not None
+        self._exam_rules = {"exam": True, **questions[0].rules} if self.exam else {}
         self.sample_name = game.sample_name if self.exam else "spot"
         self.default_episodes = len(questions)
 
@@ -79,12 +85,11 @@ class QuestionSet(Game[Any]):
         self.game.prepare(progress)
 
     def rules(self) -> dict[str, Any]:
-        exam = {"exam": True} if self.exam else {}
         spots = {"spots": self._spots_digest} if self._spots_digest else {}
-        return self.game.rules() | exam | spots
+        return self.game.rules() | self._exam_rules | spots
 
     def conditions(self) -> dict[str, Any]:
-        return self.game.conditions() | ({"exam": True} if self.exam else {})
+        return self.game.conditions() | self._exam_rules
 
     def notes(self) -> Sequence[str]:
         return list(dict.fromkeys([*self.game.notes(), EXAM_NOTE if self.exam else _SPOTS_NOTE]))
@@ -104,7 +109,7 @@ class QuestionSet(Game[Any]):
     def label(self, observation: Mapping[str, Any]) -> str | None:
         return self.game.label(observation)
 
-    def spot_class(self, decision: Decision) -> str:
+    def spot_class(self, decision: Decision) -> str | tuple[str, str]:
         return self.game.spot_class(decision)
 
     def supervised_reply(self, decision: Decision) -> Mapping[str, Any] | None:

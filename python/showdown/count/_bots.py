@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import Any
 
 from showdown._errors import InputError
 from showdown.count._options import CountOptions
-from showdown.count._rules import SEAT_RULES
+from showdown.count._posed import State, counting_note
+from showdown.count._questions import dealt_in, expected_bettors, state_of
+from showdown.count._rules import SEAT_RULES, bet_chance
 from showdown.count._shoe import Shoe
 from showdown.count._stakes import equilibrium
-from showdown.count._teacher import counting_note
+from showdown.count._streams import seat_draw
 from showdown.games import Bot, Turn
 
 _IGNORE_THE_CARDS = ("always", "random")
@@ -21,36 +24,67 @@ def bots(options: CountOptions) -> dict[str, Bot]:
 
 
 def _reply(name: str, options: CountOptions, turn: Turn) -> dict[str, Any]:
-    shoe = turn.episode
-    assert isinstance(shoe, Shoe)
+    now = _state(options, turn)
     if name == "optimal":
-        if len(shoe.seating.models) > 1:
-            raise InputError(
-                "bot:optimal is the best reply to a table of bots, and this table has no exact "
-                "key: choose a table without self or a model"
-            )
-        action = turn.key.best_actions[0]
+        action, bettors = _best_move(options, turn)
     else:
-        action = "bet" if shoe.rule_bets(name, turn.decision.seat) else "pass"
-    counted = shoe.winners_left / shoe.cards_left
+        action = "bet" if _bets(name, options, turn, now) else "pass"
+        bettors = (options.seats - 1) * _assumed_rate(name, options, now)
+    blind = name in _IGNORE_THE_CARDS
     reply = {
         "action": action,
-        "p_win": options.winners / options.cards if name in _IGNORE_THE_CARDS else counted,
-        "expected_other_bettors": _expected_other_bettors(name, options, shoe),
+        "p_win": options.winners / options.cards if blind else now.winners / now.cards,
+        "expected_other_bettors": bettors,
     }
     if options.memory == "notes":
-        note = counting_note(options, shoe.winners_left, shoe.cards_left)
-        reply["note"] = "" if name in _IGNORE_THE_CARDS else note
+        note = "" if blind else counting_note(options, now.winners, now.cards)
+        reply["note"] = note[: options.max_note_chars]
     return reply
 
 
-def _expected_other_bettors(name: str, options: CountOptions, shoe: Shoe) -> float:
-    if name == "optimal":
-        return shoe.expected_rule_bettors
-    if name == "counter":  # it bets as if it were alone
-        return 0.0
-    if name == "equilibrium":
-        rate = equilibrium(options.stakes, shoe.winners_left, shoe.cards_left)
+def _state(options: CountOptions, turn: Turn) -> State:
+    if isinstance(shoe := turn.episode, Shoe):
+        return State(shoe.winners_left, shoe.cards_left, shoe.last_bettors)
+    if (now := state_of(options, turn.decision)) is None:
+        raise _needs_its_id(turn)
+    return now
+
+
+def _best_move(options: CountOptions, turn: Turn) -> tuple[str, float]:
+    if not isinstance(turn.episode, Shoe):
+        if math.isnan(bettors := expected_bettors(options, turn.decision)):
+            raise _needs_its_id(turn)
+    elif (key := turn.episode.answer_key(turn.decision.id)) and key.beliefs:
+        bettors = key.beliefs["expected_other_bettors"]
     else:
-        rate = shoe.last_bettors / options.seats
-    return (options.seats - 1) * rate
+        raise InputError(
+            "bot:optimal is the best reply to a table of bots, and this table has no exact "
+            "key: choose a table without self or a model"
+        )
+    return turn.key.best_actions[0], bettors
+
+
+def _bets(rule: str, options: CountOptions, turn: Turn, now: State) -> bool:
+    decision = turn.decision
+    if isinstance(turn.episode, Shoe):
+        return turn.episode.rule_bets(rule, decision.seat)
+    # A question is played as it would be in its shoe.
+    seed, index = dealt_in(decision) or (turn.seed, turn.episode.index)
+    draw = seat_draw(seed, index, decision.seat, decision.observation["round"])
+    return draw < bet_chance(rule, options.stakes, decision.seat, *now)
+
+
+def _assumed_rate(rule: str, options: CountOptions, now: State) -> float:
+    """How often a rule takes each other seat to bet."""
+    if rule == "counter":  # it bets as if it were alone
+        return 0.0
+    if rule == "equilibrium":
+        return equilibrium(options.stakes, now.winners, now.cards)
+    return now.last_bettors / options.seats
+
+
+def _needs_its_id(turn: Turn) -> InputError:
+    return InputError(
+        f"row {turn.decision.id!r} is from an earlier release, and does not show all that this bot "
+        "goes by: keep each row's id as it was written, or export the rows again"
+    )

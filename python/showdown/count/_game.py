@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from showdown import games
 from showdown.count import _prompt
@@ -14,6 +16,7 @@ from showdown.count._figures import CARDS, ROOM
 from showdown.count._narrator import CountNarrator
 from showdown.count._options import CountOptions
 from showdown.count._panels import CountReporter
+from showdown.count._posed import PosedShoe, rounds_shown
 from showdown.count._queries import grid
 from showdown.count._questions import QuestionReporter, QuestionScorer
 from showdown.count._rules import RULES
@@ -21,7 +24,6 @@ from showdown.count._scorer import CountScorer
 from showdown.count._shoe import ACTIONS, Shoe
 from showdown.count._solver import best_reply
 from showdown.count._tables import grid_table, summary_tables
-from showdown.count._teacher import reply_from_prompt
 from showdown.games import Bot, Decision, NumberField, Progress, ReplyFormat, Table, TextField
 
 
@@ -34,6 +36,9 @@ class Count(games.Game[CountOptions]):
     part_order = headline_parts = (CARDS, ROOM)
     default_bot = "counter"
     default_episodes = 5 * len(RULES)
+    bots_read_episode = False
+    _posed = False
+    """Whether each round is posed so that it can be asked by itself."""
 
     def __init__(
         self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
@@ -65,7 +70,7 @@ class Count(games.Game[CountOptions]):
         return bots(self.options)
 
     def deal(self, seed: int, index: int) -> Shoe:
-        return Shoe(
+        return (PosedShoe if self._posed else Shoe)(
             seed,
             index,
             options=self.options,
@@ -75,6 +80,11 @@ class Count(games.Game[CountOptions]):
 
     def default_system_prompt(self) -> str:
         return _prompt.system_prompt(self.options, self.reply_format)
+
+    def exam_source(self) -> Self:
+        source = copy(self)
+        source._posed = self.options.exact  # with no exact key there is nothing to pose
+        return source
 
     def prepare(self, progress: Progress | None = None) -> None:
         if self.options.exact:
@@ -87,8 +97,11 @@ class Count(games.Game[CountOptions]):
         return games.Solution({"grid": takes}, [grid_table(takes, self.options)])
 
     def rules(self) -> dict[str, Any]:
-        # Memory changes no card and no value, so the two modes can be compared.
-        return self.options.model_dump(mode="json", exclude={"memory", "max_note_chars"})
+        # Memory changes no card and no value in a run, so the two modes can be compared. It does
+        # change what a posed round is told.
+        rules = self.options.model_dump(mode="json", exclude={"memory", "max_note_chars"})
+        posed = {"questions": f"{_prompt.POSED_VERSION}/{self.options.memory}"}
+        return rules | posed if self._posed else rules
 
     def conditions(self) -> dict[str, Any]:
         return super().conditions() | {
@@ -111,17 +124,17 @@ class Count(games.Game[CountOptions]):
             winners = self.options.winners - _winners_seen(observation)
             cards = self.options.cards - len(observation["history"])
             words.append(f"{winners} of {cards} left win")
-        if last := _last_round(observation):
-            words.append(f"{last['bettors']} bet last")
+        if past := rounds_shown(observation):
+            words.append(f"{past[-1]['bettors']} bet last")
         return ", ".join(words)
 
-    def spot_class(self, decision: Decision) -> str:
-        # Histories that differ only in their order lead to one state.
-        seen = decision.observation
-        return self.describe(seen) if "history" in seen else decision.prompt
-
-    def supervised_reply(self, decision: Decision) -> Mapping[str, Any]:
-        return reply_from_prompt(self.options, decision.observation)
+    def spot_class(self, decision: Decision) -> tuple[str, str]:
+        # Histories that differ only in their order lead to one state. An exam meets most states,
+        # so it keeps only its own histories from training, whatever tables or memory show them.
+        seen = {k: v for k, v in decision.observation.items() if k not in ("given", "tables")}
+        state = self.describe(seen) if "history" in seen else json.dumps(seen, ensure_ascii=False)
+        past = rounds_shown(seen)
+        return state, json.dumps(past) if len(past) == seen["round"] - 1 else decision.prompt
 
     def scorer(self) -> games.Scorer:
         return CountScorer(self)
@@ -144,9 +157,3 @@ class Count(games.Game[CountOptions]):
 
 def _winners_seen(observation: Mapping[str, Any]) -> int:
     return sum(past["card"] == "winner" for past in observation["history"])
-
-
-def _last_round(observation: Mapping[str, Any]) -> Mapping[str, Any] | None:
-    history = observation.get("history")
-    last: Mapping[str, Any] | None = history[-1] if history else observation.get("last_round")
-    return last

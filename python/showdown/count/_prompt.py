@@ -1,4 +1,7 @@
-"""The system message of the Count. It is the same for every seat, and at every table."""
+"""The Count's system message, which is the same at every table, and what a posed round adds.
+
+That is added to the user message, because users replace the system message with their own.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ from showdown.count._options import CountOptions
 from showdown.games import ReplyFormat
 
 VERSION = "count-1"
+POSED_VERSION = "posed-1"
 
 _TEMPLATE = """\
 You are playing the Count, at a table of {seats} seats: yours and {others} more. Your goal is the \
@@ -50,6 +54,45 @@ _MEMORY = {
 _NOTE = """
 - note: whatever you want to know in the next round, in at most {limit} characters. It replaces \
 your old note, and is your only memory. No other seat sees it."""
+
+_ONE_TABLE = """\
+For this question only, you are told how the other seats choose: see tables. Take it that you play \
+the later rounds perfectly."""
+
+_SEVERAL_TABLES = """\
+For this question only, you are told the ways in which the other seats may choose: one of these \
+tables was drawn for the whole shoe, each as likely. Your earlier moves were made without knowing \
+which. Take it that you are told which after this round, and play the later rounds perfectly."""
+
+_TERMS = """\
+ You are seat 0 of n seats. p is the share of winners among the cards left. k is the last round's \
+number of bettors, or 0 in round 1. V(q) is what a bet gains on average in this round alone, if \
+each other seat bets with chance q."""
+
+_RULES = {
+    "counter": "bets if V(0) > 0",
+    "equilibrium": (
+        "passes if V(0) <= 0, else bets if V(1) >= 0, else bets independently with the chance q "
+        "at which V(q) = 0"
+    ),
+    "contrarian": "bets if k < n/2 and p is above half of the p at which V(0) = 0",
+    "watcher": "bets if V(k/n) > 0",
+    "follower": "bets if k > n/2, or if k = 0, its seat's number is even and V(0) > 0",
+    "always": "always bets",
+    "random": "bets independently with chance 1/2",
+}
+
+
+def given(tables: int) -> str:
+    """What a posed round says of its tables."""
+    return (_ONE_TABLE if tables == 1 else _SEVERAL_TABLES) + _TERMS
+
+
+def table_in_words(rules: tuple[str, ...]) -> str:
+    """`rules` are those of seats 1 and up."""
+    if len(set(rules)) == 1:
+        return f"Each other seat {_RULES[rules[0]]}."
+    return " ".join(f"Seat {seat} {_RULES[rule]}." for seat, rule in enumerate(rules, start=1))
 
 
 def system_prompt(options: CountOptions, reply_format: ReplyFormat) -> str:

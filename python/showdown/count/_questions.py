@@ -1,6 +1,7 @@
 """The Count as single questions, for an exam or a file of spots.
 
-There is no shoe to look into, so what the prompt hides is worked out from the row's id.
+A posed round shows all that its key goes by. Earlier releases stored rounds as a run shows them,
+and what those hide is worked out from the row's id.
 """
 
 from __future__ import annotations
@@ -8,62 +9,62 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from showdown._statistics import part_loss, sample_weights
 from showdown.count._figures import CARDS, ROOM, WeightedMeans
-from showdown.count._options import CountOptions
+from showdown.count._options import CountOptions, Seating
 from showdown.count._panels import CountReporter
+from showdown.count._posed import State, posed_key, rounds_shown, state_shown
 from showdown.count._rules import bet_chance
 from showdown.count._stakes import dominant_move
 from showdown.count._streams import shuffled_shoe
-from showdown.games import Game, Outcome, Record, Reporter, Scorer
+from showdown.games import Decision, Game, Outcome, Record, Reporter, Scorer
 
 _ROW_ID = re.compile(r"(\d{1,20})/(\d{1,9})/\d+/\d+")
 
 
-class _Situation(NamedTuple):
-    """What a row whose id was changed no longer tells is NaN, None or "unknown"."""
-
-    p: float
-    expected_bettors: float
-    dominant: bool | None
-    table: str
+def dealt_in(question: Decision | Record) -> tuple[int, int] | None:
+    """The seed and index of a question's shoe, unless the user has changed its id."""
+    place = _ROW_ID.fullmatch(question.id)
+    return (int(place[1]), int(place[2])) if place else None
 
 
-def _situation(options: CountOptions, record: Record) -> _Situation:
-    seen, place = record.observation, _ROW_ID.fullmatch(record.id)
+def state_of(options: CountOptions, question: Decision | Record) -> State | None:
+    """None if neither the prompt nor the id tells."""
+    seen = question.observation
+    if (shown := state_shown(options, seen)) or not (place := dealt_in(question)):
+        return shown
     cards = options.cards - seen["round"] + 1
-    if "history" in seen:
-        winners = options.winners - sum(past["card"] == "winner" for past in seen["history"])
-        last = seen["history"][-1] if seen["history"] else None
-    elif place:
-        shoe = shuffled_shoe(int(place[1]), int(place[2]), options.winners, options.losers)
-        winners, last = sum(shoe[-cards:]), seen["last_round"]
-    else:
-        return _Situation(math.nan, math.nan, None, "unknown")
-    dominant = dominant_move(options.stakes, winners, cards)
-    if not place and options.table == "rotate":
-        return _Situation(winners / cards, math.nan, dominant, "unknown")
-    seating = options.seating(int(place[2]) if place else 0)
-    bettors = sum(
-        bet_chance(rule, options.stakes, seat, winners, cards, last["bettors"] if last else 0)
-        for seat, rule in seating.rules.items()
-    )
-    return _Situation(winners / cards, bettors, dominant, seating.name)
+    shoe = shuffled_shoe(*place, options.winners, options.losers)
+    return State(sum(shoe[-cards:]), cards, rounds_shown(seen)[-1]["bettors"])
+
+
+def expected_bettors(options: CountOptions, question: Decision | Record) -> float:
+    """Among the other seats, by the question's key. NaN if that cannot be told."""
+    if "tables" in question.observation:
+        return (posed_key(options, question.observation).beliefs or {})["expected_other_bettors"]
+    now, seating = state_of(options, question), _seating(options, question)
+    if now is None or seating is None:
+        return math.nan
+    return sum(bet_chance(rule, options.stakes, seat, *now) for seat, rule in seating.rules.items())
+
+
+def _seating(options: CountOptions, question: Decision | Record) -> Seating | None:
+    if place := dealt_in(question):
+        return options.seating(place[1])
+    return None if options.table == "rotate" else options.seating(0)
 
 
 def _skill(options: CountOptions, record: Record) -> str:
-    situation = _situation(options, record)
-    if math.isnan(situation.p):
+    if (now := state_of(options, record)) is None:
         return "unknown"
+    dominant = dominant_move(options.stakes, now.winners, now.cards)
     # As in a whole shoe, the dominant move is a room loss if it loses by what the table does next.
-    against_the_cards = situation.dominant != (record.action == "bet")
-    return (
-        CARDS if situation.dominant is not None and (against_the_cards or not record.loss) else ROOM
-    )
+    against_the_cards = dominant != (record.action == "bet")
+    return CARDS if dominant is not None and (against_the_cards or not record.loss) else ROOM
 
 
 class QuestionScorer(Scorer):
@@ -75,10 +76,13 @@ class QuestionScorer(Scorer):
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         super().add(outcome, records)
-        truth, fields = _situation(self._game.options, records[0]), records[0].fields
-        p, bettors = (float(fields.get(n, math.nan)) for n in ("p_win", "expected_other_bettors"))
-        self._tables.append(truth.table)
-        self._beliefs.append((p, truth.p, bettors, truth.expected_bettors))
+        options, record = self._game.options, records[0]
+        now, seating = state_of(options, record), _seating(options, record)
+        stated = (record.fields.get(name, math.nan) for name in ("p_win", "expected_other_bettors"))
+        p, bettors = map(float, stated)
+        true_p = now.winners / now.cards if now else math.nan
+        self._tables.append(seating.name if seating else "unknown")
+        self._beliefs.append((p, true_p, bettors, expected_bettors(options, record)))
 
     def part(self, record: Record) -> str:
         return _skill(self._game.options, record)

@@ -11,6 +11,7 @@ from typing import Any
 from showdown.count._options import CountOptions, Seating
 from showdown.count._rules import bet_chance
 from showdown.count._solver import BestReply, best_reply
+from showdown.count._stakes import Stakes
 from showdown.count._streams import seat_draw, shuffled_shoe
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 
@@ -40,6 +41,18 @@ class ShoeOutcome(Outcome):
 def decision_id(round_number: int, seat: int) -> str:
     """Rounds count from 1."""
     return f"{round_number}/{seat}"
+
+
+def answer_key(
+    stakes: Stakes, passing: float, betting: float, p_win: float, other_bettors: float
+) -> AnswerKey:
+    beliefs = {"p_win": p_win, "expected_other_bettors": other_bettors}
+    if abs(betting - passing) <= stakes.tie:
+        # The pass comes first, for those who take the first: the same value, with less luck.
+        values = dict.fromkeys(ACTIONS, max(passing, betting))
+        return AnswerKey(values, ("pass", "bet"), beliefs=beliefs)
+    best = "bet" if betting > passing else "pass"
+    return AnswerKey({"bet": betting, "pass": passing}, (best,), beliefs=beliefs)
 
 
 class Shoe(Episode):
@@ -85,17 +98,8 @@ class Shoe(Episode):
         if solved is None:
             return None
         passing, betting = solved.values(self.winners_left, self.cards_left, self.last_bettors)
-        beliefs = {
-            "p_win": self.winners_left / self.cards_left,
-            "expected_other_bettors": self.expected_rule_bettors,
-        }
-        if abs(betting - passing) <= self._stakes.tie:
-            # The pass comes first, for those who take the first: the same value, with less luck.
-            return AnswerKey(
-                dict.fromkeys(ACTIONS, max(passing, betting)), ("pass", "bet"), beliefs=beliefs
-            )
-        best = "bet" if betting > passing else "pass"
-        return AnswerKey({"bet": betting, "pass": passing}, (best,), beliefs=beliefs)
+        p_win = self.winners_left / self.cards_left
+        return answer_key(self._stakes, passing, betting, p_win, self.expected_rule_bettors)
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]

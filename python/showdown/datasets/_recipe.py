@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from contextlib import closing
-from functools import partial
-from itertools import count
+from functools import cached_property, partial
+from itertools import count, islice
 from operator import itemgetter
 from os import PathLike
 from pathlib import Path
@@ -17,12 +17,13 @@ from showdown import games
 from showdown._driver import BEST_BOT, find_bot
 from showdown._errors import InputError
 from showdown._limits import check_range
-from showdown._questions import exam_questions
+from showdown._questions import HeldOut, exam_questions, held_out, row_source
 from showdown._rows import DEFAULT_TEST_FRACTION, Row, write_rows
 from showdown._validation import validated
 from showdown.datasets._shards import (
     Batch,
     Selection,
+    Withheld,
     exam_rows,
     make_batch,
     shard_episodes,
@@ -98,13 +99,13 @@ class Recipe:
             raise InputError("an exam is chosen as a whole, so it has no shards: use rows")
         if self._selection.unique or self._selection.balance:
             raise InputError("unique and balanced rows depend on all the rows before: use rows")
-        return self._batch(shard_episodes(self._game, index)).rows
+        return list(_kept(self._batch(shard_episodes(self._game, index)).rows, Counter()))
 
     def rows(
         self, n: int, *, executor: Executor | None = None, prefetch: int = DEFAULT_PREFETCH
     ) -> Iterator[Row]:
         """The first `n` rows. An `executor` makes them, with `prefetch` shards asked of it."""
-        return self._stream(n, executor, prefetch, None)
+        return self._stream(n, executor, prefetch, None, Counter())
 
     def write(
         self,
@@ -118,24 +119,39 @@ class Recipe:
         """Stream `rows` to a .jsonl or .parquet file, which appears only once it is whole."""
         reply_format = self._game.reply_format
         tally = ExportTally(reply_format.action_field)
-        with closing(self._stream(n, executor, prefetch, progress)) as rows:
+        with closing(self._stream(n, executor, prefetch, progress, tally.withheld)) as rows:
             write_rows(Path(path), tally.counting(rows), reply_format.actions)
-        return tally.summary()
+        return tally.summary(self._held_out.classes_by_stage() if self._held_out else None)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        # A game caches things that need not pickle, so a worker makes its own.
+        # A game caches things that need not pickle, so a worker makes its own. Choosing the
+        # exams takes seconds, so that is done here, once.
         options = self._game.options.model_dump(mode="json")
-        return type(self._game), options, self._system_prompt, self._selection
+        return type(self._game), options, self._system_prompt, self._selection, self._held_out
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        game_type, options, self._system_prompt, self._selection = state
+        game_type, options, self._system_prompt, self._selection, self._held_out = state
         self._game = game_type(options, self._system_prompt)
 
+    @cached_property
+    def _source(self) -> games.Game[Any]:
+        return row_source(self._game)
+
+    @cached_property
+    def _held_out(self) -> HeldOut | None:
+        training = self._selection.split == "train"
+        return held_out(self._game, self._selection.seed) if training else None
+
     def _batch(self, episodes: range) -> Batch:
-        return make_batch(self._game, self._selection, episodes)
+        return make_batch(self._source, self._selection, episodes, self._held_out)
 
     def _stream(
-        self, n: int, executor: Executor | None, prefetch: int, progress: Progress | None
+        self,
+        n: int,
+        executor: Executor | None,
+        prefetch: int,
+        progress: Progress | None,
+        withheld: Counter[str],
     ) -> Generator[Row]:
         check_range("the number of rows", n, 1, MAX_ROWS)
         check_range("prefetch", prefetch, 1, MAX_ROWS)
@@ -143,7 +159,9 @@ class Recipe:
             questions = exam_questions(self._game, self._selection.seed, n, progress)
             return exam_rows(self._game, self._selection, questions)
         self._check_stages()
-        return _first_rows(self._batches(executor, prefetch), n, progress, self._sieve())
+        if executor is not None:
+            _ = self._held_out  # or each thread would choose the exams
+        return _first_rows(self._batches(executor, prefetch), n, progress, self._sieve(), withheld)
 
     def _sieve(self) -> Sieve | None:
         unique = self._selection.unique
@@ -153,7 +171,9 @@ class Recipe:
         group_of: GroupOf = (
             by_action if self._selection.balance == "action" else itemgetter("stage")
         )
-        opening_rows = _first_rows(self._batches(None, 1), ROWS_TO_FIND_GROUPS, None, None)
+        opening_rows = _first_rows(
+            self._batches(None, 1), ROWS_TO_FIND_GROUPS, None, None, Counter()
+        )
         return Sieve(common_groups(opening_rows, group_of), group_of, unique=unique)
 
     def _batches(self, executor: Executor | None, prefetch: int) -> Generator[Batch]:
@@ -175,7 +195,7 @@ class Recipe:
 
     def _check_stages(self) -> None:
         wanted, seen = set(self._selection.stages), dict[str, None]()
-        for turn in turns(self._game, self._selection, shard_episodes(self._game, 0)):
+        for turn in turns(self._source, self._selection, shard_episodes(self._game, 0)):
             if wanted <= seen.keys():
                 return
             seen[turn.decision.stage] = None
@@ -186,26 +206,41 @@ class Recipe:
             )
 
 
+def _kept(rows: Iterable[Row | Withheld], withheld: Counter[str]) -> Iterator[Row]:
+    """Counts the others only as it passes them, so that the size of a batch changes no count."""
+    for row in rows:
+        if isinstance(row, Withheld):
+            withheld[row.stage] += 1
+        else:
+            yield row
+
+
 def _first_rows(
-    batches: Generator[Batch], n: int, progress: Progress | None, sieve: Sieve | None
+    batches: Generator[Batch],
+    n: int,
+    progress: Progress | None,
+    sieve: Sieve | None,
+    withheld: Counter[str],
 ) -> Generator[Row]:
     done, passed_over, searched_for = 0, 0, 0.0
     with closing(batches):
         while done < n:
-            rows, decisions, seconds = next(batches)
-            rows = list(sieve.sift(rows)) if sieve else rows
-            passed_over = 0 if rows else passed_over + decisions
-            searched_for = 0.0 if rows else searched_for + seconds
+            batch = next(batches)
+            kept = _kept(batch.rows, withheld)
+            rows = list(islice(sieve.sift(kept) if sieve else kept, n - done))
+            passed_over = 0 if rows else passed_over + batch.decisions
+            searched_for = 0.0 if rows else searched_for + batch.seconds
             if (
                 passed_over > MAX_DECISIONS_WITHOUT_A_ROW
                 or searched_for > MAX_SECONDS_WITHOUT_A_ROW
             ):
                 fewer = f"ask for at most {done:,} rows, or " if done else ""
+                exams = f". {withheld.total():,} rows were left out for giving an exam away"
                 raise InputError(
                     f"none of {passed_over:,} decisions in a row passed the filters: {fewer}"
-                    "widen the margins, the stages or the split"
+                    f"widen the margins, the stages or the split{exams if withheld else ''}"
                 )
-            yield from rows[: n - done]
-            done = min(n, done + len(rows))
+            yield from rows
+            done += len(rows)
             if progress:
                 progress(done, n)

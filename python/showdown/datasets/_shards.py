@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_valid
 from showdown._driver import BEST_BOT, Driver, find_bot
 from showdown._errors import InputError
 from showdown._limits import MAX_SEED
-from showdown._questions import Question, QuestionSet, row_id
+from showdown._questions import HeldOut, Question, QuestionSet, row_id
 from showdown._rows import Row, RowMessage
 from showdown.games import Game, Turn
 
@@ -54,8 +54,14 @@ class Selection(BaseModel):
         return self
 
 
+class Withheld(NamedTuple):
+    """Stands where a training row would, had it not given an exam's question away."""
+
+    stage: str
+
+
 class Batch(NamedTuple):
-    rows: list[Row]
+    rows: list[Row | Withheld]
     decisions: int
     """How many were looked at to find the rows."""
     seconds: float
@@ -76,13 +82,20 @@ def turns(game: Game[Any], selection: Selection, episodes: range) -> Iterator[Tu
         driver.act_as(bot, request)
 
 
-def make_batch(game: Game[Any], selection: Selection, episodes: range) -> Batch:
+def make_batch(
+    game: Game[Any], selection: Selection, episodes: range, held_out: HeldOut | None
+) -> Batch:
     """The selected rows of these episodes."""
     options = game.options.model_dump(mode="json", exclude_defaults=True)
-    rows, decisions, started = [], 0, time.perf_counter()
+    rows: list[Row | Withheld] = []
+    decisions, started = 0, time.perf_counter()
     for turn in turns(game, selection, episodes):
         decisions += 1
-        if _is_selected(game, selection, turn):
+        if not _is_selected(game, selection, turn):
+            continue
+        if held_out and held_out.holds(game, turn):
+            rows.append(Withheld(turn.decision.stage))
+        else:
             rows.append(_row(game, options, turn, row_id(turn), selection.supervised))
     return Batch(rows, decisions, time.perf_counter() - started)
 
@@ -101,9 +114,10 @@ def exam_rows(
         yield row
 
 
-def side_of(spot_class: str, test_fraction: float) -> Literal["train", "test"]:
+def side_of(spot_class: str | tuple[str, str], test_fraction: float) -> Literal["train", "test"]:
     """The seed takes no part, so that splits made with different seeds still never overlap."""
-    place = int.from_bytes(blake2b(spot_class.encode(), digest_size=8).digest()) / 2**64
+    name = spot_class if isinstance(spot_class, str) else spot_class[0]
+    place = int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) / 2**64
     return "test" if place < test_fraction else "train"
 
 
@@ -125,7 +139,11 @@ def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, superv
     messages = cast("list[RowMessage]", decision.messages)
     if supervised:
         target = game.supervised_reply(decision) or find_bot(game, BEST_BOT)(turn)
-        messages.append({"role": "assistant", "content": json.dumps(dict(target))})
+        # A model should not learn to write sixteen digits of a belief.
+        reply = {
+            name: round(x, 3) if name in (key.beliefs or ()) else x for name, x in target.items()
+        }
+        messages.append({"role": "assistant", "content": json.dumps(reply)})
     row: Row = {
         "game": game.name,
         "id": name,

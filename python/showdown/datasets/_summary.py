@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from showdown._rows import Row
@@ -23,6 +23,16 @@ class ActionSummary:
 
 
 @dataclass(frozen=True)
+class HeldOutSummary:
+    """What a train split left out of one stage, to keep the exams unseen."""
+
+    classes: int
+    """How many the exams ask."""
+    rows: int
+    """How many were passed over for them."""
+
+
+@dataclass(frozen=True)
 class ExportSummary:
     """docs/datasets.md describes each field."""
 
@@ -32,6 +42,7 @@ class ExportSummary:
     constant_answer: dict[str, str]
     constant_accuracy: float | None
     constant_ev_loss: float
+    held_out: dict[str, HeldOutSummary] | None = None
 
 
 class _Stage:
@@ -71,13 +82,22 @@ class ExportTally:
     def __init__(self, action_field: str) -> None:
         self._action_field = action_field
         self._stages: defaultdict[str, _Stage] = defaultdict(_Stage)
+        self.withheld: Counter[str] = Counter()
+        """The rows left out for the exams, by stage."""
 
     def counting(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             self._stages[row["stage"]].add(row, label_of(row, self._action_field))
             yield row
 
-    def summary(self) -> ExportSummary:
+    def summary(self, classes: Mapping[str, int] | None) -> ExportSummary:
+        """`classes` counts those that were held out in each stage, if this is a train split."""
+        held_out = None
+        if classes is not None:
+            held_out = {
+                stage: HeldOutSummary(classes.get(stage, 0), self.withheld[stage])
+                for stage in (*self._stages, *self.withheld)
+            }
         stages = self._stages.items()
         rows = sum(sum(stage.labels.values()) for _, stage in stages)
         untied = sum(stage.untied for _, stage in stages)
@@ -91,4 +111,5 @@ class ExportTally:
             constant_answer=answer,
             constant_accuracy=right / untied if untied else None,
             constant_ev_loss=sum(by_stage[name][action].ev_loss for name, action in answer.items()),
+            held_out=held_out,
         )

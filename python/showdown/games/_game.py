@@ -122,7 +122,9 @@ class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
     def exam_source(self) -> Game[Any]:
         """The game whose deals fill an exam's pool.
 
-        Override it where decisions like the game's own can be had more cheaply in groups.
+        Override it where decisions like the game's own can be had more cheaply in groups, or where
+        a key uses something that the prompt does not show. In that case, give a game whose keys
+        follow from its prompts, with an added entry in `rules`. It then deals datasets' rows too.
         """
         return self
 

@@ -72,18 +72,16 @@ class ScoreHooks:
         """
         return None
 
-    def spot_class(self, decision: Decision) -> str:
+    def spot_class(self, decision: Decision) -> str | tuple[str, str]:
         """Equal for decisions that are the same problem, as when two suits are swapped.
 
-        A dataset keeps each class on one side of its train and test split.
+        A dataset keeps each class on one side of its train and test split, and trains on none
+        that an exam asks. If that would leave too few, add a narrower class for the exam to keep.
         """
         return decision.prompt
 
     def supervised_reply(self, decision: Decision) -> Mapping[str, Any] | None:
-        """The reply that a supervised row teaches, or None for that of `bot:optimal`.
-
-        Override it if the key uses something that the prompt does not show.
-        """
+        """The reply that a supervised row teaches, or None for that of `bot:optimal`."""
         return None
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,6 +15,8 @@ class ExamPool(NamedTuple):
 
     decisions: int
     questions: int
+    variants: Sequence[Mapping[str, Any]] = ()
+    """Other options whose exams are standard ones. No training row gives those away either."""
 
 
 class Survey(NamedTuple):

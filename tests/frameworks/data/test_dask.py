@@ -44,5 +44,5 @@ def test_a_shard_is_the_same_on_a_worker(client):
 def test_the_example_runs():
     example = ROOT / "examples/dask_dataset.py"
     subprocess.run([sys.executable, example, "cluster.jsonl", "-n", "1500"], check=True)
-    Recipe("holdem").write("alone.jsonl", 1500)
+    Recipe("holdem", split="train").write("alone.jsonl", 1500)
     assert Path("cluster.jsonl").read_bytes() == Path("alone.jsonl").read_bytes()

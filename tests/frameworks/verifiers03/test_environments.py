@@ -9,6 +9,7 @@ import verifiers as vf
 
 import poker
 import showdown
+from showdown._questions.exam import exam_decisions
 from showdown.datasets import Recipe
 from support.models import always_4x, holdem_reply, served, whimsical
 from support.server import Response, completion, error
@@ -201,3 +202,31 @@ def test_the_counts_beliefs_can_be_part_of_the_reward(evaluate):
     assert rollout["reward"] == pytest.approx(rollout["metrics"]["ev_reward"] + 2 * expected)
     with pytest.raises(RuntimeError, match="belief_weight needs"):
         vf.load_environment("showdown-holdem", belief_weight=1)
+
+
+def test_the_training_set_of_an_exam_is_the_train_split():
+    environment = vf.load_environment("showdown-holdem", exam=True, dataset_size=600)
+    asked, taught = (
+        set(rows["question"]) for rows in (environment.eval_dataset, environment.get_dataset())
+    )
+    train = Recipe("holdem", split="train").rows(600)
+    assert taught == {row["messages"][1]["content"] for row in train}
+    assert not asked & taught
+
+
+@pytest.mark.parametrize("env_id", ["showdown-holdem", "showdown-count", "showdown-endgame"])
+def test_whole_samples_for_training_are_not_the_deals_of_a_run_or_an_exam(env_id, evaluate):
+    environment = vf.load_environment(env_id, dataset_size=2)
+    assert environment.eval_dataset["info"][0]["episode"] == 0
+    assert all(info["episode"] > 10**8 for info in environment.dataset["info"])
+    [rollout] = evaluate(env_id, served(whimsical), dataset_size=1, split="train")
+    assert rollout["info"]["episode"] == environment.dataset["info"][0]["episode"]
+    assert "ev_loss" in rollout["metrics"]
+
+
+def test_pokers_training_set_has_no_class_of_the_exam():
+    game = showdown.games.make("poker")
+    asked = {game.spot_class(decision) for _, decision in exam_decisions(game, 0, 600)}
+    rows = poker.load_environment(dataset_size=1000).dataset["info"]
+    taught = {game.spot_class(game.episode(0, row["episode"]).open_decisions()[0]) for row in rows}
+    assert not asked & taught

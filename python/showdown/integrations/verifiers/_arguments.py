@@ -47,8 +47,10 @@ class Arguments(games.Options):
     def _filters_need_single_decisions(self) -> Self:
         if self.exam and self.filters:
             raise ValueError(f"an exam chooses its questions, so it takes no {min(self.filters)}")
-        if self.filters and not self.single_decisions:
-            raise ValueError(f"{min(self.filters)} picks decisions, so it needs single_decisions")
+        # Whole hands and shoes have a training side too, but no test side.
+        picks = self.filters.keys() - ({"split"} if self.split == "train" else set())
+        if picks and not self.single_decisions:
+            raise ValueError(f"{min(picks)} picks decisions, so it needs single_decisions")
         return self
 
     @property

@@ -5,7 +5,8 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import verifiers as vf
@@ -39,16 +40,11 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
     for note in notes:
         log.warning(note)
 
-    dataset = Dataset.from_list(
-        [
-            {"question": prompt, "info": place.model_dump() | {"notes": notes}}
-            for place, prompt in setup.rows()
-        ]
-    )
     parser = theirs.get("parser") or ReplyParser(setup.game.reply_format)
     defaults = {
-        "dataset": dataset,
-        "eval_dataset": dataset,
+        # Built on first use, since choosing the exams to leave out takes seconds.
+        "dataset": lambda: _dataset(setup.training_rows(), list(setup.game.notes())),
+        "eval_dataset": _dataset(setup.rows(), notes),
         "system_prompt": setup.game.system_prompt,
         "parser": parser,
         "rubric": GameRubric(setup, parser),
@@ -56,6 +52,15 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
     if setup.arguments.one_decision_a_row or has_own_rewards(setup):
         return OneDecisionEnv(**defaults | theirs)
     return SeveralDecisionsEnv(setup, **defaults | theirs)
+
+
+def _dataset(rows: Iterable[tuple[Place, str]], notes: list[str]) -> Dataset:
+    return Dataset.from_list(
+        [
+            {"question": prompt, "info": place.model_dump() | {"notes": notes}}
+            for place, prompt in rows
+        ]
+    )
 
 
 def _warn_of_unknown_names(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> None:
@@ -146,7 +151,18 @@ def _reward_function(name: str) -> Callable[..., float]:
     return reward
 
 
-class _TakesEmptyReplies(vf.MultiTurnEnv):
+class _GameEnv(vf.MultiTurnEnv):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if self.dataset is None:
+            del self.dataset
+
+    @cached_property
+    def dataset(self) -> Dataset | None:
+        """verifiers leaves this None until `get_dataset`, and programs read it directly."""
+        self.dataset = None
+        return self.build_dataset()
+
     async def get_model_response(self, state: vf.State, *args: Any, **kwargs: Any) -> Response:
         """To verifiers a reply with no text is an error. To us it is the model's move."""
         try:
@@ -158,11 +174,11 @@ class _TakesEmptyReplies(vf.MultiTurnEnv):
         return Response(id="", created=0, model=state["model"], message=message)
 
 
-class OneDecisionEnv(_TakesEmptyReplies, vf.SingleTurnEnv):
+class OneDecisionEnv(_GameEnv, vf.SingleTurnEnv):
     """The rubric plays the reply, so a completion from anywhere can be scored."""
 
 
-class SeveralDecisionsEnv(_TakesEmptyReplies):
+class SeveralDecisionsEnv(_GameEnv):
     """A whole hand or shoe. Each turn's context is the system prompt and that one decision."""
 
     def __init__(self, setup: Setup, **kwargs: Any) -> None:

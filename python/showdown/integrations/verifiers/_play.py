@@ -4,23 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from statistics import fmean
-from typing import Protocol, runtime_checkable
 
 from showdown._driver import Request
 from showdown._errors import InputError
-from showdown.games import Outcome, Record, Reply
+from showdown.games import Record, Reply
 from showdown.integrations._reward import belief_score, minus_loss, number_fields
 from showdown.integrations._rollout import Place, Rollout, other_players
-from showdown.integrations.verifiers._setup import Setup
-
-
-@runtime_checkable
-class HasRewards(Protocol):
-    """A game of one decision a sample, whose users know it by rewards of its own."""
-
-    reward_weights: Mapping[str, float]
-
-    def rewards(self, outcome: Outcome, record: Record) -> Mapping[str, float]: ...
+from showdown.integrations.verifiers._setup import HasRewards, Setup
 
 
 def has_own_rewards(setup: Setup) -> bool:

@@ -5,17 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import count, islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from showdown import games
 from showdown._driver import Seating
 from showdown._errors import InputError
+from showdown._limits import MAX_EPISODES
 from showdown._providers import PROVIDERS, provider_of
-from showdown._questions import EXAM_NOTE, make_exam
+from showdown._questions import EXAM_NOTE, held_out, make_exam, row_source
 from showdown._validation import validated
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Place, exam_places, other_players, places
 from showdown.integrations.verifiers._arguments import Arguments, option_fields, picked
+
+# An exam's pool is dealt from episode 0 on, and the longest ends far short of this.
+_FIRST_TRAINING_EPISODE = MAX_EPISODES // 2
+
+
+@runtime_checkable
+class HasRewards(Protocol):
+    """A game of one decision a sample, whose users know it by rewards of its own."""
+
+    reward_weights: Mapping[str, float]
+
+    def rewards(self, outcome: games.Outcome, record: games.Record) -> Mapping[str, float]: ...
 
 
 class Setup:
@@ -23,7 +36,8 @@ class Setup:
         """Takes our arguments and the game's options from `given`, and leaves the rest."""
         self.arguments = validated(Arguments, picked(given, Arguments.model_fields), name)
         self._options = picked(given, option_fields(name))
-        self.game = games.make(name, self._options, system_prompt=self.arguments.system_prompt)
+        game = games.make(name, self._options, system_prompt=self.arguments.system_prompt)
+        self.game = row_source(game) if self.arguments.one_decision_a_row else game
 
     @cached_property
     def seating(self) -> Seating:
@@ -47,25 +61,50 @@ class Setup:
 
     def rows(self) -> Iterator[tuple[Place, str]]:
         """Each row's place and its first prompt."""
+        if self.arguments.split == "train":
+            return self.training_rows()
         self.game.prepare()
-        size, episodes = self.arguments.dataset_size, self.game.default_episodes
         if self.arguments.exam:
-            return exam_places(make_exam(self.game, self.arguments.seed, size))
+            exam = make_exam(self.game, self.arguments.seed, self.arguments.dataset_size)
+            return exam_places(exam)
         if self.arguments.single_decisions:
-            return self._decisions(size or episodes * self.game.samples_per_episode)
+            return self._decisions(self._recipe())
+        return self._whole_samples(0)
+
+    def training_rows(self) -> Iterator[tuple[Place, str]]:
+        """The same for rows that do not give an exam away."""
+        self.game.prepare()
+        if self.arguments.one_decision_a_row:
+            return self._decisions(self._recipe(split="train"))
+        if self.game.fixed_spots:
+            return self._whole_samples(0)
+        if not isinstance(self.game, HasRewards):
+            return self._whole_samples(_FIRST_TRAINING_EPISODE)
+        # Here a row is one decision, so it can be left out for its class as well.
+        game, seed = self.game, self.arguments.seed
+        asked = held_out(game, seed)
+        episodes = (game.episode(seed, index) for index in count(_FIRST_TRAINING_EPISODE))
+        turns = (games.Turn(seed, each, each.open_decisions()[0]) for each in episodes)
+        unseen = (turn.episode.index for turn in turns if not asked.holds(game, turn))
+        size = self.arguments.dataset_size or game.default_episodes
+        return islice(places(game, seed, unseen), size)
+
+    def _whole_samples(self, first: int) -> Iterator[tuple[Place, str]]:
+        size, end = self.arguments.dataset_size, first + self.game.default_episodes
         # Fixed spots run out, and dealt episodes never do.
-        indexes = count() if size and not self.game.fixed_spots else range(episodes)
+        indexes = count(first) if size and not self.game.fixed_spots else range(first, end)
         return islice(places(self.game, self.arguments.seed, indexes), size)
 
-    def _recipe(self) -> Recipe:
+    def _recipe(self, **filters: Any) -> Recipe:
         return Recipe(
             self.game.name,
             seed=self.arguments.seed,
             options=self._options,
-            **self.arguments.filters,
+            **self.arguments.filters | filters,
         )
 
-    def _decisions(self, size: int) -> Iterator[tuple[Place, str]]:
-        for row in self._recipe().rows(size):
+    def _decisions(self, recipe: Recipe) -> Iterator[tuple[Place, str]]:
+        default = self.game.default_episodes * self.game.samples_per_episode
+        for row in recipe.rows(self.arguments.dataset_size or default):
             _, episode, decision = row["id"].split("/", 2)
             yield Place(episode=int(episode), decision=decision), row["messages"][-1]["content"]

@@ -5,7 +5,7 @@
 #![no_main]
 
 use showdown_core::holdem::{self, Rules, Spot, batch::Spots, batch::Values, reference};
-use showdown_core::{Card, CpuPath, batch, evaluate, parse_cards};
+use showdown_core::{Card, CpuPath, Stop, batch, evaluate, parse_cards};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match parse_cards(&String::from_utf8_lossy(bytes)) {
@@ -33,12 +33,13 @@ fn check_row(ids: [u8; 7]) {
     let [a, b, board @ ..] = ids;
     let cards: Result<Vec<_>, _> = ids.into_iter().map(Card::from_id).collect();
     let spot = cards.and_then(|cards| Spot::new(&cards[..2], &cards[2..])).ok();
-    assert_eq!(batch::evaluate(&vec![ids], 0, &mut [0]).is_ok(), spot.is_some());
+    let stop = Stop::default();
+    assert_eq!(batch::evaluate(&vec![ids], &mut [0], &stop).is_ok(), spot.is_some());
 
     let (rules, holes, boards, mut chips) =
         (Rules::default(), vec![[a, b]], vec![board], [0i64; 2]);
     let spots = Spots::new(&holes, &boards).unwrap();
-    let result = Values::new(CpuPath::detect(), &rules, spots, 1).fill(0, &mut chips);
+    let result = Values::new(CpuPath::detect(), &rules, spots, 1, &stop).fill(&mut chips, &stop);
     let expected = spot.map(|spot| reference::chip_sums(&rules, &spot).to_vec());
     assert_eq!(result.ok().map(|()| chips.to_vec()), expected);
 }

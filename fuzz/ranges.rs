@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match String::from_utf8_lossy(bytes).parse::<Range>() {
         Ok(range) => {
             assert_eq!(range.to_string().parse().as_ref(), Ok(&range));
+            assert_eq!(Range::from_stored(&range.to_string()).as_ref(), Ok(&range));
             assert!(range.holes().all(|(_, weight)| weight <= 1.0));
             // Solving is slow, so most inputs are spared it.
             if bytes.len().is_multiple_of(8) {

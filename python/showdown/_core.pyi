@@ -253,6 +253,7 @@ class EndgameKey(TypedDict):
     weights: NDArray[np.float64]
     errors: NDArray[np.float64]
 
+def plain_ranges(ranges: Sequence[str], *, stored: bool) -> list[str]: ...
 def solve_endgames(
     games: Sequence[Endgame], target: float, workers: int | None
 ) -> list[EndgameProfile]: ...

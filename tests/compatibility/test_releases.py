@@ -30,6 +30,11 @@ def corrected(release, name):
     return CORRECTED.get((release.name.removeprefix("release-"), name), set())
 
 
+def with_first_range_syntax(arguments):
+    """The changelog's step for a command whose ranges are now refused, or read in another way."""
+    return [each.replace('"first_range"', '"range_syntax": 1, "first_range"') for each in arguments]
+
+
 def cases(kind):
     """Each command of this kind that a release was recorded with."""
     found = [
@@ -73,6 +78,8 @@ def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, s
     log = shutil.copytree(release / name / state, Path("run")) / "decisions.jsonl"
     whole_lines, answered = log.read_bytes().rpartition(b"\n")[0], len(logged("run"))
     server = serve(scripted_model)
+    if name == "endgame-odd-ranges":
+        arguments = with_first_range_syntax(arguments)
 
     summary = showdown_json("run", *with_server(arguments, server), "--out", "run")
 
@@ -125,8 +132,11 @@ def test_the_same_command_finds_the_same_folder(release, name, arguments):
 def test_a_dataset_opens_and_the_same_command_makes_the_same_rows(release, name, arguments, suffix):
     stored = release / f"{name}.{suffix}"
     assert_holds(list(open_dataset(stored)), read_rows(stored.with_suffix(".jsonl")))
+    changed = corrected(release, name)
+    if name == "endgame-odd-ranges":
+        arguments, changed = with_first_range_syntax(arguments), {"options"}
     showdown("dataset", *arguments, "--out", stored.name)
-    assert_holds(read_rows(Path(stored.name)), read_rows(stored), corrected(release, name))
+    assert_holds(read_rows(Path(stored.name)), read_rows(stored), changed)
 
 
 @pytest.mark.parametrize("release", sorted(STORED.glob("release-*")), ids=lambda path: path.name)

@@ -1,6 +1,7 @@
+import asyncio
 import json
 import sys
-import time
+import threading
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from showdown._driver import Driver
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Rollout, places
 from showdown.integrations.gymnasium import GameEnv
-from support.cli import logged, showdown_json
+from support.cli import logged, showdown_json, wait_until
 from support.cli import showdown as command
 from support.models import always_4x, holdem_reply, served, whimsical
 
@@ -102,18 +103,29 @@ def test_work_grows_in_proportion_to_the_hands_of_a_session(play, show_bankroll,
         assert long <= 3.3 * short
 
 
-def test_a_slow_key_makes_no_reply_late(serve, monkeypatch):
+def test_replies_are_taken_in_while_a_key_is_being_worked_out(monkeypatch):
     hand = type(games.make("holdem").episode())
-    compute_key = hand.compute_key
-    monkeypatch.setattr(hand, "compute_key", lambda *given: time.sleep(0.2) or compute_key(*given))
-    server = serve(lambda request: time.sleep(0.05) or always_4x(request.messages))
+    compute_key, asked, answered, grading = hand.compute_key, [], [], threading.Event()
+
+    def key_that_waits_for_every_reply(*given):
+        grading.set()
+        wait_until(lambda: len(answered) == 12)
+        return compute_key(*given)
+
+    async def model(messages):
+        asked.append(messages)
+        first = len(asked) == 1
+        while not (len(asked) == 12 if first else grading.is_set()):
+            await asyncio.sleep(0.001)
+        answered.append(messages)
+        return always_4x(messages)
+
+    monkeypatch.setattr(hand, "compute_key", key_that_waits_for_every_reply)
     ruleset = {"hands_per_session": 12}
     summary = showdown.run(
-        "holdem", "m", base_url=server.url, episodes=1, ruleset=ruleset, deadline=1, concurrency=12
+        "holdem", model, episodes=1, ruleset=ruleset, deadline=600, concurrency=12
     )
-    assert (summary.decisions, summary.fallbacks, summary.retries) == (12, {}, 0)
-    assert len(server.requests) == 12
-    assert summary.latency.max < 1
+    assert (summary.decisions, summary.fallbacks) == (12, {})
 
 
 def test_a_poker_spot_ends_the_same_whether_or_not_its_key_was_read():

@@ -1,9 +1,6 @@
 """The solver against another solver's values, closed forms, and a plain best response."""
 
 import csv
-import subprocess
-import sys
-import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -162,6 +159,17 @@ def test_the_tree():
     assert endgame.solve(**TOY | {"bets": []}).first_value == pytest.approx(50)
 
 
+def test_amounts_that_differ_by_a_floats_error_are_the_same():
+    noisy = 16.4 * 0.7
+    assert noisy != 11.48
+    solution = endgame.solve(**TOY | {"bets": [noisy, 11.48], "raises": [3]})
+    assert solution.turn().actions == ("check", "bet_11.48")
+    assert solution.turn("bet_11.48").actions == ("fold", "call", "raise_34.44", "raise")
+    for stack, bet in [(11.48, noisy), (noisy, 50)]:
+        all_in = endgame.solve(**TOY | {"stack": stack, "bets": [bet]})
+        assert all_in.turn("bet_11.48").actions == ("fold", "call")
+
+
 def test_threads_and_batches_do_not_change_a_bit():
     games = GAMES[3:9] * 7
     one, many = (endgame.solve_batch(games, target=1e-3, threads=n) for n in (1, None))
@@ -203,26 +211,3 @@ def test_bad_games_are_refused(change, cause):
 def test_a_batch_names_its_bad_game():
     with pytest.raises(InputError, match=r"game 1: .*'pots'"):
         endgame.solve_batch([TOY, TOY | {"pots": 1}])
-
-
-def test_ctrl_c_ends_a_long_solve_within_a_second():
-    # The signal comes from a Python thread, which runs only if the solve has released the GIL.
-    code = f"""
-        import signal, threading, time
-        from showdown.endgame import solve
-
-        def interrupt():
-            while time.process_time() < started + 0.1:
-                time.sleep(0.001)
-            signal.raise_signal(signal.SIGINT)
-
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        started = time.process_time()
-        threading.Thread(target=interrupt).start()
-        try:
-            solve(**{GAMES[7]!r} | {{"bets": range(5, 300, 5)}}, target=1e-6)
-        except KeyboardInterrupt:
-            print(time.process_time() - started)
-    """
-    command = [sys.executable, "-c", textwrap.dedent(code)]
-    assert float(subprocess.check_output(command, timeout=60)) < 1

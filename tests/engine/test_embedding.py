@@ -1,6 +1,7 @@
 """Threads, forks, signals and pickling."""
 
 import copy
+import json
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -93,52 +94,58 @@ def test_a_forked_child_makes_parallel_calls_while_its_parent_is_in_one(run_pyth
     assert run_python(code) == "{0}"
 
 
-@pytest.mark.parametrize("portable", ["0", "1"])
-@pytest.mark.parametrize(
-    "work",
-    [
-        "holdem.ev_batch(cards[:, :2], cards[:, 2:5], threads=1)",
-        "holdem.ev_batch(cards[:, :2], cards[:, 2:], threads=1)",
-        "holdem.outcomes_batch(cards[:50_000_000, :2], cards[:50_000_000, 2:5], threads=1)",
-        "holdem.deal_batch(0, len(cards), threads=1)",
-        "holdem.policy_value({}, threads=1)",
-        "holdem.solve({'dealer_cards_face_up': 1}, threads=1)",
-        "holdem.ev_batch(cards[:1000, :2], dead=cards[:1000, 2:], threads=1)",
-    ],
-    ids=["flops", "rivers", "outcomes", "deals", "policy", "solve", "preflop"],
-)
-def test_ctrl_c_ends_long_work_within_a_second(run_python, tmp_path, work, portable):
-    # The signal comes from a Python thread, which runs only if the work has released the GIL.
-    # Time is this process's own, so that a busy machine does not count.
-    code = f"""
-        import signal, threading, time
-        import numpy as np
-        from showdown import holdem
+LONG_WORK = [
+    "holdem.ev_batch(cards[:, :2], cards[:, 2:5], threads=1)",
+    "holdem.ev_batch(cards[:, :2], cards[:, 2:5], dealer=cards[:, 5:6], threads=1)",
+    "holdem.ev_batch(cards[:, :2], cards[:, 2:7], threads=1)",
+    "holdem.ev_batch(cards[:, :2], cards[:, 2:7], dead=cards[:, 7:], threads=1)",
+    "holdem.ev_batch(cards[:10_000, :2], dead=cards[:10_000, 2:7], threads=1)",
+    "holdem.outcomes_batch(cards[:, :2], cards[:, 2:5], threads=1)",
+    "evaluate_batch(cards[:, :7], threads=1)",
+    "holdem.deal_batch(0, len(cards), threads=1)",
+    "holdem.policy_value({}, threads=1)",
+    "holdem.solve({'dealer_cards_face_up': 1}, threads=1)",
+    "endgame.solve(**river, bets=range(5, 300, 5), target=1e-6)",
+    "endgame.solve_batch([river | {'bets': [50, 100]}] * 40, target=1e-6, threads=1)",
+]
 
-        def interrupt():
-            global sent
-            while time.process_time() < started + 0.02:
+
+@pytest.mark.parametrize("portable", ["0", "1"])
+def test_ctrl_c_ends_long_work_soon(run_python, tmp_path, portable):
+    # All is in this process's CPU time, and against the time in which it counts every flop.
+    code = f"""
+        import json, signal, threading, time
+        import numpy as np
+        from showdown import endgame, evaluate_batch, holdem
+
+        def interrupt(due):  # It can run only if the work has released the GIL.
+            while time.process_time() < due:
                 time.sleep(0.001)
-            sent = time.process_time()
             signal.raise_signal(signal.SIGINT)
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        cards = np.broadcast_to(np.arange(7), (100_000_000, 7))
-        holdem.ev_batch(cards[:1, :2], cards[:1, 2:])
+        cards = np.broadcast_to(np.arange(40), (50_000_000, 40))
+        wide = "22+,A2+,K2+,Q2+,J2+,T2+,92+,82+,72+,62+"
+        river = dict(board="Kh8dKdAhQh", first_range=wide, second_range=wide, pot=100, stack=400)
+        holdem.ev_batch(cards[:1, :2], cards[:1, 2:7])
         started = time.process_time()
-        threading.Thread(target=interrupt).start()
-        try:
-            {work}
-            print("finished")
-        except KeyboardInterrupt:
-            print(time.process_time() - min(sent, started + 0.02))
+        holdem.ev_batch(cards[:300_000, :2], cards[:300_000, 2:5], threads=1)
+        all_flops, delays = time.process_time() - started, {{}}
+        for work in {LONG_WORK!r}:
+            due = time.process_time() + all_flops / 20
+            try:
+                threading.Thread(target=interrupt, args=[due]).start()
+                eval("lambda: " + work)()  # an interrupt inside eval would set the exit code
+                raise SystemExit(f"finished: {{work}}")
+            except KeyboardInterrupt:
+                delays[work] = time.process_time() - due
+        print(json.dumps([all_flops, delays]))
     """
     cache = tmp_path / "cache"
-    # The dev build's overflow checks slow each step of the work. The second is the release build's.
-    limit = 3 if os.environ.get("RUST_PROFILE") == "dev" else 1
-    assert (
-        float(run_python(code, SHOWDOWN_PORTABLE=portable, SHOWDOWN_CACHE_DIR=str(cache))) < limit
-    )
+    printed = run_python(code, SHOWDOWN_PORTABLE=portable, SHOWDOWN_CACHE_DIR=str(cache))
+    all_flops, delays = json.loads(printed)
+    # The engine looks for a signal every 20 ms by the clock, on a fast machine as on a slow one.
+    assert {work: delay for work, delay in delays.items() if delay > 0.05 + all_flops / 3} == {}
     assert not cache.exists()
 
 

@@ -77,7 +77,10 @@ def read_header(folder: Path) -> Header:
 
 
 def _state_former_defaults(config: dict[str, Any], *, offline: bool) -> None:
-    """Say what the first releases sent where a setting was left out, since that has changed."""
+    """Say what the first releases did where a setting was left out, since that has changed."""
+    match config:
+        case {"game": "endgame", "options": {"board": str()}} if "spots_digest" not in config:
+            config["options"]["range_syntax"] = 1
     if not offline:
         config.setdefault("api", "chat")
     if config.get("api") == "messages" and not config.get("max_completion_tokens"):

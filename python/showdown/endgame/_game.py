@@ -110,7 +110,7 @@ class Endgame(games.Game[EndgameOptions]):
         history, river = observation["history"], _river.River.seen_in(observation)
         told = _prompt.betting(river, history, len(history) % 2) or "first to act"
         cards = in_words(observation["hole_cards"], river.board)
-        return f"{cards}, pot {_prompt.number(river.pot)}, {told}"
+        return f"{cards}, pot {_river.number(river.pot)}, {told}"
 
     def label(self, observation: Mapping[str, Any]) -> str:
         equity = _river.equity_of(observation)

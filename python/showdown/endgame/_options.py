@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from showdown import _core
 from showdown._cards import card_names
 from showdown._errors import InputError
-from showdown.endgame._river import River
+from showdown.endgame._river import River, number
 from showdown.games import Options
 
-_STATED = ("board", "first_range", "second_range", "pot", "stack", "bets")
+_RANGES = ("first_range", "second_range")
+_STATED = ("board", *_RANGES, "pot", "stack", "bets")
 
 
 class EndgameOptions(Options):
@@ -24,6 +26,14 @@ class EndgameOptions(Options):
     bets: tuple[float, ...] | None = None
     raises: tuple[float, ...] = ()
     target: float | None = None
+    range_syntax: Literal[1, 2] = Field(default=2, exclude_if=lambda syntax: syntax == 2)
+    """1 in a stored run whose ranges would now be refused, or read in another way."""
+
+    @field_validator("range_syntax")
+    @classmethod
+    def _only_where_it_matters(cls, syntax: int, info: ValidationInfo) -> int:
+        ranges: list[Any] = [info.data.get(name) for name in _RANGES]
+        return 2 if None in ranges or _core.plain_ranges(ranges, stored=True) == ranges else syntax
 
     @model_validator(mode="after")
     def _all_or_none(self) -> Self:
@@ -34,7 +44,11 @@ class EndgameOptions(Options):
 
     def stated(self) -> dict[str, Any] | None:
         """The user's endgame, as arguments of `solve`."""
-        return None if self.board is None else {name: getattr(self, name) for name in _STATED}
+        if self.board is None:
+            return None
+        stated = {name: getattr(self, name) for name in _STATED}
+        ranges = _core.plain_ranges([stated[n] for n in _RANGES], stored=self.range_syntax == 1)
+        return stated | dict(zip(_RANGES, ranges, strict=True))
 
     def river(self) -> River | None:
         """The user's endgame, if it is one that a model can be asked about."""
@@ -42,7 +56,10 @@ class EndgameOptions(Options):
             raise InputError("raises and target are options of `showdown solve endgame` alone")
         if (stated := self.stated()) is None:
             return None
-        bets = tuple(sorted({min(bet, stated["stack"]) for bet in stated["bets"]}))
+        if self.range_syntax == 1:  # the rest of the run is asked in the words that it began with
+            stated |= self.model_dump(include=set(_RANGES))
+        sizes = (min(bet, stated["stack"]) for bet in stated["bets"])
+        bets = tuple(sorted({number(size): size for size in sizes}.values()))
         if len(bets) not in (1, 2):
             raise InputError(f"a model is asked about one or two bet sizes, not {len(bets)}")
         return River.seen_in(stated | {"board": card_names(stated["board"]), "bets": bets})

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from showdown.endgame._river import ACTIONS, River, stage_of
+from showdown.endgame._river import ACTIONS, River, number, stage_of
 from showdown.games import Decision, ReplyFormat, TextField
 
 VERSION = "endgame-1"
@@ -128,9 +128,5 @@ def betting(
     return ", ".join(told[start:])
 
 
-def number(chips: float) -> str:
-    return f"{chips:.12g}"
-
-
 def _chips(chips: float, river: River) -> str:
-    return number(chips) + (", all-in" if chips == river.stack else "")
+    return number(chips) + (", all-in" if number(chips) == number(river.stack) else "")

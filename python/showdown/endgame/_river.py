@@ -23,6 +23,7 @@ class River:
     board: tuple[str, ...]
     first_range: str
     second_range: str
+    """Both are stored text, as in logs and rows. `solve` reads `ranges` to the same hands."""
     pot: float
     stack: float
     bets: tuple[float, ...]
@@ -44,9 +45,12 @@ class River:
             "bets": list(self.bets),
         }
 
+    @property
+    def ranges(self) -> list[str]:
+        return _core.plain_ranges((self.first_range, self.second_range), stored=True)
+
     def checked(self) -> _core.Endgame:
-        ranges = self.first_range, self.second_range
-        return _core.Endgame(self.board, ranges, self.pot, self.stack, self.bets, ())
+        return _core.Endgame(self.board, self.ranges, self.pot, self.stack, self.bets, ())
 
     @property
     def sizes(self) -> dict[str, float]:
@@ -56,8 +60,8 @@ class River:
 
     def named(self, actions: Sequence[str]) -> tuple[str, ...]:
         """The solver's actions, such as `bet_75`, under the names that a reply gives them."""
-        names = {chips: name for name, chips in self.sizes.items()}
-        return tuple(names[float(a[4:])] if a.startswith("bet_") else a for a in actions)
+        names = {number(chips): name for name, chips in self.sizes.items()}
+        return tuple(names[number(float(a[4:]))] if a.startswith("bet_") else a for a in actions)
 
     def paid_after(self, history: Sequence[str]) -> list[float]:
         """What each player has put in on the river."""
@@ -69,6 +73,11 @@ class River:
 
     def percent(self, chips: float) -> float:
         return 100 * chips / self.pot
+
+
+def number(chips: float) -> str:
+    """To 12 digits, as in the solver: amounts that agree so far are the same."""
+    return f"{chips:.12g}"
 
 
 def deal(seed: int, index: int) -> tuple[River, list[str]]:
@@ -101,5 +110,4 @@ def equity_of(observation: Mapping[str, Any]) -> float:
 
 @lru_cache(maxsize=64)
 def _without_betting(river: River) -> tuple[Turn, ...]:
-    ranges = river.first_range, river.second_range
-    return solve(river.board, *ranges, pot=1, stack=1, bets=()).turns
+    return solve(river.board, *river.ranges, pot=1, stack=1, bets=()).turns

@@ -1,12 +1,11 @@
 //! Cards from Python values, the evaluator and the shuffle.
 
-use std::convert::Infallible;
+use std::ops::Range;
 
 use numpy::PyArray2;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyBytes, PyList, PyString};
-use rayon::prelude::*;
 use showdown_core::holdem::DEAL_CARDS;
 use showdown_core::{Card, Category, Error, Strength, batch, deal};
 
@@ -122,7 +121,7 @@ fn evaluate_batch<'py>(
     batch::check_hand_size(cards).map_err(input_error)?;
     new_array(py, [cards.rows(), 1], |out| {
         workers
-            .fill(py, out, 1, 1 << 22, |first_row, out| batch::evaluate(cards, first_row, out))?
+            .run(py, |stop| batch::evaluate(cards, out, stop))?
             .map_err(|row| row_error(row, &[cards]))
     })
 }
@@ -136,14 +135,15 @@ fn deal_batch(
     hands: usize,
     workers: Workers,
 ) -> PyResult<Bound<'_, PyArray2<u8>>> {
+    let fill = |rows: Range<usize>, out: &mut [u8], _: &mut ()| {
+        for (row, ids) in rows.zip(out.as_chunks_mut::<DEAL_CARDS>().0) {
+            *ids = deal(seed, start.wrapping_add(row as u64)).map(Card::id);
+        }
+        Ok(())
+    };
     new_array(py, [hands, DEAL_CARDS], |out| {
-        let Ok(()) = workers.fill(py, out, DEAL_CARDS, 1 << 17, |first_row, out| {
-            let rows = out.as_chunks_mut::<DEAL_CARDS>().0.par_iter_mut().with_min_len(256);
-            rows.enumerate().for_each(|(row, ids)| {
-                *ids = deal(seed, start.wrapping_add((first_row + row) as u64)).map(Card::id);
-            });
-            Ok::<(), Infallible>(())
-        })?;
+        let dealt = workers.run(py, |stop| batch::fill_chunks(out, DEAL_CARDS, 256, stop, fill))?;
+        dealt.expect("no row is read, so none is bad");
         Ok(())
     })
 }

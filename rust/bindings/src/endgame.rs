@@ -9,15 +9,11 @@ use rayon::prelude::*;
 use showdown_core::endgame::{
     self, Key, Profile, Prospect, Range, Solution, Solver, Stakes, Start, Story, Strategy,
 };
-use showdown_core::{Card, CpuPath, Hand};
+use showdown_core::{Card, Hand};
 
 use crate::cards::Cards;
 use crate::errors::input_error;
 use crate::workers::Workers;
-
-/// Each step of a batch gives this many solves a thread about 5 ms each, and then looks for Ctrl-C.
-const SOLVES_PER_THREAD: usize = 16;
-const WORK_PER_STEP: usize = 5_000_000;
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -36,13 +32,35 @@ impl Endgame {
         bets: Vec<f64>,
         raises: Vec<f64>,
     ) -> PyResult<Self> {
-        let parse = |text: &str, whose: &str| {
-            text.parse::<Range>().map_err(|error| input_error(format!("{whose} range: {error}")))
-        };
-        let ranges = [&parse(&ranges[0], "first")?, &parse(&ranges[1], "second")?];
+        let ranges = read_ranges(&ranges, str::parse)?;
         let stakes = Stakes { pot, stack, bets, raises };
-        endgame::Endgame::new(&board.0, ranges, stakes).map(Self).map_err(input_error)
+        endgame::Endgame::new(&board.0, ranges.each_ref(), stakes).map(Self).map_err(input_error)
     }
+}
+
+fn read_ranges(
+    [first, second]: &[String; 2],
+    read: fn(&str) -> Result<Range, endgame::Error>,
+) -> PyResult<[Range; 2]> {
+    let read =
+        |text, whose| read(text).map_err(|error| input_error(format!("{whose} range: {error}")));
+    Ok([read(first, "first")?, read(second, "second")?])
+}
+
+/// Two ranges, as text that means the same whether it is read as a user's or as stored text.
+/// `stored` says which these are. Text that already does is kept, unless it has a group in
+/// brackets, which the prompt does not explain.
+#[pyfunction]
+#[pyo3(signature = (ranges, *, stored))]
+fn plain_ranges(mut ranges: [String; 2], stored: bool) -> PyResult<[String; 2]> {
+    let meant = read_ranges(&ranges, if stored { Range::from_stored } else { str::parse })?;
+    for (text, meant) in ranges.iter_mut().zip(meant) {
+        let other_reading = if stored { text.parse() } else { Range::from_stored(text) };
+        if other_reading.as_ref() != Ok(&meant) || text.contains('[') {
+            *text = meant.to_string();
+        }
+    }
+    Ok(ranges)
 }
 
 /// A game with a strategy for each player.
@@ -173,25 +191,13 @@ fn solve_endgames(
     target: f64,
     workers: Workers,
 ) -> PyResult<Vec<EndgameProfile>> {
-    let mut waiting = games.iter().enumerate();
-    let (mut running, mut solved) = (Vec::new(), Vec::new());
-    while solved.len() < games.len() {
-        let room = SOLVES_PER_THREAD * workers.threads() - running.len();
-        for (place, game) in waiting.by_ref().take(room) {
-            let solver = Solver::new(game.get().0.clone(), target, Start::Even);
-            running.push((place, solver.map_err(input_error)?));
-        }
-        // A few solves get longer steps, so as not to wait for the GIL more often.
-        let work = WORK_PER_STEP * SOLVES_PER_THREAD / running.len().div_ceil(workers.threads());
-        workers.step(py, || {
-            let solvers = running.par_iter_mut().with_max_len(1);
-            solvers.for_each(|(_, solver)| solver.advance(CpuPath::detect(), work));
-        })?;
-        let done = running.extract_if(.., |(_, solver)| solver.is_done());
-        solved.extend(done.map(|(place, solver)| (place, solver.finish())));
-    }
-    solved.sort_by_key(|(place, _)| *place);
-    Ok(solved.into_iter().map(|(_, solution)| solution.into()).collect())
+    let games: Vec<_> = games.iter().map(|game| &game.get().0).collect();
+    let solved: Result<Vec<_>, _> = workers.run(py, |stop| {
+        let games = games.into_par_iter().with_max_len(1).filter(|_| !stop.is_requested());
+        let solvers = games.map(|game| Solver::new(game.clone(), target, Start::Even));
+        solvers.map(|solver| solver.map(|solver| solver.finish_unless(stop))).collect()
+    })?;
+    Ok(solved.map_err(input_error)?.into_iter().flatten().map(EndgameProfile::from).collect())
 }
 
 /// A hand up to the river. Python gets a dict.
@@ -228,7 +234,6 @@ struct Questions<'py> {
     errors: Column<'py>,
 }
 
-/// It is one step, so give it a few dozen games at most.
 #[pyfunction]
 fn key_endgames<'py>(
     py: Python<'py>,
@@ -236,8 +241,9 @@ fn key_endgames<'py>(
     workers: Workers,
 ) -> PyResult<Vec<Questions<'py>>> {
     let games: Vec<_> = games.iter().map(|game| &game.get().0).collect();
-    let keys: Vec<_> =
-        workers.step(py, || games.into_par_iter().with_max_len(1).map(Key::new).collect())?;
+    let keys: Vec<_> = workers.run(py, |stop| {
+        games.into_par_iter().with_max_len(1).map(|game| Key::new(game, stop)).collect()
+    })?;
     let arrays = |Key { solution, questions, dropped }| Questions {
         profile: EndgameProfile::from(solution),
         dropped,
@@ -246,12 +252,13 @@ fn key_endgames<'py>(
         weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
         errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),
     };
-    Ok(keys.into_iter().map(arrays).collect())
+    Ok(keys.into_iter().flatten().map(arrays).collect())
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Endgame>()?;
     module.add_class::<EndgameProfile>()?;
+    module.add_function(wrap_pyfunction!(plain_ranges, module)?)?;
     module.add_function(wrap_pyfunction!(solve_endgames, module)?)?;
     module.add_function(wrap_pyfunction!(deal_endgame, module)?)?;
     module.add_function(wrap_pyfunction!(key_endgames, module)?)

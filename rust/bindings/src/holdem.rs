@@ -10,7 +10,7 @@ use showdown_core::holdem::batch::{Spots, Value, Values};
 use showdown_core::holdem::{
     self, AllFlops, Game, Opening, Outcomes, Shape, Solver, Spot, StartingHand,
 };
-use showdown_core::{Card, CpuPath, Error, parse_cards};
+use showdown_core::{Card, CpuPath, Error, Stop, parse_cards};
 
 use crate::arrays::{CardArray, CardView, new_array, row_error};
 use crate::cards::Cards;
@@ -32,8 +32,8 @@ impl Rules {
 
     /// The same stakes with every flop counted, for batches to look up.
     fn with_all_flops(&self, py: Python<'_>, workers: Workers) -> PyResult<Self> {
-        let flops = workers.step(py, || AllFlops::new(CpuPath::detect(), &self.0))?;
-        Ok(Self(self.0.clone(), Some(flops.into())))
+        let flops = workers.run(py, |stop| AllFlops::new(CpuPath::detect(), &self.0, stop))?;
+        Ok(Self(self.0.clone(), flops.map(Arc::new)))
     }
 }
 
@@ -157,17 +157,14 @@ impl Batch<'_> {
         query(Checked { spots, views, workers: &self.workers })
     }
 
-    /// `cheap` says that `write` does no counting, so that a step can be long on any street.
     fn map<'py, T: Element>(
         &self,
         py: Python<'py>,
         columns: usize,
-        cheap: bool,
         write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         self.checked(|batch| {
-            let step = if cheap { 1 << 19 } else { batch.spots.rows_per_step() };
-            batch.fill(py, columns, step, |row, out| batch.spots.map(row, out, columns, &write))
+            batch.fill(py, columns, |out, stop| batch.spots.map(out, columns, stop, &write))
         })
     }
 
@@ -178,12 +175,14 @@ impl Batch<'_> {
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         self.checked(|batch| {
             let (spots, rows) = (batch.spots, batch.views[0].rows());
-            let values = self.workers.step(py, || match all_flops {
-                Some(flops) => Values::looking_up(CpuPath::detect(), rules, spots, flops.clone()),
-                None => Values::new(CpuPath::detect(), rules, spots, rows),
-            })?;
-            let columns = rules.actions(spots.shape().street());
-            batch.fill(py, columns, values.rows_per_step(), |row, out| values.fill(row, out))
+            batch.fill(py, rules.actions(spots.shape().street()), |out, stop| {
+                let path = CpuPath::detect();
+                let values = match all_flops {
+                    Some(flops) => Values::looking_up(path, rules, spots, flops.clone()),
+                    None => Values::new(path, rules, spots, rows, stop),
+                };
+                values.fill(out, stop)
+            })
         })
     }
 }
@@ -193,11 +192,10 @@ impl Checked<'_> {
         &self,
         py: Python<'py>,
         columns: usize,
-        rows_per_step: usize,
-        work: impl Fn(usize, &mut [T]) -> Result<(), BadRow> + Sync,
+        work: impl FnOnce(&mut [T], &Stop) -> Result<(), BadRow> + Send,
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         new_array(py, [self.views[0].rows(), columns], |out| {
-            let result = self.workers.fill(py, out, columns, rows_per_step, work)?;
+            let result = self.workers.run(py, |stop| work(out, stop))?;
             result.map_err(|row| row_error(row, &self.views))
         })
     }
@@ -224,13 +222,13 @@ fn ev_batch<'py>(
 #[pyfunction]
 fn outcomes_batch<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
     let path = CpuPath::detect();
-    batch.map(py, 4, false, |spot, out| out.copy_from_slice(&columns(holdem::outcomes(path, spot))))
+    batch.map(py, 4, |spot, out| out.copy_from_slice(&columns(holdem::outcomes(path, spot))))
 }
 
 /// Each spot's row in a solution, or -1.
 #[pyfunction]
 fn opening_batch<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
-    batch.map(py, 1, true, |spot, out| out[0] = spot.opening().map_or(-1, |row| row as i16))
+    batch.map(py, 1, |spot, out| out[0] = spot.opening().map_or(-1, |row| row as i16))
 }
 
 #[pyfunction]
@@ -238,7 +236,7 @@ fn simple_raises_batch<'py>(
     py: Python<'py>,
     batch: Batch<'py>,
 ) -> PyResult<Bound<'py, PyArray2<bool>>> {
-    batch.map(py, 1, true, |spot, out| out[0] = holdem::simple_raises(spot) == Some(true))
+    batch.map(py, 1, |spot, out| out[0] = holdem::simple_raises(spot) == Some(true))
 }
 
 fn game(face_up: bool) -> Game {
@@ -263,16 +261,16 @@ fn solve(
     face_up: bool,
 ) -> PyResult<Vec<Vec<i64>>> {
     let mut solver =
-        workers.step(py, || Solver::new(CpuPath::detect(), &rules.0, game(face_up)))?;
+        workers.run(py, |_| Solver::new(CpuPath::detect(), &rules.0, game(face_up)))?;
     loop {
         let (done, total) = solver.progress();
         if let Some(progress) = progress {
             progress.call1((done, total))?;
         }
         if done == total {
-            return Ok(workers.step(py, || solver.finish())?.iter().map(|s| s.to_vec()).collect());
+            return Ok(workers.run(py, |_| solver.finish())?.iter().map(|s| s.to_vec()).collect());
         }
-        workers.step(py, || solver.advance())?;
+        workers.run(py, |stop| solver.advance(stop))?;
     }
 }
 

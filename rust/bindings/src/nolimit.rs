@@ -100,7 +100,7 @@ impl NoLimitTable {
     ) -> PyResult<([f64; 3], f64)> {
         let (betting, _) = self.replay(actions)?;
         let work = || nolimit::answer_key(&betting, &self.opponents, &hole.0, &board.0);
-        let key = workers.step(py, work)?.map_err(input_error)?;
+        let key = workers.run(py, |_| work())?.map_err(input_error)?;
         Ok((key.chips, key.standard_error))
     }
 
@@ -116,7 +116,7 @@ impl NoLimitTable {
         let streets = decode(streets, &Street::ALL, "street")?;
         let work =
             || nolimit::rough_keys(self.stakes, &self.opponents, &streets, seed, rows[0]..rows[1]);
-        let keys = workers.step(py, work)?.map_err(input_error)?;
+        let keys = workers.run(py, |_| work())?.map_err(input_error)?;
         Ok(keys
             .iter()
             .map(|(street, key)| (*street as usize, key.chips, key.standard_error))

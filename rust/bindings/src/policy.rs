@@ -47,7 +47,7 @@ impl RiverSpots {
         count: usize,
         workers: Workers,
     ) -> PyResult<SpotArrays<'py>> {
-        Ok(arrays(py, workers.step(py, || self.0.on_boards(first, count))?))
+        Ok(arrays(py, workers.run(py, |_| self.0.on_boards(first, count))?))
     }
 }
 

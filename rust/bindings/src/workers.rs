@@ -1,13 +1,18 @@
-//! Runs the core's parallel work without the GIL, in steps short enough to answer Ctrl-C.
+//! Runs the core's parallel work without the GIL, and stops it on Ctrl-C.
 
 use std::num::NonZero;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use showdown_core::Stop;
 
 use crate::errors::{describe, input_error};
+
+const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 
 /// The pools of one process, by their number of threads.
 struct Pools {
@@ -58,34 +63,41 @@ impl Workers {
         Ok(Self(pool))
     }
 
-    pub fn threads(&self) -> usize {
-        self.0.current_num_threads()
-    }
-
-    /// Runs one step on the pool, then raises if a signal came. Keep a step well under a second.
-    pub fn step<T: Send>(&self, py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
-        showdown_core::build_tables();
-        let result = py.detach(|| self.0.install(work));
-        py.check_signals()?;
-        Ok(result)
-    }
-
-    /// Fills `out`, of `columns` values a row, in steps of `rows_per_thread` rows for each thread.
-    /// `work` gets the first row of a step and its part of `out`. Its first error ends the work.
-    pub fn fill<T: Send, E: Send>(
+    /// Runs `work` on the pool, while this thread looks for signals. If a signal's handler raises,
+    /// the work is asked to stop, and its result is dropped.
+    pub fn run<T: Send>(
         &self,
         py: Python<'_>,
-        out: &mut [T],
-        columns: usize,
-        rows_per_thread: usize,
-        work: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
-    ) -> PyResult<Result<(), E>> {
-        let rows = rows_per_thread * self.threads();
-        for (index, part) in out.chunks_mut(rows * columns).enumerate() {
-            if let Err(error) = self.step(py, || work(index * rows, part))? {
-                return Ok(Err(error));
-            }
+        work: impl FnOnce(&Stop) -> T + Send,
+    ) -> PyResult<T> {
+        showdown_core::build_tables();
+        let (stop, mut result) = (Stop::default(), None);
+        let work = || result = Some(work(&stop));
+        self.0.in_place_scope(|scope| {
+            // Nothing is sent. The channel closes when the work returns or panics.
+            let (running, ended) = mpsc::channel::<()>();
+            scope.spawn(|_| {
+                let _running = running;
+                work();
+            });
+            wait(py, ended, &stop)
+        })?;
+        Ok(result.expect("the scope passes a panic on"))
+    }
+}
+
+/// Waits without the GIL until the channel closes, even after a signal.
+fn wait(py: Python<'_>, mut ended: Receiver<()>, stop: &Stop) -> PyResult<()> {
+    loop {
+        let waiting = &mut ended; // a shared reference could not enter `detach`
+        let waited = py.detach(move || waiting.recv_timeout(BETWEEN_SIGNAL_CHECKS));
+        if let Err(error) = py.check_signals() {
+            stop.request();
+            let _closed = py.detach(move || ended.recv());
+            return Err(error);
         }
-        Ok(Ok(()))
+        if waited != Err(RecvTimeoutError::Timeout) {
+            return Ok(());
+        }
     }
 }

@@ -25,6 +25,7 @@ mod holding;
 pub mod nolimit;
 mod perfect_hash;
 mod shuffle;
+mod stop;
 mod strength;
 mod text;
 
@@ -35,6 +36,7 @@ pub use evaluator::{Evaluator, evaluate};
 pub use hand::Hand;
 pub use holding::holding;
 pub use shuffle::{Generator, deal};
+pub use stop::Stop;
 pub use strength::{Category, Strength};
 pub use text::{parse_cards, read_cards};
 

@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use crate::cpu::{CpuPath, Job};
-use crate::{Error, Evaluator, Hand};
+use crate::{Error, Evaluator, Hand, Stop};
 
 /// A table of card ids in any storage. It is read a few rows at a time, so it is never copied whole.
 pub trait CardRows: Sync {
@@ -46,25 +46,28 @@ impl CardRows for () {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BadRow(pub usize);
 
-/// Calls `fill` in parallel on chunks of `out`, which has `columns` values for each row from
-/// `first_row` on. `fill` names a bad row by its place in the chunk, and may keep buffers between chunks.
-pub(crate) fn fill_chunks<T: Send, Buffers: Default>(
+/// Calls `fill` in parallel on chunks of `out`, which has `columns` values for each row. `fill`
+/// names a bad row by its place in the chunk, and may keep buffers between chunks.
+pub fn fill_chunks<T: Send, Buffers: Default>(
     out: &mut [T],
     columns: usize,
-    first_row: usize,
     chunk_rows: usize,
+    stop: &Stop,
     fill: impl Fn(Range<usize>, &mut [T], &mut Buffers) -> Result<(), BadRow> + Sync,
 ) -> Result<(), BadRow> {
+    // The first chunk that ends the work gives its result, and later chunks are skipped.
     out.par_chunks_mut(chunk_rows * columns)
         .enumerate()
         .map_init(Default::default, |buffers, (index, chunk)| {
-            let start = first_row + index * chunk_rows;
+            if stop.is_requested() {
+                return Some(Ok(()));
+            }
+            let start = index * chunk_rows;
             let result = fill(start..start + chunk.len() / columns, chunk, buffers);
-            result.err().map(|BadRow(row)| BadRow(start + row))
+            result.err().map(|BadRow(row)| Err(BadRow(start + row)))
         })
-        .flatten_iter()
-        .min()
-        .map_or(Ok(()), Err)
+        .find_map_first(|ending| ending)
+        .unwrap_or(Ok(()))
 }
 
 /// Refuses rows that are too short or too long to evaluate.
@@ -72,9 +75,9 @@ pub fn check_hand_size(cards: &dyn CardRows) -> Result<(), Error> {
     if (5..=7).contains(&cards.width()) { Ok(()) } else { Err(Error::HandSize(cards.width())) }
 }
 
-/// Writes the strength of each row of five to seven cards, from `first_row` on, until `out` is full.
-pub fn evaluate(cards: &dyn CardRows, first_row: usize, out: &mut [i16]) -> Result<(), BadRow> {
-    fill_chunks(out, 1, first_row, 4096, |rows, out, buffer| {
+/// Writes the strength of each row of five to seven cards, until `out` is full.
+pub fn evaluate(cards: &dyn CardRows, out: &mut [i16], stop: &Stop) -> Result<(), BadRow> {
+    fill_chunks(out, 1, 4096, stop, |rows, out, buffer| {
         let (path, ids) = (CpuPath::detect(), cards.read(rows, buffer));
         match cards.width() {
             5 => path.run(Evaluate::<5>(ids, out)),

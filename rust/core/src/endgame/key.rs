@@ -4,6 +4,7 @@
 //! So each endgame is solved from two different starts, and the second checks the first.
 
 use super::{Action, Endgame, Prospect, Solution, Solver, Start, Turn};
+use crate::Stop;
 
 /// The exploitability of the solve that gives the values, as a share of the pot.
 const KEY_TARGET: f64 = 2e-5;
@@ -45,11 +46,12 @@ pub struct Key {
 }
 
 impl Key {
-    /// Solves the endgame twice.
-    pub fn new(game: &Endgame) -> Self {
-        let solutions = [(KEY_TARGET, Start::Even), (CHECK_TARGET, Start::Aggressive)].map(
-            |(target, start)| Solver::new(game.clone(), target, start).expect("valid").finish(),
-        );
+    /// Solves the endgame twice. `None` if it was stopped.
+    pub fn new(game: &Endgame, stop: &Stop) -> Option<Self> {
+        let solve = |target, start| {
+            Solver::new(game.clone(), target, start).expect("a valid target").finish_unless(stop)
+        };
+        let solutions = [solve(KEY_TARGET, Start::Even)?, solve(CHECK_TARGET, Start::Aggressive)?];
         let profiles = solutions.each_ref().map(|solution| &solution.profile);
         let prospects = profiles.map(|profile| profile.prospects(game));
         let (mut questions, mut kept, mut dropped) = (Vec::new(), 0.0, 0.0);
@@ -75,7 +77,7 @@ impl Key {
             }
         }
         let [solution, _] = solutions;
-        Self { solution, questions, dropped: dropped / (kept + dropped) }
+        Some(Self { solution, questions, dropped: dropped / (kept + dropped) })
     }
 }
 

@@ -50,9 +50,11 @@ pub(super) enum Suits {
     Any,
     Suited,
     Offsuit,
+    /// The suit of the higher card, and of the lower.
+    Exactly(usize, usize),
 }
 
-/// Holes named without their suits: `TT`, `AK`, `AKs` or `AKo`.
+/// Holes of two ranks: `TT`, `AK`, `AKs`, `AKo` or `AhKh`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Class {
     pub high: usize,
@@ -66,6 +68,7 @@ impl Class {
             Suits::Any => self.high != self.low || a > b,
             Suits::Suited => a == b,
             Suits::Offsuit => a != b,
+            Suits::Exactly(high, low) => (a, b) == (high, low),
         };
         (0..16)
             .rev()
@@ -81,6 +84,9 @@ impl fmt::Display for Class {
             Suits::Any => "",
             Suits::Suited => "s",
             Suits::Offsuit => "o",
+            Suits::Exactly(high, low) => {
+                return Hole([Card::new(self.high, high), Card::new(self.low, low)]).fmt(f);
+            }
         };
         write!(f, "{}{}{suffix}", rank_name(self.high), rank_name(self.low))
     }

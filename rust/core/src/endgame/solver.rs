@@ -8,14 +8,16 @@ use fearless_simd::prelude::*;
 use super::lanes::{Lanes, Table};
 use super::payoffs::Payoffs;
 use super::{Endgame, Error, MAX_ITERATIONS, MIN_TARGET, Profile, Strategy};
-use crate::CpuPath;
 use crate::cpu::Job;
+use crate::{CpuPath, Stop};
 
 /// A hand with no regrets takes its actions equally often, with no division by zero.
 const LEAST_SHARE: f32 = 1e-15;
 /// How much of its last gain an action is expected to repeat. A little damps the cycles of small
 /// games. The whole of it, as in predictive CFR+, doubles the iterations that real ranges need.
 const OPTIMISM: f32 = 0.1;
+/// A few milliseconds of [`Solver::advance`].
+const WORK_BETWEEN_STOPS: usize = 2_000_000;
 
 /// The strategy of the first iteration. Different starts can lead to different equilibria.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +86,14 @@ impl Solver {
         let hands = self.game.holdings(0).len() + self.game.holdings(1).len();
         let iterations = work.div_ceil((hands + 32) * self.game.tree.endings.len());
         cpu.run(Iterate { solver: self, iterations });
+    }
+
+    /// Runs to the end, unless it is stopped.
+    pub fn finish_unless(mut self, stop: &Stop) -> Option<Solution> {
+        while !self.is_done() && !stop.is_requested() {
+            self.advance(CpuPath::detect(), WORK_BETWEEN_STOPS);
+        }
+        self.is_done().then(|| self.finish())
     }
 
     /// Runs to the end.

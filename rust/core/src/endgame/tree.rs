@@ -117,7 +117,7 @@ impl Tree {
                 Action::Check | Action::Fold => paid[player],
                 Action::Call => faced,
                 Action::Bet(chips) | Action::Raise(chips) => chips,
-                Action::RaiseAllIn => stakes.stack,
+                Action::RaiseAllIn => rounded(stakes.stack),
             };
             let at_risk = stakes.pot / 2.0 + paid[player];
             match (action, player) {
@@ -158,16 +158,21 @@ impl Stakes {
     }
 
     fn actions_facing(&self, bet: f64) -> Vec<Action> {
+        let stack = rounded(self.stack);
         if bet == 0.0 {
-            let bets = ascending(self.bets.iter().map(|bet| bet.min(self.stack)));
+            let bets = ascending(self.bets.iter().map(|&bet| rounded(bet).min(stack)));
             return [Action::Check].into_iter().chain(bets.map(Action::Bet)).collect();
         }
-        // Rounded, so that 2.2 times 50 is named raise_110.
-        let sizes = self.raises.iter().map(|multiple| (multiple * bet * 1e6).round() / 1e6);
-        let raises = ascending(sizes.filter(|&chips| chips < self.stack)).map(Action::Raise);
-        let all_in = (bet < self.stack).then_some(Action::RaiseAllIn);
+        let sizes = self.raises.iter().map(|multiple| rounded(multiple * bet));
+        let raises = ascending(sizes.filter(|&chips| chips < stack)).map(Action::Raise);
+        let all_in = (bet < stack).then_some(Action::RaiseAllIn);
         [Action::Fold, Action::Call].into_iter().chain(raises).chain(all_in).collect()
     }
+}
+
+/// To 12 digits, so that 16.4 times 0.7 is the same amount as 11.48, and has that name.
+fn rounded(chips: f64) -> f64 {
+    format!("{chips:.11e}").parse().expect("a number")
 }
 
 fn ascending(sizes: impl Iterator<Item = f64>) -> impl Iterator<Item = f64> {

@@ -11,9 +11,9 @@ use super::settlement::FOLD;
 use super::solver::AllFlops;
 use super::tables::Tables;
 use super::{Rules, Shape, Spot, Street, query, river};
-use crate::Error;
 use crate::batch::{BadRow, CardRows, fill_chunks};
 use crate::cpu::{CpuPath, Job};
+use crate::{Error, Stop};
 
 const CHUNK_ROWS: usize = 4096;
 /// The more flops are sorted together, the more of them share a table while it is in the cache.
@@ -23,7 +23,7 @@ const FLOPS_WORTH_SOLVING: usize = 300_000;
 const PLAIN_FLOP: Shape = Shape { street: Street::Flop, shown: 0, dead: 0 };
 
 /// Rows of hole cards, boards, the dealer's cards and dead cards. Each query fills `out` with the
-/// rows from `first_row` on.
+/// values of the first rows.
 #[derive(Clone, Copy)]
 pub struct Spots<'a> {
     columns: [&'a dyn CardRows; 4],
@@ -65,21 +65,12 @@ impl<'a> Spots<'a> {
         self.shape
     }
 
-    /// How many rows keep one thread busy for a small part of a second.
-    pub fn rows_per_step(&self) -> usize {
-        match self.shape.street {
-            Street::Preflop => 4,
-            Street::Flop => (1 << 17) / (1 + self.shape.dead() / 4),
-            Street::River => 1 << 22,
-        }
-    }
-
     /// Calls `write` with each spot and its `columns` values of `out`.
     pub fn map<T: Send>(
         &self,
-        first_row: usize,
         out: &mut [T],
         columns: usize,
+        stop: &Stop,
         write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> Result<(), BadRow> {
         let Shape { street, shown, dead } = self.shape;
@@ -91,11 +82,11 @@ impl<'a> Spots<'a> {
             Street::Flop => share.clamp(32, FLOP_CHUNK_ROWS),
             Street::River => CHUNK_ROWS,
         };
-        self.fill(first_row, out, columns, chunk_rows, |chunk, out| {
+        self.fill(out, columns, chunk_rows, stop, |chunk, out| {
             let spot = |row| chunk.spot(row, street.board_size(), shown.into(), dead.into());
             let rows = 0..out.len() / columns;
             let mut tables = Vec::with_capacity(rows.len());
-            for row in rows {
+            for row in rows.take_while(|_| !stop.is_requested()) {
                 let spot = spot(row).ok_or(BadRow(row))?;
                 match street {
                     Street::Flop => tables.push(flop_index(spot.board) as u16),
@@ -103,7 +94,7 @@ impl<'a> Spots<'a> {
                 }
             }
             // Flops of the same ranks read the same table, so together they find it in the cache.
-            for row in sorted_rows(&tables) {
+            for row in sorted_rows(&tables).take_while(|_| !stop.is_requested()) {
                 write(&spot(row).ok_or(BadRow(row))?, &mut out[row * columns..][..columns]);
             }
             Ok(())
@@ -112,13 +103,13 @@ impl<'a> Spots<'a> {
 
     fn fill<T: Send>(
         &self,
-        first_row: usize,
         out: &mut [T],
         columns: usize,
         chunk_rows: usize,
+        stop: &Stop,
         fill: impl Fn(Chunk<'_>, &mut [T]) -> Result<(), BadRow> + Sync,
     ) -> Result<(), BadRow> {
-        fill_chunks(out, columns, first_row, chunk_rows, |rows, out, buffers: &mut [_; 4]| {
+        fill_chunks(out, columns, chunk_rows, stop, |rows, out, buffers: &mut [_; 4]| {
             let mut buffers = buffers.iter_mut();
             let ids =
                 self.columns.map(|cards| cards.read(rows.clone(), buffers.next().expect("four")));
@@ -182,9 +173,16 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     /// Prepares to value this many rows. For a great many plain flops, that is most of the work.
-    pub fn new(path: CpuPath, rules: &'a Rules, spots: Spots<'a>, rows: usize) -> Self {
+    pub fn new(
+        path: CpuPath,
+        rules: &'a Rules,
+        spots: Spots<'a>,
+        rows: usize,
+        stop: &Stop,
+    ) -> Self {
         let solve = spots.shape == PLAIN_FLOP && rows >= FLOPS_WORTH_SOLVING;
-        Self { path, rules, spots, all_flops: solve.then(|| AllFlops::new(path, rules).into()) }
+        let all_flops = solve.then(|| AllFlops::new(path, rules, stop)).flatten().map(Arc::new);
+        Self { path, rules, spots, all_flops }
     }
 
     /// For a caller who has many batches. `flops` must be of the same rules.
@@ -197,13 +195,8 @@ impl<'a> Values<'a> {
         Self { path, rules, spots, all_flops: (spots.shape == PLAIN_FLOP).then_some(flops) }
     }
 
-    /// [`Spots::rows_per_step`] for these values.
-    pub fn rows_per_step(&self) -> usize {
-        if self.all_flops.is_some() { 1 << 21 } else { self.spots.rows_per_step() }
-    }
-
-    /// Writes [`Rules::actions`] values for each row from `first_row` on, until `out` is full.
-    pub fn fill<T: Value>(&self, first_row: usize, out: &mut [T]) -> Result<(), BadRow> {
+    /// Writes [`Rules::actions`] values for each row, until `out` is full.
+    pub fn fill<T: Value>(&self, out: &mut [T], stop: &Stop) -> Result<(), BadRow> {
         let Self { path, rules, spots, .. } = *self;
         let (shape, columns) = (spots.shape, rules.actions(spots.shape.street));
         let staked = (shape.deals() * rules.ante()) as f64;
@@ -211,7 +204,7 @@ impl<'a> Values<'a> {
             out.iter_mut().zip(sums).for_each(|(out, &chips)| *out = T::from_chips(chips, staked));
         };
         match (&self.all_flops, shape.street) {
-            (Some(flops), _) => spots.fill(first_row, out, columns, CHUNK_ROWS, |chunk, out| {
+            (Some(flops), _) => spots.fill(out, columns, CHUNK_ROWS, stop, |chunk, out| {
                 // The pieces of many rows are on their way from memory at once.
                 let mut found = Vec::with_capacity(PART);
                 for (part, out) in out.chunks_mut(PART * columns).enumerate() {
@@ -224,7 +217,7 @@ impl<'a> Values<'a> {
                 }
                 Ok(())
             }),
-            (_, Street::River) => spots.fill(first_row, out, columns, CHUNK_ROWS, |chunk, out| {
+            (_, Street::River) => spots.fill(out, columns, CHUNK_ROWS, stop, |chunk, out| {
                 match (shape.shown, shape.dead) {
                     (0, 0) => path.run(RiverChunk::<T, 0, false> { rules, chunk, out }),
                     (0, _) => path.run(RiverChunk::<T, 0, true> { rules, chunk, out }),
@@ -232,7 +225,7 @@ impl<'a> Values<'a> {
                     _ => path.run(RiverChunk::<T, 2, true> { rules, chunk, out }),
                 }
             }),
-            _ => spots.map(first_row, out, columns, |spot, out| {
+            _ => spots.map(out, columns, stop, |spot, out| {
                 write(out, &query::chip_sums(path, rules, spot));
             }),
         }

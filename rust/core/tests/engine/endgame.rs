@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use showdown_core::endgame::{Endgame, Hole, Key, MAX_KEY_ERROR, Range, Solver, Start, Story};
-use showdown_core::{CpuPath, Hand};
+use showdown_core::{CpuPath, Hand, Stop};
 
 fn range(text: &str) -> Range {
     text.parse().unwrap()
@@ -18,7 +18,16 @@ fn each_form_names_its_holes() {
         ("AK", 16, "AKs,AKo"),
         ("TT+", 30, "TT,JJ,QQ,KK,AA"),
         ("K9s+", 16, "K9s,KTs,KJs,KQs"),
-        ("T9o+", 12, "T9o"),
+        ("AKo+", 12, "AKo"),
+        ("AhKh-AhTh", 4, "AhKh,AhQh,AhJh,AhTh"),
+        ("6d5c-8d7c", 3, "8d7c,7d6c,6d5c"),
+        ("AhAs-QsQh,KdTc+", 6, "AsAh,KsKh,QsQh,KdQc,KdJc,KdTc"),
+        ("QQ+,[50]AKs,AQs[/50]", 26, "QQ+,AKs:0.5,AQs:0.5"),
+        ("[33.3] AA KK [/33.30][100]QQ[/100]JJ", 24, "KK+:0.333,QQ,JJ"),
+        ("QQ:0.5,TT+", 30, "KK+,QQ:0.5,JJ-TT"),
+        ("AsKs,AKs:0.25,AK:0.5,AKs:0.25", 16, "AsKs,AhKh:0.25,AdKd:0.25,AcKc:0.25,AKo:0.5"),
+        ("QQ+:0.5,KK-JJ,KK-QQ:0.25", 24, "AA:0.5,KK-QQ:0.25,JJ"),
+        ("AA:0, 75,KK:0,64s,QQ:1,22", 32, "75,64s,QQ,22"),
         ("77-JJ", 30, "JJ,TT,99,88,77"),
         ("AQs-ATs", 12, "AQs,AJs,ATs"),
         ("T8s-75s", 16, "T8s,97s,86s,75s"),
@@ -33,8 +42,10 @@ fn each_form_names_its_holes() {
 
 #[test]
 fn doubtful_text_is_refused() {
-    let texts = "|A|AAs|AKx|AhAh|AhK|AKh|AAKK|AK++|AhKh+|AK-|AKs-AQo|AK-QT|AA-AK|AA:|AA:-1|AA:1.5|\
-                 AA:nan|AA:50%|AA:0,5|AA:1e-30|AA:0|AA;KK";
+    let texts = "|A|AAs|AKx|AhAh|AhK|AKh|AAKK|AK++|AhKh++|AK-|AKs-AQo|AK-QT|AA-AK|AA:|AA:-1|AA:1.5|\
+                 AA:nan|AA:50%|AA:0,5|AA:1e-30|AA:0|AA;KK|98s+|KQ+|9h8h+|AA:0,75,KK|AA:1,0|\
+                 AA:0.5,AA|QQ+:0.5,KK-JJ|AK:0.5,AQs+|AhKh-AsTs|AhKh-ATs|[50]AA|AA[/50]|[50]AA[/25]|\
+                 [150]AA[/150]|[50][50]AA[/50][/50]|[50]AA:0.5[/50]|[2,5]AA[/2,5]|[]AA[/]";
     for text in texts.split('|') {
         assert!(text.parse::<Range>().is_err(), "{text}");
     }
@@ -45,7 +56,17 @@ proptest! {
     fn a_range_prints_as_text_that_reads_back(
         text in "(([2-9TJQKA]{2}\\+?|[JQKA][2-9T][so]\\+?|[JQKA][cdhs][2-9T][cdhs])(:0\\.[257])?,){1,30}"
     ) {
-        prop_assert_eq!(range(&range(&text).to_string()), range(&text));
+        let meant = Range::from_stored(&text).unwrap();
+        prop_assert_eq!(range(&meant.to_string()), meant.clone());
+        prop_assert_eq!(Range::from_stored(&meant.to_string()), Ok(meant));
+    }
+
+    #[test]
+    fn the_order_of_entries_does_not_matter(
+        text in "(([AKQ]{2}\\+?|A[KQJ][so]\\+?|AsKs)(:0\\.5)?,){1,6}"
+    ) {
+        let reversed = text.rsplit(',').collect::<Vec<_>>().join(",");
+        prop_assert_eq!(text.parse::<Range>().ok(), reversed.parse().ok());
     }
 }
 
@@ -79,7 +100,7 @@ fn keys_hold_against_a_far_longer_solve() {
     let (mut asked, mut wrong, mut dropped) = (0.0, 0.0, 0.0);
     for story in (0..12).map(|index| Story::deal(5, index)) {
         let game = game(&story);
-        let key = Key::new(&game);
+        let key = Key::new(&game, &Stop::default()).unwrap();
         let longer = Solver::new(game.clone(), 2e-6, Start::Aggressive).unwrap().finish().profile;
         let solves = [&key.solution.profile, &longer].map(|profile| profile.prospects(&game));
         for question in &key.questions {

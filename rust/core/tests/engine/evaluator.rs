@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use showdown_core::batch::{self, BadRow};
-use showdown_core::{Card, Category, Evaluator, Hand, Strength, deal, evaluate};
+use showdown_core::{Card, Category, Evaluator, Hand, Stop, Strength, deal, evaluate};
 
 use crate::cards;
 
@@ -74,14 +74,14 @@ fn check_batch<const WIDTH: usize>() {
     let hands: Vec<_> = (0..50_001).map(|hand| deal::<WIDTH>(1, hand)).collect();
     let (mut ids, mut out): (Vec<_>, _) =
         (hands.iter().map(|hand| hand.map(Card::id)).collect(), vec![0; hands.len()]);
-    batch::evaluate(&ids, 0, &mut out).unwrap();
+    batch::evaluate(&ids, &mut out, &Stop::default()).unwrap();
     assert!(hands.iter().map(|hand| evaluate(hand).unwrap().value() as i16).eq(out));
 
     ids.truncate(64);
     for (row, (a, b)) in (0..WIDTH).flat_map(|a| (0..WIDTH).map(move |b| (a, b))).enumerate() {
         let mut bad = ids.clone();
         bad[row][a] = if a == b { [52, 128, 255][a % 3] } else { bad[row][b] };
-        assert_eq!(batch::evaluate(&bad, 0, &mut [0; 64]), Err(BadRow(row)));
+        assert_eq!(batch::evaluate(&bad, &mut [0; 64], &Stop::default()), Err(BadRow(row)));
     }
 }
 

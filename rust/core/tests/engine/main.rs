@@ -11,7 +11,7 @@ mod solver;
 use showdown_core::batch::CardRows;
 use showdown_core::holdem::batch::{Spots, Values};
 use showdown_core::holdem::{Rules, Spot};
-use showdown_core::{Card, CpuPath, parse_cards};
+use showdown_core::{Card, CpuPath, Stop, parse_cards};
 
 fn paths() -> [CpuPath; 2] {
     [CpuPath::detect(), CpuPath::PORTABLE]
@@ -30,7 +30,8 @@ fn spot(cards: &[Card]) -> Spot {
 fn batch_chips(path: CpuPath, rules: &Rules, cards: [&dyn CardRows; 4], rows: usize) -> Vec<i64> {
     let spots = Spots::with_seen(cards).unwrap();
     let mut chips = vec![0; rows * rules.actions(spots.shape().street())];
-    Values::new(path, rules, spots, rows).fill(0, &mut chips).unwrap();
+    let stop = Stop::default();
+    Values::new(path, rules, spots, rows, &stop).fill(&mut chips, &stop).unwrap();
     chips
 }
 

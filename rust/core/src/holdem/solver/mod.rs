@@ -20,10 +20,10 @@ use super::lanes::{CLASS_RANKS, CLASSES, class_of, each};
 use super::opening::opening;
 use super::settlement::Totals;
 use super::{ChipSums, Game, Opening, Orbit, Rules, Spot, StartingHand, Street, distinct_boards};
-use crate::Card;
 use crate::cpu::{CpuPath, Job, prefetch};
+use crate::{Card, Stop};
 
-/// A solve in progress. It moves in steps, between which the caller can report or give up.
+/// A solve in progress. It moves in steps, between which the caller can report.
 pub struct Solver<'a> {
     path: CpuPath,
     rules: &'a Rules,
@@ -68,19 +68,20 @@ impl<'a> Solver<'a> {
         (self.done, self.steps.len())
     }
 
-    /// Works in parallel for a small part of a second.
-    pub fn advance(&mut self) {
+    /// Works in parallel for a small part of a second. If it is stopped, no step counts as done.
+    pub fn advance(&mut self, stop: &Stop) {
         let steps_per_thread = match self.game {
             Game::Standard => 32,
             Game::FaceUp => 6,
         };
-        self.take_steps(steps_per_thread * rayon::current_num_threads());
+        self.take_steps(steps_per_thread * rayon::current_num_threads(), stop);
     }
 
-    fn take_steps(&mut self, steps: usize) {
+    fn take_steps(&mut self, steps: usize, stop: &Stop) {
         let end = self.steps.len().min(self.done + steps);
         let classes = self.steps[self.done..end].par_iter().with_max_len(1);
-        let results: Vec<_> = classes.map(|&ranks| self.step(ranks)).collect();
+        let results = classes.map(|&ranks| (!stop.is_requested()).then(|| self.step(ranks)));
+        let Some(results) = results.collect::<Option<Vec<_>>>() else { return };
         for (opening, totals) in results.into_iter().flatten() {
             let sum = &mut self.sums[opening];
             sum[0] += i128::from(totals.ante_and_blind);
@@ -102,7 +103,7 @@ impl<'a> Solver<'a> {
 
     /// Does the remaining steps, and gives the sums of each of [`Game::openings`].
     pub fn finish(mut self) -> Vec<ChipSums> {
-        self.take_steps(CLASSES);
+        self.take_steps(CLASSES, &Stop::default());
         let solve = |(opening, sums): (&Opening, &[i128; 3])| {
             let [ante_and_blind, play_per_ante, decline] =
                 sums.map(|sum| (sum / i128::from(opening.combinations)) as i64);
@@ -117,10 +118,12 @@ impl<'a> Solver<'a> {
 pub struct AllFlops(Vec<Pieces<1>>);
 
 impl AllFlops {
-    /// Takes most of the time of a solve, and 42 MB.
-    pub fn new(path: CpuPath, rules: &Rules) -> Self {
+    /// Takes most of the time of a solve, and 42 MB. `None` if it was stopped.
+    pub fn new(path: CpuPath, rules: &Rules, stop: &Stop) -> Option<Self> {
         let (patterns, classes) = (&Patterns::new(), CLASS_RANKS.par_iter().with_max_len(1));
-        Self(classes.map(|&ranks| path.run(Count { rules, patterns, ranks })).collect())
+        let count = |ranks| path.run(Count { rules, patterns, ranks });
+        let pieces = classes.map(|&ranks| (!stop.is_requested()).then(|| count(ranks)));
+        pieces.collect::<Option<_>>().map(Self)
     }
 
     /// The spot must be a flop with no other card seen.

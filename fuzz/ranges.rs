@@ -4,7 +4,8 @@
 
 #![no_main]
 
-use showdown_core::endgame::{Endgame, Range, Solver, Stakes, Start};
+use showdown_core::Range;
+use showdown_core::endgame::{Endgame, Solver, Stakes, Start};
 use showdown_core::parse_cards;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

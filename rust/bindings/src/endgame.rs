@@ -7,9 +7,9 @@ use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use showdown_core::endgame::{
-    self, Key, Profile, Prospect, Range, Solution, Solver, Stakes, Start, Story, Strategy,
+    self, Key, Profile, Prospect, Solution, Solver, Stakes, Start, Story, Strategy,
 };
-use showdown_core::{Card, Hand};
+use showdown_core::{Card, Hand, Range, RangeError};
 
 use crate::cards::Cards;
 use crate::errors::input_error;
@@ -40,7 +40,7 @@ impl Endgame {
 
 fn read_ranges(
     [first, second]: &[String; 2],
-    read: fn(&str) -> Result<Range, endgame::Error>,
+    read: fn(&str) -> Result<Range, RangeError>,
 ) -> PyResult<[Range; 2]> {
     let read =
         |text, whose| read(text).map_err(|error| input_error(format!("{whose} range: {error}")));

@@ -1,6 +1,6 @@
 //! What can be wrong with an endgame.
 
-use super::{Hole, MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MIN_TARGET};
+use super::{MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MIN_TARGET};
 
 /// A refused endgame. The message names the cause.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -8,17 +8,6 @@ use super::{Hole, MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MIN_TARGET};
 pub enum Error {
     #[error(transparent)]
     Cards(#[from] crate::Error),
-    #[error("cannot read {entry:?}: {reason}")]
-    RangeSyntax { entry: String, reason: String },
-    #[error(
-        "{first:?} and {second:?} give {0} different weights, and neither is a narrower part of \
-         the other: name that hand in only one",
-        first = .1[0],
-        second = .1[1]
-    )]
-    TwoWeights(Hole, [String; 2]),
-    #[error("it holds no hands: write them as in \"TT+,AQs+,AhKd:0.5\"")]
-    EmptyRange,
     #[error("a river board has 5 cards, not {0}")]
     BoardSize(usize),
     #[error("the board leaves the {0} player's range empty: each hand holds one of its cards")]

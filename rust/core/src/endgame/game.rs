@@ -2,17 +2,9 @@
 
 use super::payoffs::{Matchup, Term};
 use super::tree::Tree;
-use super::{Error, Hole, Range, Stakes, Turn};
-use crate::{Card, Hand, Strength};
-
-/// A hand that a player can be dealt.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub struct Holding {
-    pub hole: Hole,
-    pub weight: f64,
-    pub strength: Strength,
-}
+use super::{Error, Stakes, Turn};
+use crate::range::matchup::holdings_on;
+use crate::{Card, Hand, Holding, Range};
 
 /// A board, two ranges and the betting.
 #[derive(Clone, Debug)]
@@ -76,23 +68,6 @@ impl Endgame {
         });
         terms.collect()
     }
-}
-
-impl Holding {
-    /// Whether the two hands have no card in common.
-    pub fn can_meet(&self, other: &Holding) -> bool {
-        !self.hole.hand().overlaps(other.hole.hand())
-    }
-}
-
-pub(super) fn holdings_on(board: Hand, range: &Range) -> Vec<Holding> {
-    let mut holdings: Vec<Holding> = range
-        .holes()
-        .filter(|(hole, _)| !hole.hand().overlaps(board))
-        .map(|(hole, weight)| Holding { hole, weight, strength: (board + hole.hand()).strength() })
-        .collect();
-    holdings.sort_by_key(|holding| holding.strength);
-    holdings
 }
 
 fn total_of_deals(first: &[Holding], second: &[Holding]) -> f64 {

@@ -1,6 +1,6 @@
 //! Heads-up no-limit river games, solved to an equilibrium.
 //!
-//! An [`Endgame`] is a board, two weighted [`Range`]s and [`Stakes`]. A pair of hands is dealt in
+//! An [`Endgame`] is a board, two weighted [`Range`](crate::Range)s and [`Stakes`]. A pair of hands is dealt in
 //! proportion to the product of their weights, among pairs that share no card.
 //!
 //! The [`Solver`] runs discounted CFR with regrets floored at zero, and alternating updates. Each iteration
@@ -22,7 +22,7 @@
 //! let game = Endgame::new(&board, [&"AA,33".parse()?, &"KK".parse()?], stakes)?;
 //! let solution = Solver::new(game, 1e-4, Start::Even)?.finish();
 //! assert!((solution.profile.first_value - 75.0).abs() < 0.02);
-//! # Ok::<(), showdown_core::endgame::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod error;
@@ -30,17 +30,14 @@ mod game;
 mod key;
 mod lanes;
 mod payoffs;
-mod range;
-mod range_parser;
 mod solver;
 mod story;
 mod strategy;
 mod tree;
 
 pub use error::Error;
-pub use game::{Endgame, Holding};
+pub use game::Endgame;
 pub use key::{Key, MAX_KEY_ERROR, Question};
-pub use range::{Hole, Range};
 pub use solver::{Solution, Solver, Start};
 pub use story::Story;
 pub use strategy::{Profile, Prospect, Strategy};

@@ -1,54 +1,23 @@
 //! What every hand wins against a whole range, in linear time and with exact card removal.
 //!
-//! The opponent's hands are walked from the weakest up, keeping running sums: one of all hands, and
-//! one for each card of the hands that hold it. The weight that a hand beats is then the first sum,
-//! less those of its own two cards, each read at its strength. Which sums to read depends only on
-//! the cards, so it is worked out once. Eight endings share one walk, each in a lane of a vector.
+//! Eight endings share one walk of a [`Matchup`], each in a lane of a vector.
 
 use fearless_simd::prelude::*;
 
-use super::Holding;
 use super::lanes::{LANES, Lanes, Real, Table, transpose};
-use super::range::HOLES;
+use crate::range::matchup::{self, SLOTS_PER_HAND, Slot, Sums};
 
-/// Each of the opponent's hands writes four slots: its own weight, the running sum of all hands,
-/// and those of its two cards. The first four slots stay zero, for sums of no hands.
-const SLOTS_PER_HAND: usize = 4;
-
-/// A place among the slots of the [`Payoffs`] that hold its [`Matchup`].
-#[derive(Clone, Copy, Debug, Default)]
-struct Slot(u32);
+pub(super) type Matchup = matchup::Matchup<LANES>;
 
 impl Slot {
     /// Bounds checks here took a quarter of the solver's time.
     #[inline(always)]
     fn read<S: Simd, T: Real>(self, simd: S, slots: &[Lanes<T>]) -> T::Vector<S> {
-        debug_assert!((self.0 as usize) < slots.len());
+        debug_assert!(self.index() < slots.len());
         // SAFETY: only `Walk` makes a slot other than 0, for a hand of the opponent's list, and
         // `Payoffs::new` makes room for all of those. Only `Payoffs::sum` pairs slots with a matchup.
-        unsafe { slots.get_unchecked(self.0 as usize) }.load(simd)
+        unsafe { slots.get_unchecked(self.index()) }.load(simd)
     }
-}
-
-/// The slots of the sums of all hands, and of those with each of two cards.
-type Sums = [Slot; 3];
-
-/// Where one of the player's hands finds its sums.
-#[derive(Clone, Copy, Debug, Default)]
-struct Reads {
-    weaker: Sums,
-    no_stronger: Sums,
-    all: Sums,
-    /// The opponent's hand of the same two cards, which their two sums take away twice.
-    twin: Slot,
-}
-
-/// One player's hands against the other's. Both lists are padded to whole blocks.
-#[derive(Clone, Debug)]
-pub(super) struct Matchup {
-    /// For each of the opponent's hands, the slots of its two cards' sums just before it.
-    extends: Vec<[[Slot; 2]; LANES]>,
-    reads: Vec<[Reads; LANES]>,
 }
 
 /// Adds to the player's column `to`, for each hand in the opponent's column `from` that it can
@@ -76,69 +45,6 @@ pub(super) struct Payoffs<T> {
     matchup: Matchup,
     groups: Vec<Group<T>>,
     slots: Vec<Lanes<T>>,
-}
-
-/// The slots of the latest sums, part of the way through the opponent's hands.
-struct Walk<'a> {
-    hands: &'a [Holding],
-    taken: usize,
-    by_card: [Slot; 52],
-}
-
-impl<'a> Walk<'a> {
-    fn new(hands: &'a [Holding]) -> Self {
-        Self { hands, taken: 0, by_card: [Slot(0); 52] }
-    }
-
-    fn step(&mut self) {
-        let cards = self.hands[self.taken].hole.cards();
-        self.taken += 1;
-        for (card, offset) in cards.into_iter().zip([2, 3]) {
-            self.by_card[usize::from(card.id())] = self.slot(offset);
-        }
-    }
-
-    fn take_while(&mut self, wanted: impl Fn(&Holding) -> bool) -> &Self {
-        while self.hands.get(self.taken).is_some_and(&wanted) {
-            self.step();
-        }
-        self
-    }
-
-    /// One of the four slots of the last hand taken.
-    fn slot(&self, offset: usize) -> Slot {
-        Slot((SLOTS_PER_HAND * self.taken + offset) as u32)
-    }
-
-    fn sums(&self, holding: &Holding) -> Sums {
-        let [a, b] = holding.hole.cards().map(|card| self.by_card[usize::from(card.id())]);
-        [self.slot(1), a, b]
-    }
-}
-
-impl Matchup {
-    /// Both lists must be in ascending order of strength.
-    pub fn new(hands: &[Holding], opponents: &[Holding]) -> Self {
-        let mut extends = vec![[[Slot(0); 2]; LANES]; opponents.len().div_ceil(LANES)];
-        let (mut all, mut twins) = (Walk::new(opponents), [Slot(0); HOLES]);
-        for (holding, extended) in opponents.iter().zip(extends.as_flattened_mut()) {
-            let [_, a, b] = all.sums(holding);
-            *extended = [a, b];
-            all.step();
-            twins[holding.hole.index()] = all.slot(0);
-        }
-        let mut reads = vec![[Reads::default(); LANES]; hands.len().div_ceil(LANES)];
-        let (mut weaker, mut no_stronger) = (Walk::new(opponents), Walk::new(opponents));
-        for (hand, reads) in hands.iter().zip(reads.as_flattened_mut()) {
-            *reads = Reads {
-                weaker: weaker.take_while(|other| other.strength < hand.strength).sums(hand),
-                no_stronger: no_stronger.take_while(|o| o.strength <= hand.strength).sums(hand),
-                all: all.sums(hand),
-                twin: twins[hand.hole.index()],
-            };
-        }
-        Self { extends, reads }
-    }
 }
 
 impl<T: Real> Payoffs<T> {

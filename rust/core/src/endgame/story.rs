@@ -4,10 +4,10 @@
 //! then keeps the hands that would have bet, checked or called: strong hands and draws go on, and
 //! weak ones fold or sometimes bluff. The rule need not be good poker, as the prompt shows the result.
 
-use super::game::holdings_on;
-use super::range::{Class, Suits};
-use super::{Hole, Range, Stakes};
-use crate::{Card, Generator, Hand};
+use super::Stakes;
+use crate::range::matchup::holdings_on;
+use crate::range::{Class, Suits};
+use crate::{Card, Generator, Hand, Hole, Range};
 
 /// Apart from the purposes of the other games.
 const STORY_PURPOSE: u64 = 0x656e_6467_616d_6501;

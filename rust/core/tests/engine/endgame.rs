@@ -1,8 +1,8 @@
 //! Ranges, the solver's sameness on every CPU path, and dealt endgames.
 
 use proptest::prelude::*;
-use showdown_core::endgame::{Endgame, Hole, Key, MAX_KEY_ERROR, Range, Solver, Start, Story};
-use showdown_core::{CpuPath, Hand, Stop};
+use showdown_core::endgame::{Endgame, Key, MAX_KEY_ERROR, Solver, Start, Story};
+use showdown_core::{Hole, Range};
 
 fn range(text: &str) -> Range {
     text.parse().unwrap()

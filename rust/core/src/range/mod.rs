@@ -1,11 +1,18 @@
 //! Two hole cards, and a weighted set of them that prints itself.
 
+mod error;
+pub(crate) mod matchup;
+mod parser;
+
 use std::fmt;
+
+pub use error::RangeError;
+pub use matchup::Holding;
 
 use crate::card::rank_name;
 use crate::{Card, Hand};
 
-pub(super) const HOLES: usize = 1326;
+pub(crate) const HOLES: usize = 1326;
 
 /// Two different cards, the higher first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +39,7 @@ impl Hole {
         Hand::from(self.0[0]) + self.0[1]
     }
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         let [high, low] = self.0.map(|card| usize::from(card.id()));
         high * (high - 1) / 2 + low
     }
@@ -46,7 +53,7 @@ impl fmt::Display for Hole {
 
 /// Which of the holes of two ranks are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Suits {
+pub(crate) enum Suits {
     Any,
     Suited,
     Offsuit,
@@ -56,7 +63,7 @@ pub(super) enum Suits {
 
 /// Holes of two ranks: `TT`, `AK`, `AKs`, `AKo` or `AhKh`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Class {
+pub(crate) struct Class {
     pub high: usize,
     pub low: usize,
     pub suits: Suits,
@@ -95,21 +102,21 @@ impl fmt::Display for Class {
 /// A weight from 0 to 1 for each hole.
 ///
 /// ```
-/// use showdown_core::endgame::Range;
+/// use showdown_core::Range;
 ///
 /// let range: Range = "aa, kk, QQ : 0.5, AKs, AKo, 7h6h".parse()?;
 /// assert_eq!(range.to_string(), "KK+,QQ:0.5,AK,7h6h");
-/// # Ok::<(), showdown_core::endgame::Error>(())
+/// # Ok::<(), showdown_core::RangeError>(())
 /// ```
 #[derive(Clone, PartialEq)]
 pub struct Range(Box<[f64; HOLES]>);
 
 impl Range {
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self(Box::new([0.0; HOLES]))
     }
 
-    pub(super) fn set(&mut self, hole: Hole, weight: f64) {
+    pub(crate) fn set(&mut self, hole: Hole, weight: f64) {
         self.0[hole.index()] = weight;
     }
 

@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use super::range::{Class, HOLES, Suits};
-use super::{Error, Hole, Range};
+use super::{Class, HOLES, Hole, Range, RangeError, Suits};
 use crate::Card;
 
 /// Smaller weights would be lost in the rounding of sums over the range.
@@ -20,10 +19,10 @@ const BAD_GROUP: &str =
 type Parsed<T> = Result<T, String>;
 
 impl FromStr for Range {
-    type Err = Error;
+    type Err = RangeError;
 
     /// Where entries name the same hole, the one that lies within the others gives its weight.
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, RangeError> {
         let mut entries = entries(text)?;
         if let Some(error) = entries.iter_mut().find_map(|entry| entry.ambiguity.take()) {
             return Err(error);
@@ -39,7 +38,10 @@ impl FromStr for Range {
                     continue;
                 }
                 if let Some(other) = earlier.first().filter(|other| other.weight != entry.weight) {
-                    return Err(Error::TwoWeights(hole, [other.text, entry.text].map(excerpt)));
+                    return Err(RangeError::TwoWeights(
+                        hole,
+                        [other.text, entry.text].map(excerpt),
+                    ));
                 }
                 earlier.push(entry);
                 range.set(hole, entry.weight);
@@ -52,7 +54,7 @@ impl FromStr for Range {
 impl Range {
     /// Reads text as stored runs and dataset rows mean it: the last entry for a hole gives its
     /// weight, `98s+` is 98s alone, and every comma ends an entry.
-    pub fn from_stored(text: &str) -> Result<Self, Error> {
+    pub fn from_stored(text: &str) -> Result<Self, RangeError> {
         let mut range = Range::empty();
         for entry in entries(text)? {
             entry.holes.into_iter().for_each(|hole| range.set(hole, entry.weight));
@@ -60,8 +62,8 @@ impl Range {
         range.unless_empty()
     }
 
-    fn unless_empty(self) -> Result<Self, Error> {
-        if self.holes().next().is_none() { Err(Error::EmptyRange) } else { Ok(self) }
+    fn unless_empty(self) -> Result<Self, RangeError> {
+        if self.holes().next().is_none() { Err(RangeError::Empty) } else { Ok(self) }
     }
 }
 
@@ -71,7 +73,7 @@ struct Entry<'a> {
     holes: Vec<Hole>,
     weight: f64,
     /// Set if the writer may have meant something else.
-    ambiguity: Option<Error>,
+    ambiguity: Option<RangeError>,
 }
 
 impl Entry<'_> {
@@ -82,7 +84,7 @@ impl Entry<'_> {
     }
 }
 
-fn entries(text: &str) -> Result<Vec<Entry<'_>>, Error> {
+fn entries(text: &str) -> Result<Vec<Entry<'_>>, RangeError> {
     let mut parser = Parser { rest: text, group: None, ambiguity: None };
     let mut entries = Vec::new();
     loop {
@@ -106,8 +108,8 @@ fn entries(text: &str) -> Result<Vec<Entry<'_>>, Error> {
     }
 }
 
-fn syntax_error(from_entry: &str, reason: String) -> Error {
-    Error::RangeSyntax { entry: excerpt(from_entry), reason }
+fn syntax_error(from_entry: &str, reason: String) -> RangeError {
+    RangeError::Syntax { entry: excerpt(from_entry), reason }
 }
 
 fn excerpt(from_entry: &str) -> String {

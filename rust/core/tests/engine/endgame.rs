@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use showdown_core::endgame::{Endgame, Key, MAX_KEY_ERROR, Solver, Start, Story};
-use showdown_core::{Hole, Range};
+use showdown_core::{CpuPath, Hand, Hole, Range, Stop};
 
 fn range(text: &str) -> Range {
     text.parse().unwrap()

@@ -10,13 +10,13 @@ use crate::range::matchup::{self, SLOTS_PER_HAND, Slot, Sums};
 pub(super) type Matchup = matchup::Matchup<LANES>;
 
 impl Slot {
-    /// Bounds checks here took a quarter of the solver's time.
+    /// The number of slots is a power of two, so the mask changes no index. It lets the compiler
+    /// drop a bounds check that took a quarter of the solver's time.
     #[inline(always)]
     fn read<S: Simd, T: Real>(self, simd: S, slots: &[Lanes<T>]) -> T::Vector<S> {
-        debug_assert!(self.index() < slots.len());
-        // SAFETY: only `Walk` makes a slot other than 0, for a hand of the opponent's list, and
-        // `Payoffs::new` makes room for all of those. Only `Payoffs::sum` pairs slots with a matchup.
-        unsafe { slots.get_unchecked(self.index()) }.load(simd)
+        debug_assert!(self.index() < slots.len() && slots.len().is_power_of_two());
+        assert!(!slots.is_empty());
+        slots[self.index() & (slots.len() - 1)].load(simd)
     }
 }
 
@@ -59,7 +59,8 @@ impl<T: Real> Payoffs<T> {
                 if_better: Lanes(terms.map(|term| T::from_f64(term.if_better))),
             }
         };
-        let slots = vec![Lanes::default(); SLOTS_PER_HAND * (1 + LANES * matchup.extends.len())];
+        let needed = SLOTS_PER_HAND * (1 + LANES * matchup.extends.len());
+        let slots = vec![Lanes::default(); needed.next_power_of_two()];
         Self { matchup: matchup.clone(), groups: terms.chunks(LANES).map(group).collect(), slots }
     }
 

@@ -72,7 +72,7 @@ struct EndgameProfile {
 
 /// One turn, with a row for each hand. Python gets a dict.
 #[derive(IntoPyObject)]
-struct Turn<'py> {
+struct Node<'py> {
     player: usize,
     history: Vec<String>,
     actions: Vec<String>,
@@ -128,7 +128,7 @@ impl EndgameProfile {
 
     #[getter]
     fn turn_count(&self) -> usize {
-        self.solution.game.turns().len()
+        self.solution.game.nodes().len()
     }
 
     /// The names of the player's hands, weakest first, and their weights.
@@ -137,16 +137,16 @@ impl EndgameProfile {
         holdings.iter().map(|holding| (holding.hole.to_string(), holding.weight)).unzip()
     }
 
-    fn turn<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Turn<'py>> {
+    fn turn<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Node<'py>> {
         let Solution { game, profile, .. } = &self.solution;
-        let turn = game.turns().get(place).ok_or_else(|| input_error("no such turn"))?;
+        let turn = game.nodes().get(place).ok_or_else(|| input_error("no such turn"))?;
         let prospects = &self.prospects.get_or_init(|| profile.prospects(game))[place];
         let strategy = &profile.strategies[turn.player];
         let table = |cell: &dyn Fn((usize, usize)) -> f64| {
             let cells = Array2::from_shape_fn((prospects.len(), turn.actions.len()), cell);
             PyArray2::from_owned_array(py, cells)
         };
-        Ok(Turn {
+        Ok(Node {
             player: turn.player,
             history: turn.history.iter().map(ToString::to_string).collect(),
             actions: turn.actions.iter().map(ToString::to_string).collect(),
@@ -165,7 +165,7 @@ impl EndgameProfile {
         tables: Vec<PyReadonlyArray2<f64>>,
     ) -> PyResult<Self> {
         let (Solution { game, profile, .. }, player) = (&self.solution, usize::from(second_player));
-        let turns: Vec<_> = game.turns().iter().filter(|turn| turn.player == player).collect();
+        let turns: Vec<_> = game.nodes().iter().filter(|turn| turn.player == player).collect();
         let shapes = turns.iter().map(|turn| (game.holdings(player).len(), turn.actions.len()));
         if !shapes.eq(tables.iter().map(|table| table.as_array().dim())) {
             return Err(input_error(
@@ -247,7 +247,7 @@ fn key_endgames<'py>(
     let arrays = |Key { solution, questions, dropped }| Questions {
         profile: EndgameProfile::from(solution),
         dropped,
-        turns: PyArray1::from_iter(py, questions.iter().map(|question| question.turn)),
+        turns: PyArray1::from_iter(py, questions.iter().map(|question| question.node)),
         hands: PyArray1::from_iter(py, questions.iter().map(|question| question.hand)),
         weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
         errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),

@@ -2,7 +2,7 @@
 
 use super::payoffs::{Matchup, Term};
 use super::tree::Tree;
-use super::{Error, Stakes, Turn};
+use super::{Error, Node, Stakes};
 use crate::range::matchup::holdings_on;
 use crate::{Card, Hand, Holding, Range};
 
@@ -53,9 +53,9 @@ impl Endgame {
         &self.holdings[player]
     }
 
-    /// Both players' turns, each before those that it leads to.
-    pub fn turns(&self) -> &[Turn] {
-        &self.tree.turns
+    /// Both players' nodes, each before those that it leads to.
+    pub fn nodes(&self) -> &[Node] {
+        &self.tree.nodes
     }
 
     /// What each ending adds to the value of the player's last move, in pots.

@@ -3,7 +3,7 @@
 //! A game has one value but may have many equilibria, and an action's value can differ among them.
 //! So each endgame is solved from two different starts, and the second checks the first.
 
-use super::{Action, Endgame, Prospect, Solution, Solver, Start, Turn};
+use super::{Action, Endgame, Node, Prospect, Solution, Solver, Start};
 use crate::Stop;
 
 /// The exploitability of the solve that gives the values, as a share of the pot.
@@ -20,11 +20,11 @@ const LEAST_OPPONENT_REACH: f64 = 0.01;
 /// An action that a solve takes this often is one of its choices, and not a remnant of its start.
 const LEAST_CHANCE: f64 = 0.1;
 
-/// One hand at one turn that the equilibrium reaches.
+/// One hand at one node that the equilibrium reaches.
 #[derive(Clone, Copy, Debug)]
 pub struct Question {
-    /// The place among the game's turns.
-    pub turn: usize,
+    /// The place among the game's nodes.
+    pub node: usize,
     /// The place among the player's holdings.
     pub hand: usize,
     /// How often to ask it, in proportion to the endgame's other questions. Zero if every action
@@ -55,22 +55,22 @@ impl Key {
         let profiles = solutions.each_ref().map(|solution| &solution.profile);
         let prospects = profiles.map(|profile| profile.prospects(game));
         let (mut questions, mut kept, mut dropped) = (Vec::new(), 0.0, 0.0);
-        for (place, turn) in game.turns().iter().enumerate() {
+        for (place, node) in game.nodes().iter().enumerate() {
             for (hand, both) in prospects[0][place].iter().zip(&prospects[1][place]).enumerate() {
                 let [first, second] = [0, 1].map(|solve| View {
                     prospect: [both.0, both.1][solve],
-                    chances: profiles[solve].strategies[turn.player].chances(turn, hand),
+                    chances: profiles[solve].strategies[node.player].chances(node, hand),
                 });
                 if !first.is_reached() {
                     continue;
                 }
-                let weight = first.weight(turn);
+                let weight = first.weight(node);
                 match first.error(&second).max(profiles[0].exploitability) {
                     error if error <= MAX_KEY_ERROR * game.stakes().pot => {
                         kept += weight;
                         let telling = first.losses().any(|loss| loss > error);
                         let weight = if telling { weight } else { 0.0 };
-                        questions.push(Question { turn: place, hand, weight, error });
+                        questions.push(Question { node: place, hand, weight, error });
                     }
                     _ => dropped += weight,
                 }
@@ -95,14 +95,14 @@ impl View<'_> {
 
     /// In real play checks far outnumber raises. Rarer moves are asked about more often,
     /// so that each kind is the answer in a fair share.
-    fn weight(&self, turn: &Turn) -> f64 {
+    fn weight(&self, node: &Node) -> f64 {
         let emphasis = |action: &Action| match action {
             Action::Check => 1.0,
             Action::Bet(_) => 2.0,
             Action::Fold | Action::Call => 2.5,
             Action::Raise(_) | Action::RaiseAllIn => 8.0,
         };
-        let chosen = turn.actions.iter().zip(self.chances);
+        let chosen = node.actions.iter().zip(self.chances);
         self.prospect.frequency * chosen.map(|(a, chance)| emphasis(a) * chance).sum::<f64>()
     }
 

@@ -41,9 +41,9 @@ pub use key::{Key, MAX_KEY_ERROR, Question};
 pub use solver::{Solution, Solver, Start};
 pub use story::Story;
 pub use strategy::{Profile, Prospect, Strategy};
-pub use tree::{Action, Stakes, Turn};
+pub use tree::{Action, Node, Stakes};
 
-/// The most actions in a tree, over all turns of both players.
+/// The most actions in a tree, over all nodes of both players.
 pub const MAX_ACTIONS: usize = 1000;
 /// The most chips in a pot, a stack or a bet.
 pub const MAX_CHIPS: f64 = 1e9;

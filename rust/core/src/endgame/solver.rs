@@ -53,8 +53,8 @@ pub struct Solver {
 /// Each table has a column for each of the player's moves.
 #[derive(Clone, Debug)]
 struct Player {
-    /// For each turn, the move before it and its own moves.
-    turns: Vec<(usize, ops::Range<usize>)>,
+    /// For each node, the move before it and its own moves.
+    nodes: Vec<(usize, ops::Range<usize>)>,
     payoffs: Payoffs<f32>,
     values: Table<f32>,
     regrets: Table<f32>,
@@ -166,10 +166,10 @@ impl Job for Iterate<'_> {
 impl Player {
     fn new(game: &Endgame, player: usize, start: Start) -> Self {
         let holdings = game.holdings(player);
-        let turns: Vec<_> = game
+        let nodes: Vec<_> = game
             .tree
-            .turns_of(player)
-            .map(|turn| (turn.after[player], turn.moves.clone()))
+            .nodes_of(player)
+            .map(|node| (node.after[player], node.moves.clone()))
             .collect();
         let zeros = Table::zeros(holdings.len(), game.tree.moves[player]);
         let [values, mut regrets, mut chances, mut reach, average] =
@@ -179,7 +179,7 @@ impl Player {
             game.holdings(1 - player).iter().map(|other| other.weight).sum::<f64>() as f32;
         for (hand, holding) in holdings.iter().enumerate() {
             reach.set(hand, 0, holding.weight as f32);
-            for (before, moves) in &turns {
+            for (before, moves) in &nodes {
                 for chosen in moves.clone() {
                     let (chance, regret) = match start {
                         Start::Even => (1.0 / moves.len() as f32, 0.0),
@@ -193,14 +193,14 @@ impl Player {
             }
         }
         let payoffs = Payoffs::new(&game.matchups[player], &game.ending_terms(player));
-        Self { turns, payoffs, values, regrets, chances, reach, average }
+        Self { nodes, payoffs, values, regrets, chances, reach, average }
     }
 
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, faced: &Table<f32>, discount: f32, weight: f32) {
         self.payoffs.sum(simd, faced, &mut self.values);
-        // Turn by turn and not block by block: the blocks do not wait for each other.
-        for (before, moves) in self.turns.iter().rev() {
+        // Node by node and not block by block: the blocks do not wait for each other.
+        for (before, moves) in self.nodes.iter().rev() {
             let tables = (&mut self.values, &mut self.regrets, &mut self.chances);
             // The usual numbers of actions get loops of their own, which the compiler unrolls.
             match moves.len() {
@@ -209,7 +209,7 @@ impl Player {
                 count => learn(simd, tables, *before, moves.start, count, discount),
             }
         }
-        for (before, moves) in &self.turns {
+        for (before, moves) in &self.nodes {
             for chosen in moves.clone() {
                 let tables = self.reach.blocks_mut().zip(self.average.blocks_mut());
                 for ((reach, average), chances) in tables.zip(self.chances.blocks()) {
@@ -227,7 +227,7 @@ impl Player {
         self.payoffs.sum(simd, faced, &mut self.values);
         let mut total = 0.0;
         for (values, reach) in self.values.blocks_mut().zip(self.reach.blocks()) {
-            for (before, moves) in self.turns.iter().rev() {
+            for (before, moves) in self.nodes.iter().rev() {
                 let mut best = f32x8::splat(simd, f32::MIN);
                 for value in &values[moves.clone()] {
                     best = best.max(value.load(simd));
@@ -241,11 +241,11 @@ impl Player {
     }
 
     fn strategy(&self, game: &Endgame, player: usize) -> Strategy {
-        let strategy = Strategy::new(game, player, |turn, hand, shares| {
-            // A hand that never comes to a turn has no average there, and plays as it last did.
-            let reached = turn.moves.clone().any(|chosen| self.average.get(hand, chosen) > 0.0);
+        let strategy = Strategy::new(game, player, |node, hand, shares| {
+            // A hand that never comes to a node has no average there, and plays as it last did.
+            let reached = node.moves.clone().any(|chosen| self.average.get(hand, chosen) > 0.0);
             let table = if reached { &self.average } else { &self.chances };
-            for (share, chosen) in shares.iter_mut().zip(turn.moves.clone()) {
+            for (share, chosen) in shares.iter_mut().zip(node.moves.clone()) {
                 *share = table.get(hand, chosen).into();
             }
         });
@@ -253,7 +253,7 @@ impl Player {
     }
 }
 
-/// Updates the regrets and chances at one turn, and adds its value to the move before it.
+/// Updates the regrets and chances at one node, and adds its value to the move before it.
 #[inline(always)]
 fn learn<S: Simd>(
     simd: S,

@@ -4,11 +4,11 @@ use fearless_simd::Simd;
 
 use super::lanes::Table;
 use super::payoffs::{Payoffs, Term};
-use super::{Endgame, Error, Turn};
+use super::{Endgame, Error, Node};
 use crate::CpuPath;
 use crate::cpu::Job;
 
-/// The chance of each action, for each of one player's hands at each of their turns.
+/// The chance of each action, for each of one player's hands at each of their nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Strategy {
     player: usize,
@@ -18,19 +18,19 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    /// `fill` gets each of the player's turns with each hand, and writes a share for each action.
+    /// `fill` gets each of the player's nodes with each hand, and writes a share for each action.
     /// Shares are scaled to add up to one.
     pub fn new(
         game: &Endgame,
         player: usize,
-        mut fill: impl FnMut(&Turn, usize, &mut [f64]),
+        mut fill: impl FnMut(&Node, usize, &mut [f64]),
     ) -> Result<Self, Error> {
         let moves = game.tree.moves[player];
         let mut chances = vec![1.0; moves * game.holdings(player).len()];
-        for turn in game.tree.turns_of(player) {
+        for node in game.tree.nodes_of(player) {
             for (hand, row) in chances.chunks_exact_mut(moves).enumerate() {
-                let shares = &mut row[turn.moves.clone()];
-                fill(turn, hand, shares);
+                let shares = &mut row[node.moves.clone()];
+                fill(node, hand, shares);
                 let total: f64 = shares.iter().sum();
                 if !(total > 0.0 && total.is_finite() && shares.iter().all(|&share| share >= 0.0)) {
                     let hole = game.holdings(player)[hand].hole;
@@ -43,10 +43,10 @@ impl Strategy {
         Ok(Self { player, moves, chances })
     }
 
-    /// The chance of each action at one of this player's turns.
-    pub fn chances(&self, turn: &Turn, hand: usize) -> &[f64] {
-        assert_eq!(turn.player, self.player);
-        &self.chances[hand * self.moves..][turn.moves.clone()]
+    /// The chance of each action at one of this player's nodes.
+    pub fn chances(&self, node: &Node, hand: usize) -> &[f64] {
+        assert_eq!(node.player, self.player);
+        &self.chances[hand * self.moves..][node.moves.clone()]
     }
 
     /// Each hand's weight, times its chance of making each move.
@@ -54,10 +54,10 @@ impl Strategy {
         let holdings = game.holdings(self.player);
         let mut reach = Table::zeros(holdings.len(), self.moves);
         holdings.iter().enumerate().for_each(|(hand, held)| reach.set(hand, 0, held.weight));
-        for turn in game.tree.turns_of(self.player) {
+        for node in game.tree.nodes_of(self.player) {
             for hand in 0..holdings.len() {
-                let before = reach.get(hand, turn.after[self.player]);
-                for (chosen, chance) in turn.moves.clone().zip(self.chances(turn, hand)) {
+                let before = reach.get(hand, node.after[self.player]);
+                for (chosen, chance) in node.moves.clone().zip(self.chances(node, hand)) {
                     reach.set(hand, chosen, before * chance);
                 }
             }
@@ -95,53 +95,53 @@ impl Response {
 
     /// The chips that `strategy` expects, in place of a best response.
     fn value_of(&self, game: &Endgame, strategy: &Strategy) -> f64 {
-        back_up(game, self.player, &mut self.at_endings.clone(), |turn, hand, values| {
-            values.iter().zip(strategy.chances(turn, hand)).map(|(v, chance)| v * chance).sum()
+        back_up(game, self.player, &mut self.at_endings.clone(), |node, hand, values| {
+            values.iter().zip(strategy.chances(node, hand)).map(|(v, chance)| v * chance).sum()
         })
     }
 
-    /// How each hand stands at each of the responder's turns, having played `strategy` to get there.
+    /// How each hand stands at each of the responder's nodes, having played `strategy` to get there.
     fn prospects(&self, game: &Endgame, strategy: &Strategy) -> Vec<(usize, Vec<Prospect>)> {
         let (player, pot) = (self.player, game.stakes().pot);
-        let turns: Vec<_> =
-            game.turns().iter().enumerate().filter(|t| t.1.player == player).collect();
-        // Column 0 is the weight that a hand meets at the deal. Each turn then has the weight that
+        let nodes: Vec<_> =
+            game.nodes().iter().enumerate().filter(|t| t.1.player == player).collect();
+        // Column 0 is the weight that a hand meets at the deal. Each node then has the weight that
         // it meets there, and the part of that which it beats.
         let mut terms = vec![Term { from: 0, to: 0, always: 1.0, if_better: 0.0 }];
-        for (_, turn) in &turns {
-            let (from, to) = (turn.after[1 - player], terms.len());
+        for (_, node) in &nodes {
+            let (from, to) = (node.after[1 - player], terms.len());
             terms.push(Term { from, to, always: 1.0, if_better: 0.0 });
             terms.push(Term { from, to: to + 1, always: 0.5, if_better: 0.5 });
         }
         let sums = sum_terms(game, player, &terms, terms.len(), &self.faced);
         let own = strategy.reach(game);
-        let prospect = |place: usize, turn: &Turn, hand: usize| {
+        let prospect = |place: usize, node: &Node, hand: usize| {
             let (dealt, met) = (sums.get(hand, 0), sums.get(hand, 1 + 2 * place));
             // Below this, what is left of the opponent's range is the rounding of the sums.
             let met = if met > 1e-10 * dealt { met } else { 0.0 };
             let mean = |sum: f64| if met > 0.0 { sum / met } else { f64::NAN };
             let chips =
-                |chosen| (mean(self.best.get(hand, chosen)) + 0.5) * pot + turn.paid[player];
-            let own = own.get(hand, turn.after[player]);
+                |chosen| (mean(self.best.get(hand, chosen)) + 0.5) * pot + node.paid[player];
+            let own = own.get(hand, node.after[player]);
             Prospect {
                 frequency: own * met / game.deals,
                 own_reach: own / game.holdings(player)[hand].weight,
                 opponent_reach: met / dealt,
                 equity: mean(sums.get(hand, 2 + 2 * place)).clamp(0.0, 1.0),
-                values: turn.moves.clone().map(chips).collect(),
+                values: node.moves.clone().map(chips).collect(),
             }
         };
         let hands = 0..game.holdings(player).len();
-        let of_turn = |place, turn| hands.clone().map(|hand| prospect(place, turn, hand)).collect();
-        turns.iter().enumerate().map(|(place, &(at, turn))| (at, of_turn(place, turn))).collect()
+        let of_node = |place, node| hands.clone().map(|hand| prospect(place, node, hand)).collect();
+        nodes.iter().enumerate().map(|(place, &(at, node))| (at, of_node(place, node))).collect()
     }
 }
 
-/// How one hand stands at one turn. Where no hand of the opponent comes here to meet it, its
+/// How one hand stands at one node. Where no hand of the opponent comes here to meet it, its
 /// equity and values are NaN.
 #[derive(Clone, Debug)]
 pub struct Prospect {
-    /// The share of all deals in which this hand comes to this turn.
+    /// The share of all deals in which this hand comes to this node.
     pub frequency: f64,
     /// The chance that the hand makes the player's moves that lead here.
     pub own_reach: f64,
@@ -154,23 +154,23 @@ pub struct Prospect {
     pub values: Vec<f64>,
 }
 
-/// Adds each turn's value to the move before it, from the last turn back. Gives the game's value.
+/// Adds each node's value to the move before it, from the last node back. Gives the game's value.
 fn back_up(
     game: &Endgame,
     player: usize,
     values: &mut Table<f64>,
-    turn_value: impl Fn(&Turn, usize, &[f64]) -> f64,
+    node_value: impl Fn(&Node, usize, &[f64]) -> f64,
 ) -> f64 {
     let (holdings, mut of_actions) = (game.holdings(player), Vec::new());
-    for turn in game.tree.turns_of(player).rev() {
+    for node in game.tree.nodes_of(player).rev() {
         for hand in 0..holdings.len() {
             of_actions.clear();
-            of_actions.extend(turn.moves.clone().map(|chosen| values.get(hand, chosen)));
-            let before = turn.after[player];
+            of_actions.extend(node.moves.clone().map(|chosen| values.get(hand, chosen)));
+            let before = node.after[player];
             values.set(
                 hand,
                 before,
-                values.get(hand, before) + turn_value(turn, hand, &of_actions),
+                values.get(hand, before) + node_value(node, hand, &of_actions),
             );
         }
     }
@@ -228,14 +228,14 @@ impl Profile {
         self.responses.each_ref().map(|response| response.value)
     }
 
-    /// How each hand stands, by turn and then by hand.
+    /// How each hand stands, by node and then by hand.
     pub fn prospects(&self, game: &Endgame) -> Vec<Vec<Prospect>> {
-        let mut by_turn = vec![Vec::new(); game.turns().len()];
+        let mut by_node = vec![Vec::new(); game.nodes().len()];
         for (response, strategy) in self.responses.iter().zip(&self.strategies) {
-            for (turn, prospects) in response.prospects(game, strategy) {
-                by_turn[turn] = prospects;
+            for (node, prospects) in response.prospects(game, strategy) {
+                by_node[node] = prospects;
             }
         }
-        by_turn
+        by_node
     }
 }

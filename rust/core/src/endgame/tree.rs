@@ -1,6 +1,6 @@
-//! The betting, as each player's turns and the ways that a hand can end.
+//! The betting, as each player's nodes and the ways that a hand can end.
 //!
-//! A player's *moves* are numbered from 1, one for each action at each of their turns. Move 0
+//! A player's *moves* are numbered from 1, one for each action at each of their nodes. Move 0
 //! stands for the start, before they have acted. A move implies all their earlier ones.
 
 use std::{fmt, ops};
@@ -47,7 +47,7 @@ impl fmt::Display for Action {
 
 /// A point where a player acts.
 #[derive(Clone, Debug)]
-pub struct Turn {
+pub struct Node {
     /// 0 for the first player, 1 for the second.
     pub player: usize,
     /// The actions that lead here.
@@ -75,7 +75,7 @@ pub(super) struct Ending {
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
     /// Each comes before those that it leads to.
-    pub turns: Vec<Turn>,
+    pub nodes: Vec<Node>,
     pub endings: Vec<Ending>,
     /// Each player's number of moves, with move 0.
     pub moves: [usize; 2],
@@ -84,13 +84,13 @@ pub(super) struct Tree {
 impl Tree {
     pub fn new(stakes: &Stakes) -> Result<Self, Error> {
         stakes.check()?;
-        let mut tree = Self { turns: Vec::new(), endings: Vec::new(), moves: [1, 1] };
+        let mut tree = Self { nodes: Vec::new(), endings: Vec::new(), moves: [1, 1] };
         tree.grow(stakes, Vec::new(), [0.0; 2], [0; 2])?;
         Ok(tree)
     }
 
-    pub fn turns_of(&self, player: usize) -> impl DoubleEndedIterator<Item = &Turn> {
-        self.turns.iter().filter(move |turn| turn.player == player)
+    pub fn nodes_of(&self, player: usize) -> impl DoubleEndedIterator<Item = &Node> {
+        self.nodes.iter().filter(move |node| node.player == player)
     }
 
     fn grow(
@@ -108,9 +108,9 @@ impl Tree {
         if self.moves[0] + self.moves[1] - 2 > MAX_ACTIONS {
             return Err(Error::TreeTooLarge);
         }
-        let turn = Turn { player, history, actions, paid, after, moves };
-        self.turns.push(turn.clone());
-        for (action, chosen) in turn.actions.into_iter().zip(turn.moves) {
+        let node = Node { player, history, actions, paid, after, moves };
+        self.nodes.push(node.clone());
+        for (action, chosen) in node.actions.into_iter().zip(node.moves) {
             let (mut paid, mut after) = (paid, after);
             after[player] = chosen;
             paid[player] = match action {
@@ -128,7 +128,7 @@ impl Tree {
                 (Action::Call, _) | (Action::Check, 1) => {
                     self.endings.push(Ending { after, first_wins: 0.0, better_wins: at_risk });
                 }
-                _ => self.grow(stakes, [&turn.history[..], &[action]].concat(), paid, after)?,
+                _ => self.grow(stakes, [&node.history[..], &[action]].concat(), paid, after)?,
             }
         }
         Ok(())

@@ -105,7 +105,7 @@ fn keys_hold_against_a_far_longer_solve() {
         let solves = [&key.solution.profile, &longer].map(|profile| profile.prospects(&game));
         for question in &key.questions {
             let [ours, theirs] = solves.each_ref().map(|solve| {
-                let values = &solve[question.turn][question.hand].values;
+                let values = &solve[question.node][question.hand].values;
                 let best = values.iter().copied().fold(f64::MIN, f64::max);
                 values.iter().map(move |value| best - value)
             });

@@ -26,7 +26,8 @@ GAMES = {
     "count": {"winners": 4, "losers": 4, "table": "bot:counter"},
     "poker": {"streets": ["river"], "num_opponents": 1},
 }
-ABOUT_THE_SERVER = ("finish_reason", "usage", "latency")
+OF_THE_LOG = ("reader_version", "key_version", "checksum")
+ABOUT_THE_SERVER = ("finish_reason", "usage", "latency", "model", *OF_THE_LOG)
 
 
 def model_of(game, tidy=False):
@@ -178,7 +179,10 @@ def test_a_person_who_types_a_bots_moves_gets_its_grades(name):
 def test_a_datasets_rows_are_graded_as_the_run_that_met_them(name):
     lines = logged(run(name, "bot:random").folder)
     rows = Recipe(name, seed=SEED, options=GAMES[name], played_by="bot:random").rows(len(lines))
+    without = (*OF_THE_LOG, "observation") if name == "count" else OF_THE_LOG  # it adds the table
     for row, line in zip(rows, lines, strict=True):
         assert row["id"] == f"{SEED}/{line['episode']}/{line['id']}"
         place = {key: line[key] for key in ("episode", "id", "sample")}
-        assert showdown.grade(row, line["reply"]).model_dump(mode="json") | place == line
+        graded = showdown.grade(row, line["reply"]).model_dump(mode="json") | place
+        assert by_decision([graded], without) == by_decision([line], without)
+        assert line["observation"].items() <= graded["observation"].items()

@@ -24,6 +24,9 @@ for _name in (
     *("endgame-exam", "endgame-odd-ranges", "whole-range", "batch", "batch-anthropic"),
 ):
     CORRECTED.setdefault(("3d8f1a5", _name), set()).add("labels")
+# These commands now give other rows: the Count's state their tables, and poker's training rows
+# leave out the exam's. What was stored must still be asked.
+MADE_ANOTHER_WAY = ("count", "poker")
 
 
 def corrected(release, name):
@@ -97,7 +100,7 @@ def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, s
 @cases("read_only_runs")
 def test_a_run_that_would_now_be_played_otherwise_reports_the_same(release, name, arguments):
     stored = read_json(release / f"{name}.report.json")
-    assert_holds(showdown_json("report", release / name), stored)
+    assert_holds(showdown_json("report", release / name), stored, corrected(release, name))
 
 
 @cases("batches")
@@ -108,7 +111,8 @@ def test_a_run_that_waits_for_a_batch_takes_its_results(release, name, arguments
     while answer_batch("requests.jsonl", "results.jsonl"):
         done = showdown("run", *arguments, "--out", "run", *exchange)
         assert "left out" not in done.stderr
-    assert_holds(showdown_json("report", "run"), read_json(release / name / "finished.report.json"))
+    stored = read_json(release / name / "finished.report.json")
+    assert_holds(showdown_json("report", "run"), stored, corrected(release, name))
 
 
 @pytest.mark.parametrize("file", sorted(STORED.glob("*/suite.toml")), ids=lambda f: f.parent.name)
@@ -117,7 +121,9 @@ def test_a_finished_suite_gives_the_same_result_and_asks_nothing(file, serve):
     Path("suite.toml").write_text(file.read_text("utf-8").replace("SERVER", server.url))
     shutil.copytree(file.with_name("suite"), "suite")
     result = showdown_json("suite", "suite.toml", "--out", "suite")
-    assert_holds(result, read_json(file.with_name("suite.report.json")))
+    assert_holds(
+        result, read_json(file.with_name("suite.report.json")), corrected(file.parent, "suite")
+    )
     assert not server.requests
 
 
@@ -132,6 +138,9 @@ def test_the_same_command_finds_the_same_folder(release, name, arguments):
 def test_a_dataset_opens_and_the_same_command_makes_the_same_rows(release, name, arguments, suffix):
     stored = release / f"{name}.{suffix}"
     assert_holds(list(open_dataset(stored)), read_rows(stored.with_suffix(".jsonl")))
+    if name in MADE_ANOTHER_WAY:
+        assert showdown_json("run", name, "--spots", stored, "-m", "bot:optimal")["complete"]
+        return
     changed = corrected(release, name)
     if name == "endgame-odd-ranges":
         arguments, changed = with_first_range_syntax(arguments), {"options"}
@@ -145,4 +154,5 @@ def test_a_parquet_dataset_is_asked_as_the_same_spots(release, serve):
     arguments[arguments.index("holdem.jsonl")] = release / "holdem.parquet"
     summary = showdown_json("run", *with_server(arguments, serve(scripted_model)))
     stored = read_json(release / "holdem-spots" / "finished.report.json")
-    assert_holds(summary, stored, ignoring={"latency", "id"})  # a new run logs the rows' ids
+    changed = {"latency", "id", *corrected(release, "holdem-spots")}  # it now logs the rows' ids
+    assert_holds(summary, stored, changed)

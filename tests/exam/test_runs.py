@@ -171,7 +171,7 @@ def test_exams_are_compared_and_ranked_by_weighted_loss():
         (Path.unlink, "cannot read .*questions.jsonl"),
         (lambda path: path.write_text(path.read_text()[:-9]), "line 5, is damaged"),
         (lambda path: write(path, rows_of(path)[:4]), "4 of 5 questions"),
-        (lambda path: write(path, rows_of(path)[::-1]), "decisions.jsonl, line 1"),
+        (lambda path: write(path, rows_of(path)[::-1]), "questions.jsonl, line 1"),
     ],
 )
 def test_damaged_questions_are_named(damage, cause):
@@ -240,7 +240,7 @@ def test_the_counts_beliefs_are_held_against_the_hidden_shoe(memory):
 
 def test_silence_gains_nothing_in_an_exam():
     silent, bot = (
-        showdown.run("count", model, exam=True, episodes=60).folder
+        showdown.run("count", model, exam=True, episodes=60, keep_going=True).folder
         for model in (lambda messages: "", "bot:always")
     )
     assert showdown.compare(silent, bot).better != "a"

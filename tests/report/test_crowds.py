@@ -26,7 +26,7 @@ def nearly_always_raises(number):
 @pytest.fixture(scope="module")
 def crowd(tmp_path_factory):
     root = tmp_path_factory.mktemp("crowd")
-    options = {"episodes": 1, "options": {"ruleset": {"hands_per_session": 10}}}
+    options = {"episodes": 1, "options": {"ruleset": {"hands_per_session": 10}}, "keep_going": True}
     models = {f"model-{n}": nearly_always_raises(n) for n in range(MODELS)}
     models["silent"] = lambda messages: Reply(None, timed_out=True)
     return report(*(play(root / n, "holdem", model, n, **options) for n, model in models.items()))

@@ -71,8 +71,8 @@ def test_the_same_replies_give_the_same_records_and_scores_as_live(serve, name):
     live = showdown_json("run", *arguments, "--out", "live")
     assert records("offline") == records("live")
     assert sum(map(len, waves)) == len(server.requests)
-    [note] = set(offline["notes"]) - set(live["notes"])
-    assert "deadlines do not apply" in note
+    notes = set(offline["notes"]) - set(live["notes"])
+    assert ["deadlines do not apply" in note for note in notes] == [True] * (name == "holdem")
     assert scores(offline) == scores(live) | {"notes": offline["notes"]}
     assert showdown_json("report", "offline") == offline
 

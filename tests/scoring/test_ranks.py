@@ -13,7 +13,11 @@ from showdown.games import Reply
 from support.cli import showdown, showdown_json
 from support.models import whimsical
 
-AGAINST_COUNTERS = {"episodes": 24, "options": {"table": "counter", "winners": 4, "losers": 4}}
+AGAINST_COUNTERS = {
+    "episodes": 24,
+    "options": {"table": "counter", "winners": 4, "losers": 4},
+    "keep_going": True,
+}
 
 
 def silent(messages):
@@ -114,7 +118,9 @@ def test_a_few_fallbacks_do_not_hide_a_real_lead():
 
 def test_without_a_key_fallbacks_still_count_against_a_run():
     table = {"episodes": 4, "options": {"table": "self", "seats": 3, "winners": 3, "losers": 3}}
-    lossy, whole = (run("count", model, **table) for model in (bets_or_times_out, whimsical))
+    lossy, whole = (
+        run("count", model, **table, keep_going=True) for model in (bets_or_times_out, whimsical)
+    )
     entries = {entry["folder"]: entry for entry in board_of(lossy.folder, whole.folder)["entries"]}
     assert entries[lossy.folder]["worst_case"] < lossy.ev.mean
     assert entries[whole.folder]["worst_case"] == whole.ev.mean

@@ -42,7 +42,8 @@ def _not_dealt(record: Record) -> InputError:
 
 def _follows_from_reply(record: Record, reply_format: ReplyFormat) -> bool:
     """Only a faultless reply is held against its record, since every reader reads those alike."""
-    if record.finish_reason == "length" or not _ONE_PLAIN_OBJECT.fullmatch(record.reply or ""):
+    is_cut = record.finish_reason == "length" or "too_long:reply" in record.faults
+    if is_cut or not _ONE_PLAIN_OBJECT.fullmatch(record.reply or ""):
         return True
     if record.fallback == "refusal":
         return bool(record.refusal or record.finish_reason)

@@ -9,6 +9,7 @@ from showdown._driver import RequestId
 from showdown._errors import ProviderError
 from showdown._players import ModelSettings
 from showdown._runs.config import RunConfig
+from showdown._scoring import SET_UP_FAULTS
 from showdown.games import Record, Reply
 
 # A model has these faults now and then by itself. So many, of requests in a row, are the set-up's.
@@ -16,28 +17,6 @@ _MOST_FAULTS, _IN_A_ROW = 10, 12
 # A run's last requests have no later ones to clear them, so there a shorter streak is enough. A
 # run of very few requests gives too little to go by.
 _CLOSING_STREAK, _FEWEST_REQUESTS = 3, 5
-
-_FIXES = {
-    "timeout": (
-        "missed the deadline",
-        "Check that the server is still working. If the model is only slow, raise --deadline",
-    ),
-    "truncated": (
-        "were cut off before an answer",
-        "Raise the token limit with --max-tokens or --max-completion-tokens, or the server's own",
-    ),
-    "answer_in_reasoning": (
-        "had their answer only in the reasoning field",
-        "Change or remove the server's reasoning parser (--reasoning-parser in vLLM and SGLang, "
-        "--reasoning-format in llama.cpp)",
-    ),
-    "answer_in_tool_call": (
-        "had a tool call in place of text",
-        "Turn off the server's tool-call parser (--tool-call-parser in vLLM and SGLang)",
-    ),
-    "empty": ("were empty", "Check the server's chat template and its stop sequences"),
-    "refusal": ("were refused", "Check the provider's content filter"),
-}
 
 
 class BrokenSetUp(ProviderError):
@@ -80,7 +59,7 @@ class SetUpWatch:
 
     def add(self, number: int, record: Record) -> None:
         """Raises `BrokenSetUp` if this reply completes a streak of faults."""
-        kind = next((k for k in (*record.faults, record.fallback) if k in _FIXES), None)
+        kind = next((k for k in (*record.faults, record.fallback) if k in SET_UP_FAULTS), None)
         if kind:
             self._faults[record.player][number] = kind, (record.episode, record.id)
             for first in range(number - _IN_A_ROW + 1, number + 1):
@@ -109,7 +88,7 @@ class SetUpWatch:
         if kinds.total() < too_many or self._config.keep_going:
             return
         self._broken_from[seat] = min(numbers.start, self._broken_from.get(seat, numbers.start))
-        what, fix = _FIXES[kinds.most_common(1)[0][0]]
+        what, fix = SET_UP_FAULTS[kinds.most_common(1)[0][0]]
         raise BrokenSetUp(
             f"{self._seats[seat].model}: its last replies {what}, so they are not scored. {fix}. "
             "Resuming asks them again, and --keep-going scores such replies as fallbacks"

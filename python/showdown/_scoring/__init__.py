@@ -3,6 +3,7 @@
 from showdown._scoring.comparison import Comparison, Metric, compare_runs
 from showdown._scoring.conditions import SuiteResult, suite_result
 from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, Standings, standings
+from showdown._scoring.notes import SET_UP_FAULTS
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
 from showdown._scoring.summary import FALLBACKS, Mistake, PlayerSummary, Summary, counted_as
@@ -11,6 +12,7 @@ from showdown._scoring.tally import HANDED_OVER
 __all__ = [
     "FALLBACKS",
     "HANDED_OVER",
+    "SET_UP_FAULTS",
     "Comparison",
     "Entry",
     "Gap",

@@ -2,10 +2,34 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import counted_as
+
+# Replies that the set-up can cause, by fallback or format fault: what they did, and the fix.
+SET_UP_FAULTS = {
+    "timeout": (
+        "missed the deadline",
+        "Check that the server is still working. If the model is only slow, raise --deadline",
+    ),
+    "truncated": (
+        "were cut off before an answer",
+        "Raise the token limit with --max-tokens or --max-completion-tokens, or the server's own",
+    ),
+    "answer_in_reasoning": (
+        "had their answer only in the reasoning field",
+        "Change or remove the server's reasoning parser (--reasoning-parser in vLLM and SGLang, "
+        "--reasoning-format in llama.cpp)",
+    ),
+    "answer_in_tool_call": (
+        "had a tool call in place of text",
+        "Turn off the server's tool-call parser (--tool-call-parser in vLLM and SGLang)",
+    ),
+    "empty": ("were empty", "Check the server's chat template and its stop sequences"),
+    "refusal": ("were refused", "Check the provider's content filter"),
+}
 
 
 def run_notes(board: Scoreboard) -> Iterator[str]:
@@ -27,15 +51,13 @@ def run_notes(board: Scoreboard) -> Iterator[str]:
         )
     if own.handed_over:
         yield f"{own.handed_over:,} of these moves were made by a bot that the seat was handed to."
-    for kind, what, flag in (
-        ("timeout", "missed the deadline", "--deadline"),
-        ("truncated", "were cut off before an answer", "--max-tokens"),
-    ):
-        if count := sum(tally.fallbacks[kind] for tally in board.tallies.values()):
-            yield (
-                f"{count:,} replies {what}. To ask only those again, resume with a higher {flag}, "
-                "and this run's folder as --out."
-            )
+    counts = sum((each.fallbacks + each.faults for each in board.tallies.values()), Counter[str]())
+    counts["empty"] -= counts["answer_in_reasoning"] + counts["answer_in_tool_call"]
+    for kind, (what, fix) in SET_UP_FAULTS.items():
+        if counts[kind]:
+            yield f"{counts[kind]:,} replies {what}. {fix}."
+    if counts["timeout"] or counts["truncated"]:
+        yield "With a higher limit, and this run's folder as --out, only those are asked again."
     if own.fallbacks["malformed"] > own.decisions / 4 and not settings["structured_output"]:
         yield "Many replies held no readable action. --structured-output sends the reply's schema."
     if any(0 < tally.replies_with_usage < tally.decisions for tally in board.tallies.values()):

@@ -10,7 +10,7 @@ from typing import Any
 
 import showdown
 from showdown import count, games
-from showdown._statistics import Estimate, estimate_scores
+from showdown._base.statistics import Estimate, estimate_scores
 
 SHOES = (6, 12, 30, 60)
 LAPSES = 0.02
@@ -58,7 +58,7 @@ def main() -> None:
         real = showdown.run(
             "count", "bot:equilibrium", episodes=max(SHOES), options=arguments.options, out=folder
         )
-    assert estimate_scores(score_run(game, "equilibrium", 0), game).ev == real.ev
+    assert estimate_scores(score_run(game, "equilibrium", 0), game.large_mistake).ev == real.ev
 
     exact = {rule: fmean(row.values()) for rule, row in count.solve(**arguments.options).items()}
     exact["lapsing"] = LAPSES * exact["always"] + (1 - LAPSES) * exact["best_reply"]
@@ -67,7 +67,9 @@ def main() -> None:
     print(f"{'player':12}{'exact':>8}" + "".join(f"{column:>16}" for column in columns))
     for player in arguments.players:
         runs = (score_run(game, player, seed) for seed in range(arguments.seeds))
-        found = [[estimate_scores(run[:shoes], game) for shoes in SHOES] for run in runs]
+        found = [
+            [estimate_scores(run[:shoes], game.large_mistake) for shoes in SHOES] for run in runs
+        ]
         intervals = [[*(part.ev for part in parts), parts[-1].realized] for parts in found]
         cells = (cell(column, exact[player]) for column in zip(*intervals, strict=True))
         print(f"{player:12}{exact[player]:8.3f}" + "".join(cells), flush=True)

@@ -16,8 +16,8 @@ import numpy as np
 
 import showdown
 from showdown import endgame, games
-from showdown._questions import make_exam
-from showdown._statistics.weighted import gamma_interval
+from showdown._base.statistics.weighted import gamma_interval
+from showdown._play.questions import make_exam
 from showdown.endgame._river import River
 
 BOTS = ("equilibrium", "honest", "passive", "aggressive", "random")

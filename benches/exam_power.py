@@ -14,10 +14,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from showdown import games, holdem
-from showdown._driver import Driver
-from showdown._questions import make_exam
-from showdown._questions.draw import draw
-from showdown._statistics import estimate, gamma_interval, paired_interval
+from showdown._base.statistics import estimate, gamma_interval, paired_interval
+from showdown._play import Driver
+from showdown._play.questions import make_exam
+from showdown._play.questions.draw import draw
 
 QUESTIONS, ORDINARY_HANDS = 600, 300
 POPULATION = {"holdem": 1_000_000, "count": 3000, "poker": 18_000}

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import showdown
 from showdown import games, holdem
-from showdown._statistics import Z_95, estimate
+from showdown._base.statistics import Z_95, estimate
 from showdown.holdem._batches import simple_action_batch
 
 SEEDS = range(1000, 2000)

@@ -10,7 +10,7 @@ import pytest
 
 import showdown
 from showdown import games
-from showdown._driver import Driver
+from showdown._play import Driver
 from showdown._runs import load_run
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Rollout, as_json, places

@@ -4,7 +4,7 @@ from typing import Any, SupportsIndex, TypeAlias, TypedDict, final, type_check_o
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown._cards import Cards
+from showdown._engine.cards import Cards
 from showdown.holdem._batches import Batch
 
 _CardArray: TypeAlias = NDArray[np.integer[Any]]

@@ -20,9 +20,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from showdown import games
-from showdown._api import report, run
-from showdown._errors import InputError, ShowdownError
-from showdown._files import LOG_NAME
+from showdown._base.errors import InputError, ShowdownError
+from showdown._base.files import LOG_NAME
+from showdown._runs.api import report, run
 from showdown._scoring import PlayerSummary
 from showdown.games import Decision, Episode, Game, Message, Record, Turn
 

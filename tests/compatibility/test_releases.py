@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow.parquet
 import pytest
 
-from showdown._rows import read_rows as open_dataset
+from showdown._play.rows import read_rows as open_dataset
 from support.cli import logged, showdown, showdown_json
 from support.releases import STORED, answer_batch, assert_holds, scripted_model, with_server
 

@@ -1,7 +1,7 @@
 import pytest
+from showdown._questions import holdout
 
 from showdown import games
-from showdown._questions import holdout
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import pytest
+from showdown._questions import holdout
 
 from showdown import InputError, games
-from showdown._questions import holdout
 from showdown.datasets import Recipe, _recipe
 from support.cli import showdown, showdown_json
 

@@ -8,7 +8,7 @@ import pytest
 
 import showdown
 from showdown import InputError, games
-from showdown._driver import Driver
+from showdown._play import Driver
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Rollout, places
 from showdown.integrations.gymnasium import GameEnv

@@ -8,7 +8,7 @@ import pickle
 import pytest
 
 from showdown import InputError, games
-from showdown._driver import Driver
+from showdown._play import Driver
 from showdown.games import Decision
 from support.models import holdem_reply
 

@@ -9,7 +9,7 @@ import pytest
 
 import showdown
 from showdown import InputError, endgame, games
-from showdown._questions import make_exam
+from showdown._play.questions import make_exam
 from showdown.endgame import _river
 from showdown.endgame._prompt import read_mix
 from showdown.games import Turn

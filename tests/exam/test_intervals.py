@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from showdown._statistics import gamma_interval, paired_interval
-from showdown._statistics.weighted import growth_needed
+from showdown._base.statistics import gamma_interval, paired_interval
+from showdown._base.statistics.weighted import growth_needed
 
 
 @pytest.mark.parametrize(

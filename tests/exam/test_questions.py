@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from showdown import InputError, games, holdem, run
-from showdown._questions import QuestionSet, make_exam
-from showdown._questions.draw import draw
-from showdown._questions.pool import deal_pool
+from showdown._play.questions import QuestionSet, make_exam
+from showdown._play.questions.draw import draw
+from showdown._play.questions.pool import deal_pool
 from showdown.datasets import Recipe
 
 GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"

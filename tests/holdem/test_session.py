@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 import pytest
 
 from showdown import InputError, games, holdem
-from showdown._cards import card_names
 from showdown._core import Deal
+from showdown._engine.cards import card_names
 from showdown.holdem._session import Session
 from support.models import holdem_reply
 

@@ -7,8 +7,8 @@ import pytest
 from pokerkit import StandardHighHand
 
 from showdown import games
-from showdown._cards import card_names
-from showdown.poker._hand import ACTIONS
+from showdown._engine.cards import card_names
+from showdown.nolimit._hand import ACTIONS
 
 DECK = card_names(range(52))
 

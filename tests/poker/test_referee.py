@@ -15,9 +15,9 @@ from collections import Counter
 import pytest
 from pokerkit import Automation, Mode, NoLimitTexasHoldem
 
-from showdown._cards import card_names
-from showdown.poker._hand import ACTIONS, Hand
-from showdown.poker._options import PokerOptions
+from showdown._engine.cards import card_names
+from showdown.nolimit._hand import ACTIONS, Hand
+from showdown.nolimit._options import PokerOptions
 
 BY_HAND = (Automation.CARD_BURNING, Automation.HOLE_DEALING, Automation.BOARD_DEALING)
 AUTOMATIONS = tuple(each for each in Automation if each not in BY_HAND)

@@ -81,7 +81,7 @@ def test_a_failed_write_leaves_the_old_page(holdem, tmp_path):
 
 @pytest.mark.parametrize(
     ("destination", "cause"),
-    [("run", "is not a file"), ("pipe", "is not a file"), ("run/decisions.jsonl", "overwrite")],
+    [("run", "not a file"), ("pipe", "not a file"), ("run/decisions.jsonl", "overwrite")],
 )
 def test_what_is_not_a_page_is_never_replaced(tmp_path, destination, cause):
     log = logged(play(tmp_path / "run", "holdem", "bot:simple", episodes=1))

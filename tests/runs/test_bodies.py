@@ -4,8 +4,8 @@ import pytest
 
 import showdown
 from showdown import InputError, games
-from showdown._players import ModelSettings
-from showdown._players.bodies import check_flags_in_force, request_body
+from showdown._models import ModelSettings
+from showdown._models.bodies import check_flags_in_force, request_body
 from support.models import holdem_reply
 from support.server import anthropic_message, completion, openai_response
 

@@ -15,7 +15,7 @@ import pytest
 
 import showdown
 from showdown import RunStopped
-from showdown._players import timing
+from showdown._models import timing
 from support.cli import logged, set_aside, start_showdown, wait_until
 from support.models import holdem_reply, perfect
 

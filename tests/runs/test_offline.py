@@ -9,7 +9,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from showdown import InputError, report, run
-from showdown._players import batches
+from showdown._models import batches
 from support.cli import logged, scores, showdown, showdown_json
 from support.models import always_4x, holdem_reply
 from support.releases import RUNS, scripted_model, with_server

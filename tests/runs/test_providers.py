@@ -13,8 +13,8 @@ import trustme
 
 import showdown
 from showdown import InputError, RunStopped
-from showdown._players import client, timing
-from showdown._players.server import ServerPlayer
+from showdown._models import client, timing
+from showdown._models.server import ServerPlayer
 from support.cli import logged, scores
 from support.cli import showdown as command
 from support.models import always_4x, holdem_reply, served, whimsical
@@ -107,7 +107,7 @@ def test_with_nothing_listening_the_command_exits_1_and_names_the_fix():
     assert logged("run") == []
 
 
-PASSING = {
+TRANSIENT = {
     "429": error(429, "Slow down"),
     "500": error(500),
     "529": error(529, "Overloaded"),
@@ -125,9 +125,9 @@ PASSING = {
 }
 
 
-@pytest.mark.parametrize("name", PASSING)
+@pytest.mark.parametrize("name", TRANSIENT)
 def test_a_passing_failure_is_retried_and_never_scored(serve, waits, name):
-    server = serve(in_turn(PASSING[name], PASSING[name], RAISE))
+    server = serve(in_turn(TRANSIENT[name], TRANSIENT[name], RAISE))
     with pytest.raises(RunStopped) as stop:
         run(server, max_retries=0)
     assert_nothing_was_scored(stop)

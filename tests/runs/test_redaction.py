@@ -10,9 +10,9 @@ import pytest
 
 import showdown
 from showdown import RunStopped
-from showdown._players import ModelSettings
-from showdown._players.redaction import redactor_for
-from showdown._players.secrets import HIDDEN, Redactor
+from showdown._models import ModelSettings
+from showdown._models.redaction import redactor_for
+from showdown._models.secrets import HIDDEN, Redactor
 from showdown.games import Reply
 from support.server import Response
 

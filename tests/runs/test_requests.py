@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from showdown import InputError, RunStopped, games, run
-from showdown._players.endpoints import find_endpoint
+from showdown._models.endpoints import find_endpoint
 from support.cli import logged, scores, showdown, showdown_json
 from support.models import always_4x, holdem_reply, served, whimsical
 from support.server import Response, anthropic_message, completion, error, in_turn

@@ -6,9 +6,9 @@ import pytest
 
 import showdown
 from showdown import InputError
-from showdown._players import read_result
-from showdown._players.failures import RequestFailed
-from showdown._players.responses import ReplyParts, read_response
+from showdown._models import read_result
+from showdown._models.failures import RequestFailed
+from showdown._models.responses import ReplyParts, read_response
 from showdown.games import Reply, Usage
 from support.cli import logged
 from support.models import holdem_reply

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from showdown import InputError, RunStopped, report, run
-from showdown._players import timing
+from showdown._models import timing
 from support.cli import logged, scores, set_aside, showdown, showdown_json
 from support.models import holdem_reply, perfect, served, whimsical
 from support.releases import answer_batch

@@ -9,7 +9,7 @@ import pytest
 
 import showdown
 from showdown import games
-from showdown._questions import make_exam
+from showdown._play.questions import make_exam
 from showdown.games import Outcome
 from support.cli import logged, showdown_json
 from support.cli import showdown as command

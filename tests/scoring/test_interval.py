@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import showdown
-from showdown._statistics import estimate
+from showdown._base.statistics import estimate
 from support.cli import logged
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,8 +11,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import showdown
+from showdown._base.errors import InputError, ShowdownError
 from showdown._cli import terminal
-from showdown._errors import InputError, ShowdownError
 
 COMMANDS = ("run", "suite", "ev", "solve", "report", "compare", "dataset", "play")
 """Each is the function of that name in the module of that name."""
@@ -20,10 +20,9 @@ COMMANDS = ("run", "suite", "ev", "solve", "report", "compare", "dataset", "play
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 when stopped early, and 2 for bad input."""
-    commands = load_commands(sys.argv[1:] if arguments is None else arguments)
     try:
         with terminal.showing_warnings():
-            make_app(commands)(arguments, prog_name="showdown")
+            _app()(arguments, prog_name="showdown")
     except (ShowdownError, OSError) as error:
         terminal.tell(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
@@ -32,15 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(1 if leaving.code == 130 else leaving.code)
 
 
-def load_commands(arguments: Sequence[str]) -> Sequence[str]:
-    """Importing takes most of a short command's time, so only the one that is called is loaded."""
-    commands = [name for name in COMMANDS if name in arguments[:1]] or COMMANDS
-    for name in commands:
-        import_module(f"{__name__}.{name}")
-    return commands
-
-
-def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+def _app() -> typer.Typer:
     app = typer.Typer(
         cls=_Group,
         help="Card-game evaluations for language models, graded against an answer key.",
@@ -50,7 +41,7 @@ def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_options)
-    for name in commands:
+    for name in COMMANDS:
         app.command(cls=_Command)(getattr(import_module(f"{__name__}.{name}"), name))
     return app
 

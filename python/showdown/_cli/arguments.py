@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="holdem, count, poker, endgame, or an installed game.")
@@ -49,14 +49,14 @@ def json_object(text: str | None, flag: str) -> dict[str, Any] | None:
 
 def game_options(options: str | None, ruleset: Path | None) -> dict[str, Any]:
     """The options that `-a` and `--ruleset` give together."""
-    from showdown._validation import with_ruleset
+    from showdown._base.validation import with_ruleset
 
     return dict(with_ruleset(json_object(options, "-a"), ruleset) or {})
 
 
 def system_prompt_text(path: Path | None) -> str | None:
     """A user's prompt, byte for byte: even a byte-order mark is kept."""
-    from showdown._validation import read_text
+    from showdown._base.validation import read_text
 
     text = None if path is None else read_text(path, "utf-8")
     if text is not None and not text.removeprefix("\ufeff").strip():

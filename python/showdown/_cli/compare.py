@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from showdown import _api
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_comparison
+from showdown._runs import api
 
 
 def compare(
@@ -18,7 +18,7 @@ def compare(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Pair two runs on their common deals, and say whether one is better."""
-    comparison = _api.compare(a, b)
+    comparison = api.compare(a, b)
     if as_json:
         terminal.print_json(comparison)
     else:

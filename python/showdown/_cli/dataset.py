@@ -16,12 +16,12 @@ from typing import Annotated, Any, Literal
 import typer
 
 from showdown import games
+from showdown._base.errors import InputError
+from showdown._base.text import counted, rate
 from showdown._cli import arguments, terminal
-from showdown._driver import BEST_BOT
-from showdown._errors import InputError
-from showdown._questions import DEFAULT_QUESTIONS
-from showdown._rows import DEFAULT_TEST_FRACTION
-from showdown._text import counted, rate
+from showdown._play import BEST_BOT
+from showdown._play.questions import DEFAULT_QUESTIONS
+from showdown._play.rows import DEFAULT_TEST_FRACTION
 from showdown.datasets import ExportSummary, Recipe
 
 MAX_WORKERS = 256

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from showdown._base.errors import InputError
 from showdown._cli import arguments, terminal
-from showdown._errors import InputError
 from showdown.holdem._ruleset import as_ruleset
 from showdown.holdem._spot_answer import spot_answer
 

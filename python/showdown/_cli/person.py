@@ -10,10 +10,10 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from showdown._base.errors import ProviderError
 from showdown._cli import terminal
-from showdown._driver import bot_reply
-from showdown._errors import ProviderError
-from showdown._players import Player
+from showdown._models import Player
+from showdown._play import bot_reply
 from showdown._scoring import HANDED_OVER
 from showdown.games import Game, NumberField, Record, Reply, Table, Turn
 

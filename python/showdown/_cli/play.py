@@ -15,8 +15,7 @@ from showdown import games
 from showdown._cli import arguments, terminal
 from showdown._cli.person import Person, PersonLeft, pick, read_line
 from showdown._cli.results import print_scores
-from showdown._errors import RunStopped
-from showdown._runs import Plan, count_calls, make_plan, open_run, play_live
+from showdown._runs import Plan, RunStopped, count_calls, make_plan, open_run, play_live
 
 _DEFAULT_DECISIONS = 20
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from showdown._base.files import check_output, write_text
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_leaderboard, print_summary
-from showdown._report import check_destination, write_page
 from showdown._runs import Run, load_run
 from showdown._scoring import standings
 
@@ -34,10 +34,10 @@ def report(
 
 
 def _write_html(folders: list[Path], path: Path) -> list[Run]:
-    check_destination(path)
+    check_output(path)
     # Imported here, so that no other command waits for Matplotlib.
     from showdown._report import read_run, render_page
 
     runs = [read_run(folder) for folder in folders]
-    write_page(path, render_page(runs))
+    write_text(path, render_page(runs))
     return [run.stored for run in runs]

@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from showdown._base.statistics import interval_text
+from showdown._base.text import counted, listed_ranks, rate, span
 from showdown._cli.terminal import print_notes, print_tables, say
 from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
-from showdown._statistics import interval_text
-from showdown._text import counted, listed_ranks, rate, span
 from showdown.games import Game, Table
 
 _SHOWN_MISTAKES = 5

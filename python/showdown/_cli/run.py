@@ -9,14 +9,16 @@ from typing import Annotated, Any
 
 import typer
 
+from showdown._base.errors import InputError
+from showdown._base.text import counted
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_summary
-from showdown._errors import InputError, RunStopped
-from showdown._players import DEFAULT_MAX_RETRIES, MissingKey
+from showdown._models import DEFAULT_MAX_RETRIES, MissingKey
 from showdown._runs import (
     DEFAULT_CONCURRENCY,
     Plan,
     RunSettings,
+    RunStopped,
     announce_resume,
     open_run,
     plan_dry_run,
@@ -25,7 +27,6 @@ from showdown._runs import (
     play_offline,
 )
 from showdown._scoring import Summary, counted_as
-from showdown._text import counted
 
 
 def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -182,7 +183,7 @@ def run(
 
 def _run_several(models: list[str], keywords: dict[str, Any], dry_run: bool, as_json: bool) -> None:
     from showdown._cli.suite import print_dry_runs, rank_models
-    from showdown._suites import plan_models
+    from showdown._runs.suites import plan_models
 
     with terminal.progress_bar("solving") as solving:
         planned = plan_models(models, keywords, solving)

@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
+from showdown._base.files import check_output, write_text
 from showdown._cli import arguments, terminal
 from showdown._cli.results import print_leaderboard
-from showdown._report import check_destination
 from showdown._runs import plan_dry_run
+from showdown._runs.suites import Suite, read_suite
 from showdown._scoring import standings
-from showdown._suites import Suite, read_suite
 from showdown.games import Table
 
 
@@ -31,7 +31,7 @@ def suite(
 ) -> None:
     """Run several models under several conditions. The same command resumes."""
     if html is not None:
-        check_destination(html)
+        check_output(html)
     with terminal.progress_bar("solving") as solving:
         planned = read_suite(file, out, solving)
     if dry_run:
@@ -47,11 +47,11 @@ def suite(
         terminal.print_notes(result.notes)
         terminal.say(f"Run folders: {planned.runs[0].plan.folder.parents[1]}")
     if html is not None:
-        from showdown._report import read_run, render_page, write_page  # Matplotlib is slow
+        from showdown._report import read_run, render_page  # Matplotlib is slow
 
         reported = [read_run(run.plan.folder) for run in planned.runs]
         labels = [f"{run.model}, {run.condition}" for run in planned.runs]
-        write_page(html, render_page(reported, labels, result))
+        write_text(html, render_page(reported, labels, result))
         terminal.tell(f"Wrote {html}")
     _exit_if_unfinished(planned)
 

@@ -17,7 +17,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from showdown._text import spelled_out
+from showdown._base.text import spelled_out
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -21,8 +21,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from showdown._base.statistics import Estimate
 from showdown._report.label_placement import Box, Point, place_labels
-from showdown._statistics import Estimate
 from showdown.games import Chart, Series
 
 _SIZE_IN_POINTS = (440, 250)

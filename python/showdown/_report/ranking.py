@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from showdown._base.statistics import Estimate
 from showdown._report.run import ReportedRun
 from showdown._scoring import Entry, Leaderboard, Summary, standings
-from showdown._statistics import Estimate
 
 
 class Section(NamedTuple):

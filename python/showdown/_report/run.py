@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from showdown._driver import SampleListener
+from showdown._play import SampleListener
 from showdown._report.mistakes import Mistakes
 from showdown._runs import Run, load_run
 from showdown._scoring import Summary

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from showdown._text import counted, listed_ranks, percent, span, spelled_out
+from showdown._base.text import counted, listed_ranks, percent, span, spelled_out
 
 
 def with_controls_spelled_out(value: object) -> object:

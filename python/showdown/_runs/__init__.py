@@ -4,25 +4,7 @@ from showdown._runs.budget import Budget
 from showdown._runs.config import DEFAULT_CONCURRENCY, RunSettings
 from showdown._runs.dry_run import count_calls, plan_dry_run
 from showdown._runs.offline import play_offline
-from showdown._runs.opening import announce_resume, open_run
+from showdown._runs.opening import RunStopped, announce_resume, open_run
 from showdown._runs.plan import PLAN_KEYWORDS, Plan, make_plan, plan_from_keywords
 from showdown._runs.run import Run, load_run
 from showdown._runs.runner import play_live
-
-__all__ = [
-    "DEFAULT_CONCURRENCY",
-    "PLAN_KEYWORDS",
-    "Budget",
-    "Plan",
-    "Run",
-    "RunSettings",
-    "announce_resume",
-    "count_calls",
-    "load_run",
-    "make_plan",
-    "open_run",
-    "plan_dry_run",
-    "plan_from_keywords",
-    "play_live",
-    "play_offline",
-]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from showdown._errors import ShowdownError
-from showdown._players import ModelSettings
+from showdown._base.errors import ShowdownError
+from showdown._models import ModelSettings
 from showdown.games import Usage
 
 # For a guess at a request that timed out, while no reply has shown what one costs.

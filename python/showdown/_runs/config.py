@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self, TypedDict
 
 from pydantic import Field, JsonValue, model_validator
 
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES, MAX_SEED
-from showdown._players import ModelSettings, without_secrets
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES, MAX_SEED
+from showdown._models import ModelSettings, without_secrets
 
 DEFAULT_CONCURRENCY = 8
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown._runs.experiment import conflicts, identity
 from showdown._runs.folder import Header, has_replies, read_header
 from showdown._runs.run import load_run

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from showdown._driver import Driver
-from showdown._players import request_messages
+from showdown._models import request_messages
+from showdown._play import Driver
 from showdown._runs.plan import Plan
 from showdown.games import Game, Message, Turn
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from showdown import games
-from showdown._errors import InputError
-from showdown._players import ModelSettings
+from showdown._base.errors import InputError
+from showdown._base.text import differences
+from showdown._models import ModelSettings
 from showdown._runs.config import LIMITS
 from showdown._runs.folder import Header
-from showdown._text import differences
 
 Seats: TypeAlias = Mapping[str | None, ModelSettings]
 

@@ -11,8 +11,8 @@ from typing import Any
 import filelock
 from pydantic import BaseModel, ConfigDict, Field
 
-from showdown._errors import InputError
-from showdown._files import (
+from showdown._base.errors import InputError
+from showdown._base.files import (
     HEADER_NAME,
     LOCK_NAME,
     LOG_NAME,
@@ -20,8 +20,8 @@ from showdown._files import (
     RUN_FILES,
     atomic_write,
 )
+from showdown._base.validation import read_text, validated
 from showdown._runs.config import RunConfig
-from showdown._validation import read_text, validated
 
 FORMAT_VERSION = 1
 READER_VERSION = 2

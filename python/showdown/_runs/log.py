@@ -15,11 +15,11 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
-from showdown._driver import Request
-from showdown._errors import InputError, ShowdownError
-from showdown._files import LOG_NAME, RESERVE_NAME, SET_ASIDE_NAME, atomic_write
+from showdown._base.errors import InputError, ShowdownError
+from showdown._base.files import LOG_NAME, RESERVE_NAME, SET_ASIDE_NAME, atomic_write
+from showdown._base.validation import explain
+from showdown._play import Request
 from showdown._runs.folder import READER_VERSION
-from showdown._validation import explain
 from showdown.games import Record, Reply, Usage
 
 _RESERVE_BYTES = 2**20

@@ -12,17 +12,17 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from showdown._driver import Request
-from showdown._errors import InputError
-from showdown._files import atomic_write, refuse_run_file
-from showdown._players import BatchFormat, read_result, redactor_for
+from showdown._base.errors import InputError
+from showdown._base.files import atomic_write, refuse_run_file
+from showdown._base.text import counted
+from showdown._base.validation import read_text
+from showdown._models import BatchFormat, read_result, redactor_for
+from showdown._play import Request
 from showdown._runs.log import DiskFull, LogFailed
 from showdown._runs.opening import OpenRun, open_run
 from showdown._runs.plan import Plan
 from showdown._runs.watch import BrokenSetUp
 from showdown._scoring import Summary
-from showdown._text import counted
-from showdown._validation import read_text
 from showdown.games import Reply
 
 FilePath: TypeAlias = str | PathLike[str]

@@ -6,9 +6,10 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from showdown._driver import Driver, Request, RequestId
-from showdown._errors import InputError, ProviderError, RunStopped, ShowdownError
-from showdown._files import QUESTIONS_NAME
+from showdown._base.errors import InputError, ProviderError, ShowdownError
+from showdown._base.files import QUESTIONS_NAME
+from showdown._base.text import counted
+from showdown._play import Driver, Request, RequestId
 from showdown._runs.experiment import raised_limits, resumed_header
 from showdown._runs.folder import Header, has_replies, locked, own_header, write_header
 from showdown._runs.log import LogFailed, LogWriter, read_log
@@ -16,10 +17,21 @@ from showdown._runs.plan import Plan
 from showdown._runs.questions import write_questions
 from showdown._runs.run import Run
 from showdown._runs.watch import BrokenSetUp, SetUpWatch
-from showdown._text import counted
+from showdown._scoring import Summary
 from showdown.games import Record, Reply
 
 log = logging.getLogger("showdown")
+
+
+class RunStopped(ShowdownError):
+    """A run ended early. What was answered is on disk, and the same call resumes it."""
+
+    def __init__(self, message: str, summary: Summary) -> None:
+        super().__init__(message, summary)  # pickle rebuilds an exception from its args
+        self.summary = summary
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class OpenRun:

@@ -13,10 +13,10 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from showdown import games
-from showdown._driver import Seating
-from showdown._errors import InputError
-from showdown._files import QUESTIONS_NAME
-from showdown._players import (
+from showdown._base.errors import InputError
+from showdown._base.files import QUESTIONS_NAME
+from showdown._base.validation import check_text, validated, with_ruleset
+from showdown._models import (
     ModelSettings,
     Player,
     check_flags_in_force,
@@ -26,13 +26,13 @@ from showdown._players import (
     public_url,
     url_from_environment,
 )
-from showdown._questions import DEFAULT_QUESTIONS, QuestionSet, make_exam, read_spots
+from showdown._play import Seating
+from showdown._play.questions import DEFAULT_QUESTIONS, QuestionSet, make_exam, read_spots
 from showdown._runs.config import RunConfig
 from showdown._runs.default_folder import default_folder, digest
 from showdown._runs.experiment import conflicts, identity, resumed_header
 from showdown._runs.folder import FORMAT_VERSION, READER_VERSION, Header, has_replies, own_header
 from showdown._runs.questions import extended, with_stored_questions
-from showdown._validation import check_text, validated, with_ruleset
 from showdown.games import Game, ModelFunction, Progress
 
 PLAN_KEYWORDS = (
@@ -61,11 +61,11 @@ class Plan:
 
     def players(self, person: Player | None = None) -> dict[str | None, Player]:
         """A player for each seat that no bot holds. A `person` takes that of the model."""
-        settings = self.seats
+        settings = {seat: own for seat, own in self.seats.items() if seat not in self.seating.bots}
         if person:
             del settings[None]
         make_room_for_connections(self.config.concurrency * len(self.seating.remote))
-        players = make_players(self.seating, settings, self.game.reply_format)
+        players = make_players(settings, self.seating.functions, self.game.reply_format)
         return players | {None: person} if person else players
 
 

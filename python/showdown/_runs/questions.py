@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from showdown._errors import InputError
-from showdown._files import QUESTIONS_NAME, atomic_write
-from showdown._questions import Question, QuestionSet, make_exam
+from showdown._base.errors import InputError
+from showdown._base.files import QUESTIONS_NAME, atomic_write
+from showdown._play.questions import Question, QuestionSet, make_exam
 from showdown._runs.folder import Header
 from showdown._runs.log import checksum
 from showdown.games import Game, Progress

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from showdown import games
-from showdown._driver import Driver, RequestId, SampleListener
-from showdown._errors import InputError
+from showdown._base.errors import InputError
+from showdown._play import Driver, RequestId, SampleListener
 from showdown._runs.budget import Spending
 from showdown._runs.folder import Header, read_header
 from showdown._runs.log import damaged_line, read_log, read_set_aside

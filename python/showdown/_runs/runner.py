@@ -13,9 +13,9 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from showdown._driver import Request
-from showdown._errors import ProviderError, ShowdownError
-from showdown._players import AskAgain, Player
+from showdown._base.errors import ProviderError, ShowdownError
+from showdown._models import AskAgain, Player
+from showdown._play import Request
 from showdown._runs.budget import Budget, SpendingCapReached
 from showdown._runs.log import DiskFull, LogFailed
 from showdown._runs.opening import OpenRun

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from showdown._driver import RequestId
-from showdown._errors import ProviderError
-from showdown._players import ModelSettings
+from showdown._base.errors import ProviderError
+from showdown._models import ModelSettings
+from showdown._play import RequestId
 from showdown._runs.config import RunConfig
 from showdown._scoring import SET_UP_FAULTS
 from showdown.games import Record, Reply

@@ -8,27 +8,3 @@ from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
 from showdown._scoring.summary import FALLBACKS, Mistake, PlayerSummary, Summary, counted_as
 from showdown._scoring.tally import HANDED_OVER
-
-__all__ = [
-    "FALLBACKS",
-    "HANDED_OVER",
-    "SET_UP_FAULTS",
-    "Comparison",
-    "Entry",
-    "Gap",
-    "Leaderboard",
-    "Metric",
-    "Mistake",
-    "PlayerSummary",
-    "RunFacts",
-    "Scoreboard",
-    "Standings",
-    "SuiteResult",
-    "Summary",
-    "break_down",
-    "compare_runs",
-    "counted_as",
-    "standings",
-    "suite_result",
-    "summarize",
-]

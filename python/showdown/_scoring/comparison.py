@@ -7,11 +7,8 @@ from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
-from showdown._errors import InputError
-from showdown._scoring.scoreboard import Scoreboard
-from showdown._scoring.summarizing import break_down
-from showdown._scoring.summary import CountsSamples, Result, counted_as
-from showdown._statistics import (
+from showdown._base.errors import InputError
+from showdown._base.statistics import (
     Z_95,
     Estimate,
     by_stratum,
@@ -24,7 +21,10 @@ from showdown._statistics import (
     only_part,
     stratified_mean,
 )
-from showdown._text import differences
+from showdown._base.text import differences
+from showdown._scoring.scoreboard import Scoreboard
+from showdown._scoring.summarizing import break_down
+from showdown._scoring.summary import CountsSamples, Result, counted_as
 from showdown.games import Game, Score
 
 Metric = Literal["ev", "ev_loss", "realized", "exploitability"]
@@ -186,7 +186,9 @@ def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
 
 
 def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
-    score: Estimate = getattr(estimate_scores(scores, game), metric)
+    score: Estimate = getattr(
+        estimate_scores(scores, game.large_mistake, fixed_spots=game.fixed_spots), metric
+    )
     return score
 
 
@@ -194,8 +196,8 @@ def _paired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Met
     """The difference on the samples that both have."""
     gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(a, b, strict=False)]
     if metric == "exploitability":
-        return estimate_exploitability(gaps, game, paired=True)
-    return estimate_gap(gaps, a[: len(gaps)], game)
+        return estimate_exploitability(gaps, game.large_mistake, paired=True)
+    return estimate_gap(gaps, a[: len(gaps)], game.large_mistake)
 
 
 def _unpaired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:

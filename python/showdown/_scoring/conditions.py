@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from showdown._base.statistics import Estimate, has_exploitability, interval_text, is_keyed
 from showdown._scoring.comparison import Metric, are_paired, fallback_notes, measure_gap
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import Result, Summary
-from showdown._statistics import Estimate, has_exploitability, interval_text, is_keyed
 from showdown.games import Table
 
 

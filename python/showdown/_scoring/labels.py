@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from showdown._base.statistics import sample_weights
 from showdown._scoring.summary import FALLBACKS, Label
 from showdown._scoring.tally import HANDED_OVER
-from showdown._statistics import sample_weights
 from showdown.games import Game, Record, Score
 
 

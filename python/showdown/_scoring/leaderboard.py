@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+from showdown._base.statistics import Estimate
 from showdown._scoring.comparison import (
     LOWER_IS_BETTER,
     Metric,
@@ -21,7 +22,6 @@ from showdown._scoring.ranks import possible_ranks
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import CountsSamples, Result, Summary
-from showdown._statistics import Estimate
 
 
 class Entry(Result):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from statistics import NormalDist
 
-from showdown._statistics import Z_95
+from showdown._base.statistics import Z_95
 
 _ERROR_RATE = 0.05
 

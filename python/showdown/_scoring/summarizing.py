@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from showdown._base.statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
 from showdown._scoring.notes import run_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import (
@@ -18,7 +19,6 @@ from showdown._scoring.summary import (
     Tokens,
 )
 from showdown._scoring.tally import Tally
-from showdown._statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
 from showdown.games import Grade, Score
 
 
@@ -70,8 +70,10 @@ def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
     headline_parts = board.game.headline_parts if is_keyed(scores) else ()
     return PlayerSummary(
         model=board.facts.model if player is None else player,
-        **estimate_scores(scores, board.game)._asdict(),
-        terms={part: part_loss(scores, part, board.game) for part in headline_parts},
+        **estimate_scores(
+            scores, board.game.large_mistake, fixed_spots=board.game.fixed_spots
+        )._asdict(),
+        terms={part: part_loss(scores, part, board.game.large_mistake) for part in headline_parts},
         accuracy=accuracy(grade for score in scores for grade in score.grades),
         parts={name: parts[name] for name in (*board.game.part_order, *parts) if name in parts},
         labels=board.labels[player].costliest_first(scores),

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown._statistics import Estimate
+from showdown._base.statistics import Estimate
 from showdown.games import Game
 
 FALLBACKS = "fallbacks"

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import Any
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.count._options import CountOptions
 from showdown.count._posed import State, counting_note
 from showdown.count._questions import dealt_in, expected_bettors, state_of

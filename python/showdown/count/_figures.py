@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from showdown._statistics import Estimate, estimate_scores, part_loss, sample_weights
+from showdown._base.statistics import Estimate, estimate_scores, part_loss, sample_weights
 from showdown.count._moves import Flags, GradedMoves
 from showdown.count._options import CountOptions
 from showdown.count._stakes import Floats, bet_value
@@ -57,13 +57,13 @@ def summary_details(
     return {
         "key": "exact" if options.exact else "estimate",
         CARDS: {
-            "ev_loss": part_loss(scores, CARDS, game).model_dump(),
+            "ev_loss": part_loss(scores, CARDS, game.large_mistake).model_dump(),
             "bet_slope": means.slope(solo, moves.bet),
             "bet_rate_when_negative": means.of(moves.bet, solo < -options.stakes.tie),
             **means.belief(moves.stated_p, moves.p),
         },
         ROOM: {
-            "ev_loss": part_loss(scores, ROOM, game).model_dump(),
+            "ev_loss": part_loss(scores, ROOM, game.large_mistake).model_dump(),
             "excess_bet_rate": means.of(moves.bet - moves.equilibrium_rate),
             **means.belief(moves.stated_bettors, moves.expected_bettors),
             "belief_error_against_actual": means.of(
@@ -77,7 +77,7 @@ def summary_details(
 
 
 def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, Any]:
-    found = estimate_scores(scores, game)
+    found = estimate_scores(scores, game.large_mistake)
     realized, ev, lost, best = found.realized, found.ev, found.ev_loss, found.best_ev
     assert realized and ev and lost and best is not None  # noqa: PT018 - this narrows types
     if game.options.exact:  # the best take is known, so only the loss is uncertain
@@ -87,8 +87,8 @@ def _table_row(scores: Sequence[Score], game: Game[CountOptions]) -> dict[str, A
         "realized": realized.model_dump(),
         "ev": ev.model_dump(),
         "best_ev": best,
-        "card_loss": part_loss(scores, CARDS, game).model_dump(),
-        "room_loss": part_loss(scores, ROOM, game).model_dump(),
+        "card_loss": part_loss(scores, CARDS, game.large_mistake).model_dump(),
+        "room_loss": part_loss(scores, ROOM, game.large_mistake).model_dump(),
     }
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from numbers import Real
 
-from showdown._errors import InputError
-from showdown._validation import validated
+from showdown._base.errors import InputError
+from showdown._base.validation import validated
 from showdown.count._options import CountOptions
 from showdown.count._rules import RULES
 from showdown.count._solver import takes

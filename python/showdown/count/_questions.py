@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from showdown._statistics import part_loss, sample_weights
+from showdown._base.statistics import part_loss, sample_weights
 from showdown.count._figures import CARDS, ROOM, WeightedMeans
 from showdown.count._options import CountOptions, Seating
 from showdown.count._panels import CountReporter
@@ -99,7 +99,7 @@ class QuestionScorer(Scorer):
             if (part := score.grades[0].part) in (CARDS, ROOM):
                 tables[name][part] += weight * score.loss
         skills = {
-            skill: {"ev_loss": part_loss(scores, skill, self._game).model_dump()}
+            skill: {"ev_loss": part_loss(scores, skill, self._game.large_mistake).model_dump()}
             | means.belief(stated, truth)
             for skill, (stated, truth) in ((CARDS, beliefs[:2]), (ROOM, beliefs[2:]))
         }

@@ -14,7 +14,7 @@ from showdown.count._moves import GradedMoves, Move, MoveLog
 from showdown.count._options import CountOptions
 from showdown.count._shoe import ShoeOutcome, decision_id
 from showdown.count._stakes import dominant_move
-from showdown.games import Game, Grade, Outcome, Record, Score, Scorer, TiedGrade
+from showdown.games import Game, Grade, Outcome, Record, Score, Scorer
 
 
 class CountScorer(Scorer):
@@ -77,7 +77,7 @@ class CountScorer(Scorer):
 def _with_grades(shoes: Sequence[Score], moves: GradedMoves) -> list[Score]:
     columns = (moves.about_cards.tolist(), moves.loss.tolist(), moves.tied.tolist())
     grades = [
-        (TiedGrade if tied else Grade)(CARDS if about_cards else ROOM, loss, loss == 0)
+        Grade(CARDS if about_cards else ROOM, loss, loss == 0, tied=tied)
         for about_cards, loss, tied in zip(*columns, strict=True)
     ]
     estimated_best = np.bincount(moves.shoe, moves.best_in_round).tolist()

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from showdown import games
-from showdown._driver import BEST_BOT, find_bot
-from showdown._errors import InputError
-from showdown._limits import check_range
-from showdown._questions import HeldOut, exam_questions, held_out, row_source
-from showdown._rows import DEFAULT_TEST_FRACTION, Row, write_rows
-from showdown._validation import validated
+from showdown._base.errors import InputError
+from showdown._base.limits import check_range
+from showdown._base.validation import validated
+from showdown._play import BEST_BOT, find_bot
+from showdown._play.questions import HeldOut, exam_questions, held_out, row_source
+from showdown._play.rows import DEFAULT_TEST_FRACTION, Row, write_rows
 from showdown.datasets._shards import (
     Batch,
     Selection,

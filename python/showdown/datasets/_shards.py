@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
-from showdown._driver import BEST_BOT, Driver, find_bot
-from showdown._errors import InputError
-from showdown._limits import MAX_SEED
-from showdown._questions import HeldOut, Question, QuestionSet, row_id
-from showdown._rows import Row, RowMessage
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_SEED
+from showdown._play import BEST_BOT, Driver, find_bot
+from showdown._play.questions import HeldOut, Question, QuestionSet, row_id
+from showdown._play.rows import Row, RowMessage
 from showdown.games import Game, Turn
 
 SAMPLES_PER_SHARD = 300

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 
-from showdown._errors import InputError
-from showdown._rows import Row
+from showdown._base.errors import InputError
+from showdown._play.rows import Row
 
 ROWS_TO_FIND_GROUPS = 300
 # To give a rarer group its share, over a hundred rows would be made for each one kept.

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from showdown._rows import Row
+from showdown._play.rows import Row
 from showdown.datasets._sifting import is_tied, label_of
 
 

@@ -7,9 +7,9 @@ from copy import copy
 from typing import Any, Self
 
 from showdown import games
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES
-from showdown._spot_names import in_words
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES
+from showdown._engine.spot_names import in_words
 from showdown.endgame import _bots, _prompt, _river, _scorer
 from showdown.endgame._key import key_of, read_ahead
 from showdown.endgame._narrator import EndgameNarrator

@@ -8,7 +8,7 @@ from threading import Lock
 import numpy as np
 
 from showdown import _core
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.endgame._river import River
 from showdown.endgame._solution import Floats, Solution, Turn
 from showdown.games import AnswerKey

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from showdown._cards import evaluate, hand_category
-from showdown._spot_names import with_symbols
+from showdown._engine.cards import evaluate, hand_category
+from showdown._engine.spot_names import with_symbols
 from showdown.endgame import _prompt
 from showdown.endgame._bots import equilibrium_mix
 from showdown.endgame._river import River

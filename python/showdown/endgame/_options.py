@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from showdown import _core
-from showdown._cards import card_names
-from showdown._errors import InputError
+from showdown._base.errors import InputError
+from showdown._engine.cards import card_names
 from showdown.endgame._river import River, number
 from showdown.games import Options
 

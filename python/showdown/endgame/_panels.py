@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from showdown._spot_names import starting_hand, starting_hand_rows
+from showdown._engine.spot_names import starting_hand, starting_hand_rows
 from showdown.endgame import _prompt
 from showdown.endgame._bots import equilibrium_mix, hands_in
 from showdown.endgame._key import key_of

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from showdown import games
-from showdown._cards import evaluate, hand_category
+from showdown._engine.cards import evaluate, hand_category
 from showdown.endgame._solution import Solution, Turn
 
 # Rarer turns are left to --json: their strategies are the least settled, and the least useful.

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
-from showdown._cards import Cards, card_names, parse_cards
-from showdown._errors import InputError
+from showdown._base.errors import InputError
+from showdown._engine.cards import Cards, card_names, parse_cards
 
 Floats = NDArray[np.float64]
 

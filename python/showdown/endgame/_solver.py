@@ -8,8 +8,8 @@ from numbers import Real
 from typing import Any
 
 from showdown import _core
-from showdown._cards import Cards
-from showdown._errors import InputError
+from showdown._base.errors import InputError
+from showdown._engine.cards import Cards
 from showdown.endgame._solution import Solution
 
 DEFAULT_TARGET = 1e-5

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from showdown._cards import evaluate
+from showdown._engine.cards import evaluate
 from showdown.endgame import _prompt
 from showdown.endgame._key import Key, key_of
 from showdown.endgame._river import River

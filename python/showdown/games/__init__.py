@@ -4,6 +4,7 @@ A `Game` makes an `Episode` from a seed and an index. The episode offers the `De
 open now, takes a reply for each, and returns a graded `Record`.
 """
 
+from showdown._base.statistics import Grade, Score
 from showdown.games._decision import AnswerKey, Decision, Message
 from showdown.games._episode import Episode, Outcome
 from showdown.games._game import ActionBot as ActionBot  # for our own games, and not public
@@ -14,7 +15,7 @@ from showdown.games._panels import Cell, Chart, Grid, Panel, Replay, Reporter, R
 from showdown.games._record import Record, Reply, Usage
 from showdown.games._registry import make, names, register
 from showdown.games._reply_format import NumberField, Reading, ReplyFormat, TextField
-from showdown.games._scorer import Grade, Score, Scorer, TiedGrade
+from showdown.games._scorer import Scorer
 from showdown.games._survey import ExamPool, Survey
 from showdown.games._table import Table
 
@@ -51,7 +52,6 @@ __all__ = [
     "Survey",
     "Table",
     "TextField",
-    "TiedGrade",
     "Turn",
     "Usage",
     "make",

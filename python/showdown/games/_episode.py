@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 
-from showdown._errors import InputError, ShowdownError
+from showdown._base.errors import InputError, ShowdownError
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._record import Record, Reply, storable
 from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat

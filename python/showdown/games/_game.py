@@ -10,9 +10,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
-from showdown._validation import check_text, validated
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES, MAX_SEED, check_range
+from showdown._base.validation import check_text, validated
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._episode import Episode
 from showdown.games._hooks import DisplayHooks, PlayHooks, ScoreHooks

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.games._decision import Decision, Message
 from showdown.games._narrator import Narrator
 from showdown.games._panels import Reporter

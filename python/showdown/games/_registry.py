@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.games._game import Game
 
 _GROUP = "showdown.games"
 _BUILT_IN = {
     "holdem": "showdown.holdem._game:Holdem",
     "count": "showdown.count._game:Count",
-    "poker": "showdown.poker._game:Poker",
+    "poker": "showdown.nolimit._game:Poker",
     "endgame": "showdown.endgame._game:Endgame",
 }
 _registered: dict[str, type[Game[Any]]] = {}

@@ -4,55 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
+from showdown._base.statistics import Grade, Score
 from showdown.games._episode import Outcome
 from showdown.games._record import Record
-
-
-class Grade(NamedTuple):
-    """One decision's loss, and the part of the game that it is booked to."""
-
-    part: str
-    loss: float
-    correct: bool
-    fallback: bool = False
-    """Whether the move was played for the model, whose reply held none."""
-
-
-_LOSS = attrgetter("loss")
-
-
-class TiedGrade(Grade):
-    """The grade of a decision in which every action is a best one. Accuracy leaves it out."""
-
-    __slots__ = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    """One player's result in one sample."""
-
-    realized: float
-    best_value: float | None
-    """None where the player's decisions have no answer key."""
-    grades: tuple[Grade, ...]
-    stratum: str = ""
-    seats: int = 1
-    """How many seats the player held. Its loss is a mean over them."""
-    weight: float = 1.0
-    stake: float | None = None
-    """The sample's `exam_weight` and `exam_stake`. Neither `loss` nor the grades are weighted."""
-    exploitability: float | None = None
-    """The outcome's, for the model under test."""
-
-    @property
-    def loss(self) -> float:
-        """What the player's decisions gave up in this sample."""
-        return sum(map(_LOSS, self.grades)) / self.seats
 
 
 class Scorer:
@@ -74,11 +30,10 @@ class Scorer:
                     if record.loss is None:
                         keyed = False
                     else:
-                        kind = TiedGrade if record.tied else Grade
-                        marks = bool(record.correct), bool(record.fallback)
-                        grades.append((kind, self.part(record), record.loss, *marks))
+                        marks = bool(record.correct), bool(record.fallback), record.tied
+                        grades.append(Grade(self.part(record), record.loss, *marks))
             self._scores[player].append(
-                _shared_score(
+                Score(
                     realized,
                     outcome.best_value if grades and keyed else None,
                     tuple(grades),
@@ -101,11 +56,3 @@ class Scorer:
     def details(self, player: str | None) -> dict[str, Any]:
         """The game's own figures for a player, as JSON values: the summary's `details`."""
         return {}
-
-
-@lru_cache(maxsize=4096)
-def _shared_score(
-    realized: float, best_value: float | None, grades: tuple[tuple[Any, ...], ...], *rest: Any
-) -> Score:
-    """Most samples of a long run end in one of a few ways, and can share one object."""
-    return Score(realized, best_value, tuple(kind(*fields) for kind, *fields in grades), *rest)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
-from showdown._card_arrays import CardArray, card_array
+from showdown._engine.card_arrays import CardArray, card_array
 from showdown.holdem._queries import PREFLOP, check_shown
 from showdown.holdem._ruleset import Ruleset, RulesetLike, as_ruleset
 from showdown.holdem._solver import preflop_table

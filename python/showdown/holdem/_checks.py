@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from numbers import Integral
 from typing import Any
 
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 
 
 def describe(value: object) -> str:

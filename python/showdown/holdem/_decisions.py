@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from showdown import _core
-from showdown._cards import Cards
-from showdown._frozen import quick_constructor
+from showdown._base.frozen import quick_constructor
+from showdown._engine.cards import Cards
 from showdown.games import AnswerKey, Decision
 from showdown.holdem._queries import STREET_BY_BOARD, spot_sums
 from showdown.holdem._ruleset import STREETS, Ruleset

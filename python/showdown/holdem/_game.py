@@ -8,9 +8,9 @@ from hashlib import sha256
 from typing import Any
 
 from showdown import _core, games
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
-from showdown._spot_names import in_words, starting_hand_rows, suit_class
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES, MAX_SEED, check_range
+from showdown._engine.spot_names import in_words, starting_hand_rows, suit_class
 from showdown.games import (
     ActionBot,
     Bot,

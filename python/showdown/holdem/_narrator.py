@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from showdown._cards import evaluate, hand_category
-from showdown._spot_names import with_symbols
+from showdown._engine.cards import evaluate, hand_category
+from showdown._engine.spot_names import with_symbols
 from showdown.games import Decision, Episode, Narrator, Record
 from showdown.holdem._session import Session
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
-from showdown._cards import Cards
+from showdown._engine.cards import Cards
 from showdown.holdem._batches import Batch
 
 Count = TypeVar("Count", int, NDArray[np.int64])

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from showdown._spot_names import starting_hand, starting_hand_rows
-from showdown._text import counted
+from showdown._base.text import counted
+from showdown._engine.spot_names import starting_hand, starting_hand_rows
 from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
 from showdown.holdem._ruleset import Ruleset
 from showdown.holdem._solver import openings, solve

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.holdem._batches import Batch, ev_batch, simple_action_batch
 from showdown.holdem._checks import describe, section
 from showdown.holdem._ruleset import STREETS, Ruleset, RulesetLike, as_ruleset

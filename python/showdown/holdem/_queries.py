@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from showdown import _core
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.holdem._checks import whole_number
 from showdown.holdem._ruleset import Ruleset, RulesetLike, as_ruleset
 from showdown.holdem._solver import preflop_sums
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from showdown._cards import Cards
+    from showdown._engine.cards import Cards
 
 PREFLOP = 0
 STREET_BY_BOARD = {0: 0, 3: 1, 5: 2}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from showdown import _core
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 from showdown.holdem._checks import describe, section, whole_number
 
 STREETS = ("preflop", "flop", "river")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from showdown._base.frozen import quick_constructor
 from showdown._core import Deal
-from showdown._frozen import quick_constructor
 from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
 from showdown.holdem._decisions import DecisionMaker
 from showdown.holdem._queries import PREFLOP

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from showdown._cards import card_names
-from showdown._errors import InputError
-from showdown._limits import MAX_SPOTS
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_SPOTS
+from showdown._engine.cards import card_names
 from showdown.holdem._queries import STREET_BY_BOARD
 
 

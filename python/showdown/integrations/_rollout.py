@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown._driver import BEST_BOT, Driver, Request, Seating, find_bot
-from showdown._players import ModelSettings, Player, make_players
-from showdown._questions import Question, QuestionSet
+from showdown._models import ModelSettings, Player, make_players
+from showdown._play import BEST_BOT, Driver, Request, Seating, find_bot
+from showdown._play.questions import Question, QuestionSet
 from showdown.games import Game, Outcome, Record, Reply
 
 
@@ -107,9 +107,9 @@ def other_players(
     settings: dict[str | None, ModelSettings] = {
         name: ModelSettings(model=name)
         for name in game.other_players
-        if only is None or name in only
+        if name not in seating.bots and (only is None or name in only)
     }
-    return make_players(seating, settings, game.reply_format)
+    return make_players(settings, seating.functions, game.reply_format)
 
 
 def as_json(records: Iterable[Record]) -> list[dict[str, Any]]:

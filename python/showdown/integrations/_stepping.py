@@ -13,9 +13,9 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_shared_memory
 
-from showdown._driver import Driver, Request
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES, MAX_SEED, check_range
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES, MAX_SEED, check_range
+from showdown._play import Driver, Request
 from showdown.games import Game, Record
 
 ActionKind: TypeAlias = Literal["discrete", "text"]

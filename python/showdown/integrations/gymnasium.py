@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from showdown import games
-from showdown._driver import Driver, Request
-from showdown._errors import InputError
-from showdown._extras import require
+from showdown._base.errors import InputError
+from showdown._base.extras import require
+from showdown._play import Driver, Request
 
 require("gymnasium", "gymnasium")
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 from showdown import games
-from showdown._driver import Driver
-from showdown._errors import InputError
-from showdown._extras import require
+from showdown._base.errors import InputError
+from showdown._base.extras import require
+from showdown._play import Driver
 
 require("pettingzoo", "pettingzoo")
 

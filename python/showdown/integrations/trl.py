@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from showdown._errors import InputError
-from showdown._rows import legal_values, row_reply_format
+from showdown._base.errors import InputError
+from showdown._play.rows import legal_values, row_reply_format
 from showdown.games import AnswerKey, Reading, ReplyFormat
 from showdown.integrations._reward import belief_score, minus_loss, number_fields
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use pyo3::prelude::*;
 
-pyo3::import_exception!(showdown._errors, InputError);
+pyo3::import_exception!(showdown._base.errors, InputError);
 
 pub fn input_error(message: impl Display) -> PyErr {
     InputError::new_err(message.to_string())

@@ -12,7 +12,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 from datasets import load_dataset
 
 from showdown import grade
-from showdown._rows import legal_values, read_rows
+from showdown._play.rows import legal_values, read_rows
 from showdown.datasets import Recipe
 from showdown.integrations.trl import ev_reward
 from support.pages import ROOT, run_page

@@ -9,7 +9,7 @@ import verifiers as vf
 
 import poker
 import showdown
-from showdown._questions.exam import exam_decisions
+from showdown._play.questions.exam import exam_decisions
 from showdown.datasets import Recipe
 from support.models import always_4x, holdem_reply, served, whimsical
 from support.server import Response, completion, error

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from showdown._base.errors import InputError
 from showdown._cli import terminal
 from showdown._cli.spot_file.columns import CardColumns
 from showdown._cli.spot_file.readers import read_chunks
 from showdown._cli.spot_file.values import Valuer
 from showdown._cli.spot_file.writers import open_writer
-from showdown._errors import InputError
 from showdown.holdem import Ruleset
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from showdown import _core
-from showdown._errors import InputError
+from showdown._base.errors import InputError
 
 if TYPE_CHECKING:
     from showdown._cli.spot_file.readers import Chunk

@@ -20,10 +20,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from showdown import _core
-from showdown._card_arrays import from_arrow
+from showdown._base.errors import InputError
+from showdown._base.extras import require
 from showdown._cli.spot_file.columns import is_header
-from showdown._errors import InputError
-from showdown._extras import require
+from showdown._engine.card_arrays import from_arrow
 
 MAX_TITLE_LINES = 100
 MAX_LINE_CHARS = 1 << 20

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from showdown import _core
-from showdown._card_arrays import row_error
+from showdown._base.errors import InputError
 from showdown._cli import terminal
 from showdown._cli.spot_file.columns import Roles
 from showdown._cli.spot_file.readers import Chunk
-from showdown._errors import InputError
+from showdown._engine.card_arrays import row_error
 from showdown.holdem._batches import Batch, chip_sums_batch
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._solver import preflop_table

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from showdown import _core
+from showdown._base.errors import InputError
+from showdown._base.extras import require
+from showdown._base.files import atomic_write
 from showdown._cli import terminal
 from showdown._cli.spot_file.columns import distinct
 from showdown._cli.spot_file.readers import Chunk, JsonChunk, to_arrow
 from showdown._cli.spot_file.values import Valued
-from showdown._errors import InputError
-from showdown._extras import require
-from showdown._files import atomic_write
 
 
 class Writer:

@@ -1,6 +1,6 @@
 """The games as Inspect tasks: `inspect eval showdown/holdem`. Inspect imports this by itself."""
 
-from showdown._extras import require
+from showdown._base.extras import require
 
 require("inspect_ai", "inspect")
 

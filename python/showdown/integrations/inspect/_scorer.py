@@ -13,8 +13,8 @@ from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value,
 from inspect_ai.solver import TaskState
 
 from showdown import games
+from showdown._base.statistics import accuracy, by_stratum, estimate_scores, is_keyed
 from showdown._scoring import break_down
-from showdown._statistics import accuracy, by_stratum, estimate_scores, is_keyed
 from showdown.games import Game, Record
 from showdown.integrations._rollout import Place, Rollout, from_json
 from showdown.integrations.inspect._solver import RECORDS
@@ -74,7 +74,8 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
 
 def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
     scores = _scores(game, plays)
-    estimates = estimate_scores(scores, _played(game, plays))
+    played = _played(game, plays)
+    estimates = estimate_scores(scores, played.large_mistake, fixed_spots=played.fixed_spots)
     figures: dict[str, float] = {}
     for name in ("ev", "ev_loss", "realized"):
         if found := getattr(estimates, name):

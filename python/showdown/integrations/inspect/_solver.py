@@ -19,9 +19,9 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import collect
 
 from showdown import games
-from showdown._driver import Request, Seating
-from showdown._errors import ProviderError
-from showdown._players import Player
+from showdown._base.errors import ProviderError
+from showdown._models import Player
+from showdown._play import Request, Seating
 from showdown.games import Reply
 from showdown.integrations._rollout import Place, Rollout, as_json, other_players
 
@@ -81,7 +81,9 @@ async def _ask(
 
 
 def _reply(output: ModelOutput) -> Reply:
-    content, said, thought, refused = output.message.content, [], [], False
+    said: list[str] = []
+    thought: list[str] = []
+    content, refused = output.message.content, False
     for part in [ContentText(text=content)] if isinstance(content, str) else content:
         if part.type == "reasoning":
             thought.append((part.summary or "") if part.redacted else part.reasoning)

@@ -11,9 +11,9 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.util import registry_info
 
 from showdown import games
-from showdown._limits import check_range
-from showdown._questions import make_exam
-from showdown._validation import read_text
+from showdown._base.limits import check_range
+from showdown._base.validation import read_text
+from showdown._play.questions import make_exam
 from showdown.integrations._rollout import exam_places, places
 from showdown.integrations.inspect._scorer import answer_key, summary
 from showdown.integrations.inspect._solver import play

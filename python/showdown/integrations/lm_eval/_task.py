@@ -6,11 +6,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from showdown._extras import require
-from showdown._questions import DEFAULT_QUESTIONS
-from showdown._rows import grade
-from showdown._statistics import Estimate, gamma_interval
-from showdown._validation import validated
+from showdown._base.extras import require
+from showdown._base.statistics import Estimate, gamma_interval
+from showdown._base.validation import validated
+from showdown._play.questions import DEFAULT_QUESTIONS
+from showdown._play.rows import grade
 from showdown.datasets import Recipe
 from showdown.games import Options
 

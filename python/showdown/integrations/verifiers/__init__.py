@@ -9,8 +9,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from showdown._errors import InputError
-from showdown._extras import require
+from showdown._base.errors import InputError
+from showdown._base.extras import require
 
 __all__ = ["exports", "load_environment"]
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from showdown import games
-from showdown._limits import MAX_SEED
+from showdown._base.limits import MAX_SEED
 
 MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
 

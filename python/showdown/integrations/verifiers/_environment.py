@@ -13,7 +13,7 @@ import verifiers as vf
 from datasets import Dataset
 from verifiers.types import Response, ResponseMessage, UserMessage
 
-from showdown._errors import ProviderError
+from showdown._base.errors import ProviderError
 from showdown.games import Reading, Reply, ReplyFormat
 from showdown.integrations._rollout import Place, as_json
 from showdown.integrations.verifiers._arguments import Arguments, option_fields

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-from showdown._driver import Request
-from showdown._errors import InputError
+from showdown._base.errors import InputError
+from showdown._play import Request
 from showdown.games import Record, Reply
 from showdown.integrations._reward import belief_score, minus_loss, number_fields
 from showdown.integrations._rollout import Place, Rollout, other_players

@@ -8,12 +8,12 @@ from itertools import count, islice
 from typing import Any, Protocol, runtime_checkable
 
 from showdown import games
-from showdown._driver import Seating
-from showdown._errors import InputError
-from showdown._limits import MAX_EPISODES
-from showdown._providers import PROVIDERS, provider_of
-from showdown._questions import EXAM_NOTE, held_out, make_exam, row_source
-from showdown._validation import validated
+from showdown._base.errors import InputError
+from showdown._base.limits import MAX_EPISODES
+from showdown._base.providers import PROVIDERS, provider_of
+from showdown._base.validation import validated
+from showdown._play import Seating
+from showdown._play.questions import EXAM_NOTE, held_out, make_exam, row_source
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Place, exam_places, other_players, places
 from showdown.integrations.verifiers._arguments import Arguments, option_fields, picked

@@ -15,8 +15,8 @@ from typing import Any, ClassVar, Self
 import verifiers.v1 as vf
 from pydantic import create_model, model_validator
 
-from showdown._errors import InputError
-from showdown._players import Endpoint, ModelSettings, server_player
+from showdown._base.errors import InputError
+from showdown._models import Endpoint, ModelSettings, server_player
 from showdown.games import Reply
 from showdown.integrations._rollout import Place, as_json, from_json
 from showdown.integrations.verifiers._arguments import Arguments, option_fields

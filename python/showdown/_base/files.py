@@ -1,0 +1,62 @@
+"""Writes files safely: never half of one, and never over one of a run's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from showdown._base.errors import InputError
+
+HEADER_NAME, LOG_NAME = "run.json", "decisions.jsonl"
+QUESTIONS_NAME, SET_ASIDE_NAME = "questions.jsonl", "set_aside.jsonl"
+LOCK_NAME, RESERVE_NAME = ".lock", ".reserve"
+RUN_FILES = (HEADER_NAME, LOG_NAME, QUESTIONS_NAME, SET_ASIDE_NAME, LOCK_NAME, RESERVE_NAME)
+
+
+def refuse_run_file(path: Path, new_run: Path | None = None) -> None:
+    """For any output that a user names. `new_run` is a run folder that may not exist yet."""
+    folder, name = path.resolve().parent, path.resolve().name
+    in_a_run = (folder / HEADER_NAME).exists() or (new_run and new_run.resolve() == folder)
+    if in_a_run and name.lower() in RUN_FILES:
+        raise InputError(f"writing {path} would overwrite a run's own {name}")
+
+
+def check_output(path: Path) -> None:
+    """Refuse a bad path before any slow work."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    refuse_run_file(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        with atomic_write(path) as file:
+            file.write(text.encode())
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Write under a hidden name that no pattern for such files matches, and rename at the end."""
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    partial = target.with_name(f".{target.stem[:50]}.{uuid4().hex[:8]}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file = partial.open("xb", buffering=2**20)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Cards and hands, over the extension `showdown._core`."""

@@ -1,0 +1,99 @@
+"""Reads a suite's TOML file."""
+
+from __future__ import annotations
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+
+from showdown._base.errors import InputError
+from showdown._base.validation import merged, read_text, validated
+from showdown._models import without_keys
+from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
+from showdown._runs.suites.suite import Suite, SuiteRun, check_one_server, folder_name
+from showdown.games import Progress
+
+MAX_RUNS = 1000
+
+_KEYS = {"game", "system_prompt_file", *PLAN_KEYWORDS, *RunSettings.__annotations__} - {
+    "out",
+    "players",
+}
+_FILE_KEYS = ("ruleset", "spots", "system_prompt_file")
+
+
+class _SuiteFile(BaseModel):
+    """The keys that belong to the suite as a whole. The others go to each of its runs."""
+
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False)
+
+    models: Annotated[list[str | dict[str, Any]], Field(min_length=1)]
+    conditions: Annotated[dict[str, dict[str, Any]], Field(min_length=1)] = {"default": {}}
+    max_cost: PositiveFloat | None = None
+    out: str | None = None
+
+
+def read_suite(path: Path, out: Path | None = None, solving: Progress | None = None) -> Suite:
+    """Plan every run, so that a mistake anywhere in the file is found before any request."""
+    try:
+        file = validated(_SuiteFile, tomllib.loads(read_text(path)), str(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    if len(file.models) * len(file.conditions) > MAX_RUNS:
+        raise InputError(f"{path}: a suite can hold {MAX_RUNS:,} runs at most")
+    out = out or (path.parent / file.out if file.out else Path("runs", path.stem))
+
+    runs, sharing_keys = [], defaultdict(list)
+    for number, entry in enumerate(file.models, start=1):
+        own = {"model": entry} if isinstance(entry, str) else dict(entry)
+        if not isinstance(own.get("model"), str):
+            raise InputError(f"{path}: model {number} needs a `model` key, with its name")
+        name = str(own.pop("name", own["model"]))
+        for condition, changes in file.conditions.items():
+            keywords = _overridden(_overridden(file.model_extra or {}, own), changes)
+            if not own.keys() & {"base_url", "api_key_var"}:
+                sharing_keys[condition].append(own["model"])
+            folder = out / folder_name(condition) / folder_name(name)
+            try:
+                if "model" in changes:
+                    raise InputError("a condition cannot set `model`")
+                plan = plan_from_keywords(
+                    _checked(keywords, path.parent) | {"out": folder}, solving
+                )
+            except InputError as error:
+                raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
+            runs.append(SuiteRun(name, condition, plan))
+    for condition, models in sharing_keys.items():
+        check_one_server(models, _overridden(file.model_extra or {}, file.conditions[condition]))
+    return Suite(runs, file.max_cost)
+
+
+def _overridden(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+    """`particular` wins. If it names another server, the keys in `general` do not go there."""
+    same_server = particular.get("base_url", general.get("base_url")) == general.get("base_url")
+    return merged(general if same_server else without_keys(general), particular)
+
+
+def _checked(keywords: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The keywords of `showdown.run`, with files found from the suite's own `folder`."""
+    if unknown := sorted(keywords.keys() - _KEYS):
+        raise InputError(f"unknown key {unknown[0]!r} (known: {', '.join(sorted(_KEYS))})")
+    if "game" not in keywords:
+        raise InputError('name the game, as in game = "holdem"')
+    for key in ("game", "spots", "system_prompt", "system_prompt_file"):
+        if not isinstance(keywords.get(key, ""), str):
+            raise InputError(f"{key} must be a string")
+    if not isinstance(keywords.get("options", {}), dict):
+        raise InputError("options must be a table, such as { hints = false }")
+    for key in _FILE_KEYS:
+        if isinstance(keywords.get(key), str):
+            keywords[key] = folder / keywords[key]
+    if prompt_file := keywords.pop("system_prompt_file", None):
+        if "system_prompt" in keywords:
+            raise InputError("give system_prompt or system_prompt_file, not both")
+        keywords["system_prompt"] = read_text(prompt_file, "utf-8")
+    return keywords

@@ -1,0 +1,100 @@
+"""The state machine of single-decision poker: one graded decision, then the rest of its hand."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from statistics import fmean
+
+from showdown import _core
+from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
+from showdown.nolimit import _prompt
+from showdown.nolimit._hand import ACTIONS, Hand
+from showdown.nolimit._options import PokerOptions
+
+REPLY_FORMAT = ReplyFormat("action", ACTIONS)
+
+
+class PokerOutcome(Outcome):
+    chips: int
+    """The chip change of the model under test."""
+    _graded: Hand | None
+
+    def __init__(
+        self, realized: Mapping[str | None, float], chips: int, graded: Hand | None
+    ) -> None:
+        vars(self).update(realized=realized, chips=chips, _graded=graded)  # an Outcome is frozen
+
+    @property
+    def best_value(self) -> float | None:
+        """Worked out on request, since the key is slow and a replay has it in the log."""
+        return max(self._graded.key.values.values()) if self._graded else None
+
+
+class Spot(Episode):
+    def __init__(
+        self,
+        seed: int,
+        index: int,
+        *,
+        options: PokerOptions,
+        table: _core.NoLimitTable,
+        system_prompt: str,
+    ) -> None:
+        super().__init__(index, REPLY_FORMAT)
+        self._seed = seed
+        self._options = options
+        self._hero, cards, actions = table.spot(options.street_codes, seed, index)
+        self.hand = Hand(options, table, cards, actions)
+        seats = options.num_opponents + 1
+        self._models = {
+            (self._hero + step) % seats: name for step, name in enumerate(options.seated_models, 1)
+        }
+        self._graded = None if self._models else self.hand  # there is no key against models
+        self._offer_turn(self._hero, system_prompt)
+
+    def compute_key(self, decision: Decision) -> AnswerKey | None:
+        return self._graded.key if self._graded else None
+
+    def advance(
+        self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
+    ) -> None:
+        # The hand has to go on without a readable action, and that must put no chips in.
+        self.hand = self.hand.after(action or "fold")
+        if not self._models:
+            self.hand = self.hand.played_out(self._hero, self._seed, self.index)
+        while (seat := self.hand.state["actor"]) == self._hero:
+            self.hand = self.hand.after("call")
+        if seat is None:
+            self._settle_hand()
+        else:
+            self._offer_turn(seat, _prompt.SYSTEM_PROMPT)
+
+    def _offer_turn(self, seat: int, system_prompt: str) -> None:
+        observation = self.hand.observation(seat)
+        is_hero = seat == self._hero
+        self.offer(
+            Decision(
+                id="spot" if is_hero else f"move/{len(self.hand.actions)}",
+                stage=observation["street"],
+                observation=observation,
+                system_prompt=system_prompt,
+                prompt=_prompt.render(
+                    observation, self._options, self.hand.table.raise_size, is_hero=is_hero
+                ),
+                legal_actions=ACTIONS,
+                fallback=None,
+                # Seats count from the model under test, whose position is in the observation.
+                seat=(seat - self._hero) % len(observation["seats"]),
+                player=self._models.get(seat),
+            )
+        )
+
+    def _settle_hand(self) -> None:
+        chips = self.hand.winnings()
+        players: dict[int, str | None] = {self._hero: None, **self._models}
+        realized = {
+            player: fmean(chips[seat] for seat in players if players[seat] == player)
+            / self._options.big_blind
+            for player in players.values()
+        }
+        self.settle(PokerOutcome(realized, chips[self._hero], self._graded))

@@ -1,0 +1,25 @@
+"""Keys many spots roughly, for an exam to choose from. Only those chosen get their full key."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from showdown import _core
+from showdown.games import Survey
+from showdown.nolimit._options import PokerOptions
+
+_SPOTS_PER_CALL = 500  # Ctrl-C is heard between calls
+
+
+def survey(options: PokerOptions, table: _core.NoLimitTable, seed: int, spots: range) -> Survey:
+    keys = []
+    for start in spots[::_SPOTS_PER_CALL]:
+        rows = (start, min(start + _SPOTS_PER_CALL, spots.stop))
+        keys += table.rough_keys(options.street_codes, seed, rows, None)
+    streets, chips, errors = map(np.array, zip(*keys, strict=True))
+    losses = chips.max(axis=1, keepdims=True) - chips
+    # A stake that looks tiny by chance would give its spot a huge weight.
+    each, worst = np.arange(len(spots)), losses.argmax(axis=1)
+    losses[each, worst] = np.maximum(losses[each, worst], errors)
+    kinds = streets * chips.shape[1] + chips.argmax(axis=1)
+    return Survey(len(spots), each, np.zeros_like(each), losses / options.big_blind, kinds)

@@ -1,6 +1,6 @@
 """Writes Hold'em training rows with Dask: the same rows as one process makes.
 
-    pip install ".[parquet]" "dask[distributed]"
+    pip install . "dask[distributed]"
     python examples/dask_dataset.py holdem.parquet -n 100000
 
 It starts two worker processes on this machine. Give `--scheduler` to use a cluster of your own,

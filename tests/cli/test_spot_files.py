@@ -4,16 +4,20 @@ import csv
 import io
 import json
 import subprocess
+from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from showdown import _core, card_names, holdem
-from showdown._cli.spot_file import readers
+from showdown import InputError, card_names, holdem
+from showdown._cli.table_file import reading
+from showdown._cli.table_file.writing import write_table
 from support.cli import COMMAND, showdown, showdown_json
 from support.pages import ROOT
 
@@ -61,6 +65,9 @@ def test_the_independent_keys_come_out_and_no_column_hides_another():
         pytest.param(CLEAN.upper(), id="upper case"),
         pytest.param(CLEAN.replace("hole,board", "Hole Cards,community_cards"), id="other names"),
         pytest.param("My spots,,\n,,\n" + CLEAN, id="title"),
+        pytest.param("Hole cards,,\n" + CLEAN, id="a title that could be a header"),
+        pytest.param(CLEAN + "Total,,\n,3,Sum\n", id="totals"),
+        pytest.param(CLEAN.replace("second", "name,hole,board\nsecond"), id="header again"),
         pytest.param(CLEAN.replace("\n", ",,\n,,,,\n\n"), id="empty rows and columns"),
         pytest.param(CLEAN.replace("AhKd,", '"A♥,K♦"'), id="symbols and a short row"),
     ],
@@ -71,9 +78,58 @@ def test_a_file_as_people_save_it_gives_the_clean_result(text):
     assert [spot["values"] for spot in showdown_json("ev", "--file", "spots.csv")] == expected
 
 
-def test_another_encoding_is_named_and_can_be_given():
-    assert "--encoding" in valued(CLEAN, encoding="utf-16", expect=2).stderr
-    assert len(rows(valued(CLEAN, "--encoding", "utf-16", encoding="utf-16"))) == 3
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["Zoë", "Muñoz", "5 €", "\u201cbluff\u201d"])
+def test_the_encodings_that_excel_saves_are_read(encoding, name):
+    assert rows(valued(CLEAN.replace("third", name), encoding=encoding))[2]["name"] == name
+
+
+def test_an_encoding_that_the_start_does_not_show_can_be_given(monkeypatch):
+    monkeypatch.setattr(reading, "_BLOCK_SIZE", 32)
+    text = CLEAN.replace("third", "Łukasz")
+    assert "--encoding" in valued(text, encoding="cp1250", expect=2).stderr
+    assert rows(valued(text, "--encoding", "cp1250", encoding="cp1250"))[2]["name"] == "Łukasz"
+
+
+def save_workbook(**sheets):
+    with xlsxwriter.Workbook("spots.xlsx") as book:
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(table):
+                sheet.write_row(number + 1, 1, row)
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_table():
+    table = [["Hole cards"], ["id", "hole", "board"], [1, "7h2c", "Ks9d2h"], [2, 77], ["Total"]]
+    save_workbook(Notes=[["Nothing here"]], Monday=table)
+    found = rows(showdown("ev", "--file", "spots.xlsx"))
+    assert [(row["id"], float(row["check"])) for row in found] == [
+        ("1", holdem.ev("7h2c", "Ks9d2h")["check"]),
+        ("2", holdem.ev("77")["check"]),
+    ]
+    save_workbook(Monday=table, Tuesday=[["hole"], ["AhAh"]])
+    assert "--sheet" in showdown("ev", "--file", "spots.xlsx", expect=2).stderr
+    done = showdown("ev", "--file", "spots.xlsx", "--sheet", "Tuesday", expect=2)
+    assert "row 3: the card Ah appears twice" in done.stderr
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_read(indent):
+    text = json.dumps([{"hole": "7h2c", "board": "Ks9d2h"}], indent=indent)
+    assert round(json.loads(valued(text).stdout)["raise_2x"], 4) == -0.3044
+
+
+@pytest.mark.parametrize("empty", ["-", "NULL", "NaN", "NA", "None", "#N/A"])
+def test_a_word_for_no_value_is_an_empty_cell(empty):
+    flops = f"7h2c,Ks9d2h,{empty},{empty}\n" * 300
+    *_, flop, river = rows(valued(f"hole,flop,turn,river\n{flops}7h2c,Ks9d2h,Jc,5d\n"))
+    assert round(float(flop["raise_2x"]), 4) == -0.3044
+    assert round(float(river["raise_1x"]), 4) == -1.2525
+
+
+def test_a_column_of_unknown_words_and_a_few_cards_is_not_dropped():
+    text = "hole,flop,turn,river\n" + "7h2c,Ks9d2h,folded,folded\n" * 300 + "7h2c,Ks9d2h,Jc,5d"
+    assert "line 2: unknown card" in valued(text, expect=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -102,10 +158,11 @@ def test_text_stays_text_in_a_spreadsheet():
 def test_rows_come_out_before_the_input_ends():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "ev", "--file", "-"], **pipes) as process:
-        process.stdin.write(b"hole,board\n" + b"7h2c,Ks9d2h\n" * 400)
+        row = b"7h2c,Ks9d2h," + b"x" * 1000 + b"\n"
+        process.stdin.write(b"hole,board,note\n" + row * (reading._BLOCK_SIZE // len(row) + 20))
         process.stdin.flush()
-        assert process.stdout.readline().startswith(b"hole,board,street")
-        assert process.stdout.readline().startswith(b"7h2c,Ks9d2h,flop")
+        assert process.stdout.readline().startswith(b"hole,board,note,street")
+        assert process.stdout.readline().startswith(b"7h2c,Ks9d2h,x")
         process.communicate()
 
 
@@ -121,6 +178,7 @@ RIVER = holdem.ev("7h2c", "Ks9d2hJc5d")["raise_1x"]
         "hole1,hole2,flop1,flop2,flop3,turn,river\n7h,2c,Ks,9d,2h,Jc,5d",
         "hole_1,hole_2,board_1,board_2,board_3,board_4,board_5\n7h,2c,Ks,9d,2h,Jc,5d",
         "card1,card2,card3,card4,card5,card6,card7\n7h,2c,Ks,9d,2h,Jc,5d",
+        "holding,board_flop,board_turn,board_river\n7h2c,Ks9d2h,Jc,5d",
         "player,hand,board\nAnn,[7h 2c],[Ks 9d 2h] [Jc] [5d]",
         "hand,hole,board\n1,\"['7h', '2c']\",SK D9 H2 CJ D5",
     ],
@@ -132,18 +190,25 @@ def test_every_column_of_cards_is_used(text):
     assert round(RIVER, 4) == -1.2525
 
 
-def test_a_column_that_is_not_what_it_seems_gets_a_warning():
+def test_a_column_that_is_not_what_it_seems_is_named():
     text = "hole,board,villain,dealer\n7h2c,Ks9d2hJc5d,AhAd,Bob\n"
-    done = valued(text)
+    assert "'villain' holds cards" in valued(text, expect=2).stderr
+    done = valued(text, "--ignore", "villain")
     assert float(rows(done)[0]["raise_1x"]) == RIVER
-    assert "'villain' looks like cards" in done.stderr
     assert "'dealer' does not hold cards" in done.stderr
-    done = valued(text.replace("Bob", "3c"), "--ignore", "villain", "--ignore", "dealer")
-    assert (float(rows(done)[0]["raise_1x"]), done.stderr) == (RIVER, "")
+
+
+def test_two_dealer_cards_may_or_may_not_have_been_seen():
+    text = "hole,board,dealer\nKhKd,2c7d9sJc3h,AhAd\n"
+    asked = valued(text, expect=2).stderr
+    assert all(part in asked for part in ("line 2", "--dealer-seen", "--ignore 'dealer'"))
+    assert rows(valued(text, "--dealer-seen"))[0]["best_actions"] == "fold"
+    assert rows(valued(text.replace("dealer", "dealer_shows")))[0]["best_actions"] == "fold"
+    assert rows(valued(text, "--ignore", "dealer"))[0]["best_actions"] == "raise_1x"
 
 
 def test_seen_cards_and_starting_hands():
-    for spot in showdown_json("ev", "--file", ROOT / "tests/data/holdem_seen.csv"):
+    for spot in showdown_json("ev", "--file", ROOT / "tests/data/holdem_seen.csv", "--dealer-seen"):
         keys = [int(spot["columns"][name]) for name in ("raise_chips", "decline_chips", "deals")]
         assert list(spot["values"].values()) == [chips / (10 * keys[2]) for chips in keys[:2]]
     assert float(rows(valued("hole\nAKs\n"))[0]["check"]) == holdem.ev("AhKh")["check"]
@@ -182,7 +247,7 @@ FORMATS = ["csv", "jsonl", "parquet"]
 @pytest.mark.parametrize("target", FORMATS)
 @pytest.mark.parametrize("source", FORMATS)
 def test_each_format_to_each_keeps_the_users_columns(source, target, monkeypatch):
-    monkeypatch.setattr(readers, "_CHUNK_ROWS", 2)
+    monkeypatch.setattr(reading, "_BLOCK_SIZE", 100)
     save(Path(f"in.{source}"), RECORDS)
     showdown("ev", "--file", f"in.{source}", "--out", f"out.{target}")
     found = load(Path(f"out.{target}"))
@@ -207,9 +272,51 @@ def test_a_bad_row_leaves_the_old_output(source, place):
     assert Path("out.parquet").read_text() == "old"
 
 
-def test_json_lines_may_hold_the_nan_that_python_writes():
-    Path("in.jsonl").write_text(json.dumps({"hole": "AhKd", "score": float("nan")}))
-    assert showdown("ev", "--file", "in.jsonl").stdout.startswith('{"hole": "AhKd", "score": NaN, ')
+def test_the_output_is_never_the_input_or_a_file_of_a_run():
+    assert "being read" in valued(CLEAN, "--out", "./spots.csv", expect=2).stderr
+    assert Path("spots.csv").read_text() == CLEAN
+    showdown("run", "holdem", "-n", 1, "--out", "run")
+    for name in ("decisions.jsonl", "run.json"):
+        before = Path("run", name).read_bytes()
+        assert "a run's own" in valued(CLEAN, "--out", f"run/{name}", expect=2).stderr
+        assert Path("run", name).read_bytes() == before
+
+
+def test_json_keeps_values_that_no_one_type_holds():
+    given = [
+        {"hole": ["Ah", "Kd"], "id": 2**70, "more": {"a": 1}, "score": float("nan")},
+        {"hole": "AhKd", "id": "x", "more": {"b": 0.5}},
+    ]
+    first, second = map(json.loads, valued("\n".join(map(json.dumps, given))).stdout.splitlines())
+    assert (given[0] | {"score": None}).items() <= first.items()
+    assert given[1].items() <= second.items()
+    assert first["check"] == second["check"]
+
+
+@pytest.mark.parametrize("target", [*FORMATS, "json"])
+def test_parquet_with_views_card_numbers_and_nanoseconds(target):
+    table = {
+        "hole": [[21, 0], [21, 0]],
+        "board": pa.array([None, "Ks9d2h"], pa.string_view()),
+        "at": pa.array([1, None], pa.timestamp("ns")),
+        "times": pa.array([[1], []], pa.list_(pa.timestamp("ns"))),
+    }
+    pq.write_table(pa.table(table), "in.parquet")
+    showdown("ev", "--file", "in.parquet", "--out", out := Path(f"out.{target}"))
+    found = json.loads(out.read_text()) if target == "json" else load(out)
+    assert [row["street"] for row in found] == ["preflop", "flop"]
+    assert str(found[0]).count("00:00:00.000000001") == 2
+
+
+@pytest.mark.parametrize("target", FORMATS)
+def test_a_table_of_dicts_keeps_a_models_text_as_text(target):
+    given = [{"reply": "=1+1", "loss": -0.5}, {"reply": 'a,"b"\n\ud800', "loss": None, "seat": 2}]
+    write_table(out := Path(f"out.{target}"), iter(given))
+    first, second = load(out)
+    assert (first["reply"], float(first["loss"])) == ("'=1+1" if target == "csv" else "=1+1", -0.5)
+    assert (second["reply"][:6], int(second["seat"])) == ('a,"b"\n', 2)
+    with pytest.raises(InputError, match="must end in"):
+        write_table(Path("out.txt"), given)
 
 
 @pytest.mark.parametrize(
@@ -217,10 +324,11 @@ def test_json_lines_may_hold_the_nan_that_python_writes():
     [
         (b'{"hole": "AhKd"}\n{"hole": }\n', "line 2 is not JSON"),
         (b'{"hole": "AhKd"}\n["AhKd"]\n', "line 2 must be one JSON object"),
-        (b'{"hole": "AhKd"}\n{"hole": 1.5}\n', "line 2: cards must be text"),
+        (b'{"hole": "AhKd"}\n{"hole": 1.5}\n', "line 2: unknown card"),
         (b'{"name": "x"}\n', "a column named hole"),
-        (b"PAR1 and no more", "as Parquet"),
-        (b'hole\n"' + b"x" * 3_000_000, "check its quotation marks"),
+        (b"PAR1 and no more", "Parquet"),
+        (b"PK\x03\x04 and no more", "cannot read it"),
+        (b'hole\n"' + b"x\n" * 2_000_000, "check its quotation marks"),
     ],
     ids=lambda value: value[:20],
 )
@@ -242,21 +350,18 @@ def test_a_long_file_of_flops_equals_a_batch():
 @given(st.text('a\u00e9 ,"\r\n', max_size=30), st.integers(0, 30))
 def test_csv_cut_anywhere_is_read_as_the_standard_library_reads_it(text, cut):
     def ours():
-        reader = _core.CsvReader(",", ["name"] * 31, 1)
-        parts = [reader.feed(text[:cut], False)[0], reader.feed(text[cut:], True)[0]]
-        return [row for part in parts for row in zip(*(c.to_list() for c in part), strict=True)]
+        header = "name," * 31 + "\n"
+        with patch.object(reading, "_BLOCK_SIZE", len(header) + cut):
+            batches = list(reading._read_text(io.StringIO(header + text, newline=""), lambda _: 0))
+        return [row.values() for rows in batches for row in rows.with_columns({}).as_dicts()]
 
     def standard():
         return list(csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=True))
 
     def trimmed(read):
-        try:
-            table = [list(row) for row in read()]
-        except (csv.Error, ValueError):
-            return "refused"
-        for row in table:
-            while row and not row[-1].strip():
-                row.pop()
+        table = [",".join(map(str.strip, row)).rstrip(",") for row in read()]
         return list(filter(None, table))
 
-    assert trimmed(ours) == trimmed(standard)
+    with suppress(csv.Error):  # PyArrow takes some stray quotation marks that it refuses
+        expected = trimmed(standard)
+        assert trimmed(ours) == expected

@@ -3,8 +3,6 @@
 import json
 import resource
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pyarrow.parquet
@@ -96,19 +94,6 @@ def test_a_disk_that_fills_up_leaves_no_file(name):
     done = showdown("dataset", "holdem", "-n", 500, "--out", name, expect=1, preexec_fn=limit_files)
     assert "File too large" in done.stderr
     assert files() == []
-
-
-def test_without_pyarrow_json_lines_work_and_parquet_names_the_extra():
-    script = """
-import sys
-sys.modules["pyarrow"] = None
-from showdown.datasets import Recipe
-Recipe("holdem").write("rows.jsonl", 1)
-Recipe("holdem").write("rows.parquet", 1)
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert 'pip install ".[parquet]"' in done.stderr
-    assert files() == ["rows.jsonl"]
 
 
 @pytest.mark.parametrize(

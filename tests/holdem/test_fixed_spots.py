@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import showdown
@@ -88,3 +90,10 @@ def test_bad_spots_are_refused_by_name(close_spots):
         with pytest.raises(InputError, match=message):
             showdown.run(game, **arguments)
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.parquet"])
+def test_too_many_rows_are_refused_before_any_is_read(name):
+    Path("rows.jsonl").write_text("{}\n" * 100_100)
+    pq.write_table(pa.table({"id": pa.nulls(100_100)}), "rows.parquet")
+    assert "1 to 100,000 spots" in command("run", "holdem", "--spots", name, expect=2).stderr

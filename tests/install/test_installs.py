@@ -66,8 +66,8 @@ def test_an_install_does_the_main_job(kind, dist, build_environment, serve):
     python, showdown = (Path("env/bin", name).absolute() for name in ("python", "showdown"))
     tool("uv", "venv", "--python", sys.executable, "env")
     pinned = ("--constraint", ROOT / "requirements/dev.txt")
-    if kind == "git":  # with pip, in the form that the message about a missing extra gives
-        source = f"showdown-eval[parquet] @ git+{ROOT.as_uri()}"
+    if kind == "git":  # with pip, as the manual gives it
+        source = f"showdown-eval @ git+{ROOT.as_uri()}"
         pip = ("pip", "--python", python, "install", "--no-compile")
         tool(*pip, *pinned, source, env=build_environment)
     else:
@@ -88,8 +88,4 @@ def test_an_install_does_the_main_job(kind, dist, build_environment, serve):
     assert "scripted" in Path("report.html").read_text("utf-8")
 
     run(showdown, "dataset", "holdem", "-n", 5, "--out", "rows.jsonl")
-    parquet = (showdown, "dataset", "holdem", "-n", 5, "--out", "rows.parquet")
-    if kind == "git":
-        run(*parquet)
-    else:
-        assert 'pip install ".[parquet]"' in run(*parquet, expect=2).stderr
+    run(showdown, "dataset", "holdem", "-n", 5, "--out", "rows.parquet")

@@ -29,7 +29,7 @@ def ev(
         typer.Option(
             "--file",
             metavar="FILE",
-            help="CSV, JSON Lines or Parquet, with hole and board columns; - for stdin.",
+            help="CSV, Excel, JSON or Parquet, with hole and board columns; - for stdin.",
             rich_help_panel=_FILE,
         ),
     ] = None,
@@ -47,25 +47,46 @@ def ev(
             metavar="COLUMN", help="Do not read this column as cards.", rich_help_panel=_FILE
         ),
     ] = None,
+    dealer_seen: Annotated[
+        bool,
+        typer.Option(
+            "--dealer-seen",
+            help="The player saw both cards of a dealer column.",
+            rich_help_panel=_FILE,
+        ),
+    ] = False,
+    sheet: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The workbook's sheet to read.", rich_help_panel=_FILE),
+    ] = None,
     encoding: Annotated[
-        str, typer.Option(help="The file's encoding.", rich_help_panel=_FILE)
-    ] = "utf-8-sig",
+        str | None,
+        typer.Option(help="The encoding, if it is guessed wrongly.", rich_help_panel=_FILE),
+    ] = None,
     ruleset: arguments.RulesetFile = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """The exact value of each action in a Hold'em spot, or in each row of a file."""
     rules = as_ruleset(ruleset)
     if hole is not None and file is None:
-        if out or ignore:
-            raise InputError("--out and --ignore go with --file")
+        if out or ignore or sheet or dealer_seen:
+            raise InputError("--out, --ignore, --sheet and --dealer-seen go with --file")
         with terminal.progress_bar("solving") as progress:
             answer = spot_answer(hole, board, dealer, dead, rules, as_json, progress)
         print(answer)
     elif file is not None and hole is None:
         if dealer or dead:
             raise InputError("with --file, give those cards in columns named dealer and dead")
-        from showdown._cli.spot_file import value_file
+        from showdown._cli.spot_file import extend_file, values
 
-        value_file(file, out, rules, encoding=encoding, ignored=ignore or (), as_json=as_json)
+        extend_file(
+            file,
+            out,
+            values.Valuer(rules, dealer_seen).extend,
+            encoding=encoding,
+            sheet=sheet,
+            ignored=ignore or (),
+            as_json=as_json,
+        )
     else:
         raise InputError("give hole cards, as in `showdown ev AhKd`, or --file, but not both")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Any, SupportsInt, TypeAlias
 
 import numpy as np
@@ -14,6 +15,20 @@ from showdown import _core
 from showdown._base.errors import InputError
 
 CardArray: TypeAlias = NDArray[np.integer[Any]]
+CardColumn: TypeAlias = tuple[NDArray[np.int64], bytes] | list[Any]
+"""A column as the extension reads it: Arrow's offsets and text, or Python objects."""
+
+
+class Cell(IntEnum):
+    """What `_core.cell_kinds` finds in a cell."""
+
+    EMPTY = 0
+    CARDS = 1
+    STARTING_HAND = 2
+    CARD_NUMBERS = 3
+    MISTYPED = 4
+    """A card, and then something else."""
+    OTHER = 5
 
 
 def card_array(name: str, cards: ArrayLike, *, starting_hands: bool = False) -> CardArray:
@@ -65,7 +80,7 @@ def row_error(row: SupportsInt, message: object) -> InputError:
     return error
 
 
-def from_arrow(column: Any) -> _core.Texts:
+def from_arrow(column: Any) -> CardColumn:
     """An Arrow column of anything that casts to text. A null is an empty cell."""
     import pyarrow as pa
 
@@ -73,13 +88,13 @@ def from_arrow(column: Any) -> _core.Texts:
     array = array.fill_null("") if array.null_count else array
     array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     if not len(array):
-        return _core.Texts([])
+        return []
     _, offset_bytes, text = array.buffers()
     offsets = np.frombuffer(offset_bytes, np.int64)[array.offset :][: len(array) + 1]
-    return _core.Texts.from_arrow(offsets, bytes(memoryview(text or b"")[offsets[0] : offsets[-1]]))
+    return offsets, bytes(memoryview(text or b"")[offsets[0] : offsets[-1]])
 
 
-def _column_of_text(name: str, cards: Any) -> _core.Texts | list[Any] | None:
+def _column_of_text(name: str, cards: Any) -> CardColumn | None:
     """A column that the extension can read without NumPy's making an object of each cell."""
     if isinstance(cards, list) and cards and isinstance(cards[0], str):
         return cards

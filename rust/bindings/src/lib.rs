@@ -4,13 +4,13 @@ mod arrays;
 mod card_columns;
 mod cards;
 mod deal;
+mod encoding;
 mod endgame;
 mod errors;
 mod frozen;
 mod holdem;
 mod nolimit;
 mod policy;
-mod table;
 mod view;
 mod workers;
 
@@ -22,12 +22,12 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     card_columns::register(module)?;
     cards::register(module)?;
     deal::register(module)?;
+    encoding::register(module)?;
     endgame::register(module)?;
     frozen::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;
-    table::register(module)?;
     view::register(module)?;
     Ok(())
 }

@@ -1,33 +1,52 @@
-"""`showdown ev --file`: reads a table of spots a chunk at a time, values it, and writes it out."""
+"""Reads a table of spots a batch at a time, adds columns to it, and writes it out."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from showdown._base.errors import InputError
 from showdown._cli import terminal
-from showdown._cli.spot_file.columns import CardColumns
-from showdown._cli.spot_file.readers import read_chunks
-from showdown._cli.spot_file.values import Valuer
-from showdown._cli.spot_file.writers import open_writer
-from showdown.holdem import Ruleset
+from showdown._cli.spot_file.columns import Roles, find_header, find_roles, without_filler
+from showdown._cli.table_file.reading import read_table
+from showdown._cli.table_file.rows import Rows
+from showdown._cli.table_file.writing import write_batches
 
 
-def value_file(
+def extend_file(
     path: Path,
     out: Path | None,
-    rules: Ruleset,
+    extend: Callable[[Rows, Roles, str], Rows],
     *,
-    encoding: str,
+    encoding: str | None,
+    sheet: str | None,
     ignored: Sequence[str],
     as_json: bool,
 ) -> None:
-    columns = CardColumns(ignored, warn=lambda text: terminal.tell(f"warning: {path}: {text}"))
-    valuer = Valuer(rules)
-    with open_writer(out, as_json) as write:
+    """`extend` is also told the suffix of the format that is being written."""
+    if out and out.exists() and path.exists() and out.samefile(path):
+        raise InputError(f"writing {out} would overwrite the file that is being read")
+    warn = cache(lambda text: terminal.tell(f"warning: {path}: {text}"))
+    suffix = ".json" if as_json else out.suffix.lower() if out else None
+
+    def extended() -> Iterator[Rows]:
+        nonlocal suffix
         try:
-            for chunk in read_chunks(path, encoding):
-                write(chunk, valuer.value(chunk, columns.find(chunk)))
+            for rows in read_table(path, find_header, encoding, sheet):
+                suffix = suffix if suffix is not None else ".jsonl" if rows.objects else ".csv"
+                roles = find_roles(rows, ignored, warn)
+                rows = without_filler(rows, roles.hole[0])
+                yield extend(rows, roles, suffix)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            message = str(error)
+            if (row := getattr(error, "row", None)) is not None:
+                message = message.replace(f"row {row}", f"{rows.unit} {rows.lines[row]}", 1)
+            raise InputError(f"{path}: {message}") from None
+
+    batches = extended()
+    if (first := next(batches, None)) is None:
+        raise InputError(
+            f"{path}: found no header: the table needs a column named hole, and one named board "
+            "for flops and rivers. It may be CSV, Excel, JSON, JSON Lines or Parquet"
+        )
+    write_batches(out, suffix or "", chain([first], batches))

@@ -1,32 +1,32 @@
-"""Tells which columns of a table hold which cards."""
-
-from __future__ import annotations
+"""Tells which row of a table is its header, and which columns hold which cards."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from showdown import _core
 from showdown._base.errors import InputError
-
-if TYPE_CHECKING:
-    from showdown._cli.spot_file.readers import Chunk
+from showdown._cli.table_file.rows import Rows, as_values
+from showdown._engine.card_arrays import CardColumn, Cell, from_arrow
 
 # These match a name in lower case, without its spaces and marks.
-_HOLE = re.compile(r"holes?|holecards")
-_BOARD = re.compile(r"boards?|boardcards|community|communitycards")
-_ONE_HOLE_CARD = re.compile(r"(hole|pocket)(card)?\d|h[0-2]")
+_HOLE = r"holes?|holecards"
+_ONE_HOLE_CARD = r"(hole|pocket)(card)?\d|h[0-2]"
 # A `hand` or a `player` is as often a number or a name, so these serve only if nothing above does.
-_PERHAPS_HOLE = re.compile(r"(hand|pocket|player|hero|startinghand)(cards?)?\d?")
-_NUMBERED_CARD = re.compile(r"c(ard)?\d")
-_OTHERS = {
-    "board": re.compile(r"(flop|turn|river)(cards?)?\d?|(board|community)(card)?\d|[bf]\d"),
-    "dealer": re.compile(r"dealer(s|shows|shown|up)?(cards?)?\d?|upcard"),
-    "dead": re.compile(r"dead(cards?)?\d*"),
-}
-_SAMPLE_CELLS = 20
-# A number or a word, as a column named `turn` or `dealer` may hold, and not cards with a slip.
-_OTHER_TEXT = re.compile(r"[\d\W]+|(?!([2-9TJQKA].\W*)+$).*[^\W\d]{3}.*", re.IGNORECASE | re.DOTALL)
+_PERHAPS_HOLE = r"(hero|player|starting)?(hand|holding|hole|pocket|player|hero)(cards?)?\d?"
+_NUMBERED_CARD = r"c(ard)?\d"
+_BOARD = r"boards?|boardcards|community|communitycards"
+_STREET = r"(board)?(flop|turn|river)(cards?)?\d?|(board|community)(card)?\d|[bf]\d"
+_DEALER = r"dealer(s|shows|shown|up)?(cards?)?\d?|upcard"
+_DEAD = r"dead(cards?)?\d*"
+_ANY_HOLE = re.compile("|".join([_HOLE, _ONE_HOLE_CARD, _PERHAPS_HOLE, _NUMBERED_CARD]))
+
+_TOTAL = re.compile(r"\W*((grand|sub)\W?)?(totals?|totale|sum|summe|gesamt|average|mean)\b", re.I)
+_SAMPLE_ROWS = 200
 
 
 class Roles(NamedTuple):
@@ -40,101 +40,101 @@ class Roles(NamedTuple):
     """Whether the first of `board` is named as all of it, so that the others may repeat it."""
 
 
-def is_header(cells: Sequence[str], *, surely: bool) -> bool:
-    """Whether a row names a column of hole cards."""
-    patterns = (_HOLE, _ONE_HOLE_CARD) if surely else (_PERHAPS_HOLE, _NUMBERED_CARD)
-    return any(pattern.fullmatch(_bare(cell)) for cell in cells for pattern in patterns)
+def find_header(rows: list[list[str]]) -> int | None:
+    """The last row above the cards that names hole cards. An earlier one is a title."""
+    header = None
+    for number, row in enumerate(rows):
+        # `h2` is a card as well as a name.
+        cells = [cell for cell in row if not re.fullmatch(r"[a-z]\d", _bare(cell))]
+        if header is not None and _is_hand(_core.cell_kinds(cells)).any():
+            break
+        if any(_ANY_HOLE.fullmatch(_bare(cell)) for cell in (row if header is None else cells)):
+            header = number
+    return header
 
 
-def distinct(names: Iterable[str]) -> list[str]:
-    """Column names with a number after each repeat, so that no column hides another."""
-    taken: dict[str, None] = {}
-    for name in names:
-        free, copy = name, 1
-        while free in taken:
-            free = f"{name}_{(copy := copy + 1)}"
-        taken[free] = None
-    return list(taken)
+def find_roles(rows: Rows, ignored: Sequence[str], warn: Callable[[str], None]) -> Roles:
+    """Goes by the columns' names, and checks them against their cells."""
+    bare = list(map(_bare, rows.names))
+    if unknown := [name for name in ignored if _bare(name) not in bare]:
+        raise InputError(f"there is no column {unknown[0]!r} to ignore")
+    names = {place: name for place, name in enumerate(bare) if name not in map(_bare, ignored)}
+    samples = {place: _filled_kinds(rows.columns[place][:_SAMPLE_ROWS]) for place in names}
 
+    def named(pattern: str) -> list[int]:
+        return [place for place, name in names.items() if re.fullmatch(pattern, name)]
 
-class CardColumns:
-    """Goes by names, checks them against the first cells, and says when the two disagree."""
+    def with_hands(pattern: str) -> list[int]:
+        return [place for place in named(pattern) if not _mostly(~_is_hand(samples[place]))]
 
-    def __init__(self, ignored: Sequence[str], warn: Callable[[str], None]) -> None:
-        self._ignored = {_bare(name): name for name in ignored}
-        self._warn = warn
-        self._warned: set[str] = set()
-        # By place, once a column has shown a cell. A column that is neither has mistyped cards.
-        self._holds_cards: dict[int, bool] = {}
-        self._holds_other: dict[int, bool] = {}
-
-    def find(self, chunk: Chunk) -> Roles:
-        bare = list(map(_bare, chunk.names))
-        if unknown := [name for key, name in self._ignored.items() if key not in bare]:
-            raise InputError(f"there is no column {unknown[0]!r} to ignore")
-        names = {place: name for place, name in enumerate(bare) if name not in self._ignored}
-        for place in names.keys() - self._holds_cards.keys():
-            if cells := chunk.sample(place, _SAMPLE_CELLS):
-                self._holds_cards[place] = 2 * sum(map(_is_cards, cells)) > len(cells)
-                self._holds_other[place] = 2 * sum(map(_is_other, cells)) > len(cells)
-
-        def named(pattern: re.Pattern[str]) -> list[int]:
-            return [place for place, name in names.items() if pattern.fullmatch(name)]
-
-        def with_cards(pattern: re.Pattern[str]) -> list[int]:
-            return [place for place in named(pattern) if self._holds_cards.get(place, True)]
-
-        def without_other(pattern: re.Pattern[str]) -> list[int]:
-            return [place for place in named(pattern) if not self._holds_other.get(place)]
-
-        for what, pattern in (("hole", _HOLE), ("board", _BOARD)):
-            if len(named(pattern)) > 1:
-                raise InputError(f"there is more than one {what} column")
-        hole, whole_board = named(_HOLE) or named(_ONE_HOLE_CARD), named(_BOARD)
-        board, dealer, dead = map(without_other, _OTHERS.values())
-        hole = hole or with_cards(_PERHAPS_HOLE)
-        numbered = sorted(with_cards(_NUMBERED_CARD), key=lambda place: names[place][-1])
-        if not hole:
-            hole, numbered = numbered[:2], numbered[2:]
-        if not hole:
-            raise InputError("the table needs a column named hole, or hole1 and hole2")
-        board = whole_board + board or numbered
-
-        used = {*hole, *board, *dealer, *dead}
-        for place in sorted(names.keys() - used):
-            name = chunk.names[place]
-            if self._holds_cards.get(place):
-                self._warn_once(
-                    f"the column {name!r} looks like cards, but is not used: name it hole, board, "
-                    f"flop, turn, river, dealer or dead, or give --ignore {name!r}"
-                )
-            elif any(pattern.fullmatch(names[place]) for pattern in _OTHERS.values()):
-                self._warn_once(f"the column {name!r} does not hold cards, so it is not used")
-        if not board:
-            self._warn_once("there is no board column, so every row is preflop")
-        return Roles(hole, board, dealer, dead, bool(whole_board))
-
-    def _warn_once(self, text: str) -> None:
-        if text not in self._warned:
-            self._warned.add(text)
-            self._warn(text)
-
-
-def _is_cards(cell: object) -> bool:
-    if not isinstance(cell, str | list):
-        return False
-    # A list of numbers may be anything.
-    names = cell if isinstance(cell, str) else " ".join(map(str, cell))
-    try:
-        return bool(_core.read_card_columns([[names]], starting_hands=True)[0].size)
-    except InputError:
+    def is_for_cards(place: int) -> bool:
+        """A `turn` may count turns, and a `dealer` may be a name."""
+        if Cell.CARDS in samples[place] or Cell.CARD_NUMBERS in samples[hole[0]]:
+            return True
+        kinds = _filled_kinds(rows.columns[place])
+        if Cell.CARDS in kinds or not _mostly(np.isin(kinds, [Cell.CARD_NUMBERS, Cell.OTHER])):
+            return True
+        warn(f"the column {rows.names[place]!r} does not hold cards, so it is not used")
         return False
 
+    for what, pattern in (("hole", _HOLE), ("board", _BOARD)):
+        if len(named(pattern)) > 1:
+            raise InputError(f"there is more than one {what} column")
+    hole = named(_HOLE) or named(_ONE_HOLE_CARD) or with_hands(_PERHAPS_HOLE)
+    numbered = sorted(with_hands(_NUMBERED_CARD), key=lambda place: names[place][-1])
+    if not hole:
+        hole, numbered = numbered[:2], numbered[2:]
+    if not hole:
+        raise InputError("the table needs a column named hole, or hole1 and hole2")
+    streets, dealer, dead = (
+        list(filter(is_for_cards, named(p))) for p in (_STREET, _DEALER, _DEAD)
+    )
+    streets.sort(key=lambda place: ("river" in names[place], "turn" in names[place]))
+    board = named(_BOARD) + streets or numbered
 
-def _is_other(cell: object) -> bool:
-    if isinstance(cell, str):
-        return bool(_OTHER_TEXT.fullmatch(cell[:100])) and not _is_cards(cell)
-    return not isinstance(cell, list)
+    for place in sorted(names.keys() - {*hole, *board, *dealer, *dead}):
+        if _mostly(samples[place] == Cell.CARDS):
+            raise InputError(
+                f"the column {rows.names[place]!r} holds cards, but its name does not say whose: "
+                "name it hole, board, flop, turn, river, dealer or dead, or give "
+                f"--ignore {rows.names[place]!r}"
+            )
+    if not board:
+        warn("there is no board column, so every row is preflop")
+    return Roles(hole, board, dealer, dead, bool(named(_BOARD)))
+
+
+def without_filler(rows: Rows, column: int) -> Rows:
+    """Drops rows of text that are empty, repeat the header or hold totals, and lack cards there."""
+    if rows.objects or any(each.type != pa.string() for each in rows.columns):
+        return rows
+    keep = _is_hand(_core.cell_kinds(card_cells(rows.columns[column])))
+    if keep.all():
+        return rows
+    suspects = np.flatnonzero(~keep)
+    for row, *cells in zip(suspects, *(each.take(suspects) for each in rows.columns), strict=True):
+        texts = [(cell.as_py() or "").strip("\ufeff \t\xa0") for cell in cells]
+        keep[row] = any(texts) and texts != rows.names and not any(map(_TOTAL.match, texts))
+    columns = [each.filter(keep) for each in rows.columns]
+    return rows._replace(columns=columns, lines=np.array(rows.lines)[keep].tolist())
+
+
+def card_cells(column: pa.Array) -> CardColumn:
+    is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
+    return from_arrow(column) if is_text else as_values(column)
+
+
+def _filled_kinds(column: pa.Array) -> NDArray[np.uint8]:
+    kinds = _core.cell_kinds(card_cells(column))
+    return kinds[np.flatnonzero(kinds != Cell.EMPTY)]
+
+
+def _is_hand(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return np.isin(kinds, [Cell.CARDS, Cell.STARTING_HAND])
+
+
+def _mostly(cells: NDArray[np.bool_]) -> bool:
+    return bool(2 * cells.sum() > len(cells))
 
 
 def _bare(name: str) -> str:

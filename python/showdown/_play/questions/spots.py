@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from showdown._base.errors import InputError
 from showdown._base.limits import MAX_SPOTS
 from showdown._base.text import differences
 from showdown._play.questions.question import Question, QuestionEpisode
-from showdown._play.rows import Row, read_rows
+from showdown._play.rows import Row, has_more_rows_than, read_rows
 from showdown.games import AnswerKey, Decision, Game
 
 
@@ -39,12 +39,12 @@ def read_spots(
     takes_spots = "spots" in games.make(game_name).options_type.model_fields
     if takes_spots and "spots" in options:
         raise InputError("the spots are given twice: as a file, and among the options")
-    rows = islice(read_rows(path), MAX_SPOTS + 1)
+    if has_more_rows_than(path, MAX_SPOTS):
+        raise InputError(f"{path}: a run takes from 1 to {MAX_SPOTS:,} spots")
+    rows = read_rows(path)
     if (first := next(rows, None)) is None:
         raise InputError(f"{path} has no rows")
     questions = list(map(_question, _checked(chain([first], rows), first, game_name, path)))
-    if len(questions) > MAX_SPOTS:
-        raise InputError(f"{path}: a run takes from 1 to {MAX_SPOTS:,} spots")
 
     as_made, rows_prompt = games.make(game_name, first["options"]), first["messages"][0]["content"]
     if system_prompt is None and rows_prompt != as_made.system_prompt:

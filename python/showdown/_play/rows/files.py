@@ -6,6 +6,7 @@ import codecs
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -43,6 +44,15 @@ def read_rows(path: Path) -> Iterator[Row]:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def has_more_rows_than(path: Path, most: int) -> bool:
+    """Quick, since no row is decoded. It leaves a damaged file for `read_rows` to refuse."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        if _is_parquet(path):
+            return parquet.row_count(file) > most
+        return any(islice((line for line in file if line.strip()), most, None))
+    return False
 
 
 def _is_parquet(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Rows as Parquet. PyArrow is an extra, so it is imported only here, and only when called."""
+"""Rows as Parquet. PyArrow is slow to import, so that waits until it is needed."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from typing import Any, BinaryIO
 import msgspec
 
 from showdown._base.errors import InputError
-from showdown._base.extras import require
 from showdown._play.rows.row import Row, RowMessage
 
 ROWS_PER_GROUP = 5000
@@ -23,7 +22,9 @@ JSON_COLUMNS = ("observation", "options")
 
 
 def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
-    pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    import pyarrow as pa
+    from pyarrow import parquet
+
     text, number = pa.string(), pa.float64()
     shared_text = pa.dictionary(pa.int32(), text)
     schema = pa.schema(
@@ -101,9 +102,16 @@ class _Messages:
         )
 
 
+def row_count(file: BinaryIO) -> int:
+    from pyarrow import parquet
+
+    return int(parquet.read_metadata(file).num_rows)
+
+
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:
     """Each row, with its place for error messages."""
-    pa, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    import pyarrow as pa
+    from pyarrow import parquet
 
     def decoded(value: Any, kind: Any) -> Any:
         # Hugging Face saves any object whose fields vary as JSON, at whatever depth it finds one.

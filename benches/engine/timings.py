@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from showdown import _core, card_names, evaluate, evaluate_batch, holdem
+from showdown import card_names, evaluate, evaluate_batch, holdem
+from showdown.holdem._solver import solve_table
 
 BOARD_CARDS = {"flop": 3, "river": 5}
 ROWS = {"flop": 100_000, "river": 2_000_000}
@@ -69,14 +70,14 @@ def kernels(threads: int) -> Iterator[Work]:
         work = partial(holdem.ev_batch, *spots(street, rows), threads=threads)
         yield Work(f"{street}/{threads}", rows, work)
     # Below `holdem.solve`, which would keep the first round's answer.
-    yield Work(f"solve/{threads}", 1, partial(_core.solve, holdem.Ruleset()._engine, threads, None))
+    yield Work(f"solve/{threads}", 1, partial(solve_table, holdem.Ruleset(), threads))
     hands = deals(HANDS)[:, :7].copy()
     yield Work(f"evaluate/{threads}", HANDS, partial(evaluate_batch, hands, threads))
 
 
 def other_queries() -> Iterator[Work]:
     ev_batch = partial(holdem.ev_batch, threads=1)
-    yield Work("face-up", 1, partial(_core.solve, holdem.Ruleset()._engine, 1, None, True))
+    yield Work("face-up", 1, partial(solve_table, holdem.Ruleset(dealer_cards_face_up=1), 1))
     yield Work("many flops", MANY_FLOPS, partial(ev_batch, *spots("flop", MANY_FLOPS)))
     wide = (cards.astype(np.int64) for cards in spots("river", ROWS["river"]))
     yield Work("river/int64", ROWS["river"], partial(ev_batch, *wide))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from showdown import _core, holdem, parse_cards
-from showdown.holdem._solver import DEFAULT_TABLE, render_table
+from showdown.holdem._solver import DEFAULT_TABLE, solve_table
 
 DATA = Path(__file__).parents[1] / "data"
 SPOTS, STARTING_HANDS = (
@@ -42,6 +42,7 @@ def test_each_cpu_path_gives_every_key_to_the_integer(run_python, portable):
     code = """
         import csv, json, sys
         from showdown import _core, holdem, parse_cards
+        from showdown.holdem._solver import solve_table
 
         spots = [(row["hole"], row["board"]) for row in csv.DictReader(open(sys.argv[1]))]
         batches = {}
@@ -50,7 +51,7 @@ def test_each_cpu_path_gives_every_key_to_the_integer(run_python, portable):
             batches[size // 2] = holdem.chip_sums_batch(*zip(*cards)).chips.tolist()
         singles = [holdem.chip_sums(*spot) for spot in spots]
         names = [name for name, _ in _core.STARTING_HANDS]
-        solved = dict(zip(names, _core.solve(holdem.Ruleset()._engine, None, None)))
+        solved = dict(zip(names, (5 * solve_table(holdem.Ruleset())[:, :3]).tolist()))
         singles = [[sums.deals, *sums.chips.values()] for sums in singles]
         print(json.dumps([_core.cpu_path(), singles, batches, solved]))
     """
@@ -93,9 +94,8 @@ def test_an_exact_tie_has_two_best_actions():
 
 
 def test_the_shipped_table_is_what_the_solver_writes():
-    rules = holdem.Ruleset()
-    table = tuple(map(tuple, _core.solve(rules._engine, None, None)))
-    assert DEFAULT_TABLE.read_text() == render_table(rules, table)
+    rows = zip(dict(_core.STARTING_HANDS), solve_table(holdem.Ruleset()).tolist(), strict=True)
+    assert DEFAULT_TABLE.read_text() == json.dumps(dict(rows)).replace("], ", "],\n") + "\n"
 
 
 def game_value(choose):

@@ -5,12 +5,12 @@ import json
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
 
 import numpy as np
 import pytest
 
-from showdown import InputError, _core, evaluate_batch, holdem
+from showdown import InputError, evaluate_batch, holdem
+from showdown.holdem._solver import solve_table
 
 CARDS = holdem.deal_batch(2, 20_000)
 
@@ -34,8 +34,8 @@ def test_batches_are_the_same_at_every_thread_count(threads):
 
 
 def test_a_solve_is_the_same_at_every_thread_count():
-    rules = holdem.Ruleset(blind_paytable={"flush": "2:1"})._engine
-    assert _core.solve(rules, 1, None) == _core.solve(rules, None, None)
+    rules = holdem.Ruleset(blind_paytable={"flush": "2:1"})
+    assert np.array_equal(solve_table(rules, 1), solve_table(rules))
 
 
 @pytest.mark.parametrize("threads", [0, -1, 1.5, "2", 2**70])
@@ -174,9 +174,8 @@ def test_every_public_object_and_error_can_be_copied(clone):
     }
     assert set(map(type, objects)) == classes
     for value in objects:
-        copied = clone(value)
-        for field in fields(value):
-            np.testing.assert_equal(getattr(copied, field.name), getattr(value, field.name))
+        state = holdem.Ruleset.to_dict if isinstance(value, holdem.Ruleset) else vars
+        np.testing.assert_equal(state(clone(value)), state(value))
     assert "raise_3x" in holdem.ev("AhKd", "2c3c4c", ruleset=clone(objects[1]))
 
     with pytest.raises(InputError) as raised:

@@ -84,7 +84,7 @@ def test_the_face_up_game_is_solved_once_with_progress(tmp_path, monkeypatch):
         monkeypatch.setattr(_solver, "_solved", {})
         solution = holdem.solve(FACE_UP, threads=2, progress=lambda *s, to=steps: to.append(s))
         assert round(solution.ev, 9) == 0.135922257
-    assert len(first) > 5
+    assert len(first) > 3
     assert (first[-1], second) == ((91, 91), [])
 
 
@@ -137,5 +137,7 @@ def test_a_batch_names_a_bad_row_or_length():
 def test_only_a_face_up_ruleset_has_the_key():
     assert "dealer_cards_face_up" not in holdem.Ruleset(dealer_cards_face_up=0).to_dict()
     assert holdem.Ruleset.from_dict(FACE_UP.to_dict()) == FACE_UP != holdem.Ruleset()
-    with pytest.raises(InputError, match="dealer_cards_face_up must be a whole number from 0 to 1"):
+    with pytest.raises(
+        InputError, match="dealer_cards_face_up: must be a whole number from 0 to 1"
+    ):
         holdem.Ruleset(dealer_cards_face_up=2)

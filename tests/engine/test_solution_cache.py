@@ -1,9 +1,11 @@
 """A new ruleset is solved once, and a cache that is damaged or read-only costs only time."""
 
+import os
+
 import pytest
 
 from showdown import holdem
-from showdown.holdem import _solver
+from showdown.holdem import _solution_cache, _solver
 
 RULES = {"blind_paytable": {"royal_flush": "200:1"}}
 
@@ -39,16 +41,31 @@ def test_another_ruleset_is_solved_with_progress_and_then_read_back(solve_anew):
     assert solve_anew(RULES | {"ante": 2}) == (value, [])
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:500], lambda text: text.replace("7", "8")])
+@pytest.mark.parametrize("damage", [lambda data: data[:500], lambda data: data.replace(b"7", b"8")])
 def test_a_damaged_solution_is_solved_again(solve_anew, cache, damage):
     solve_anew(RULES)
     (path,) = cache.iterdir()
-    whole = path.read_text()
-    path.write_text(damage(whole))
+    whole = path.read_bytes()
+    path.write_bytes(damage(whole))
     assert solve_anew(RULES)[0] == -0.031084
-    assert path.read_text() == whole
+    assert path.read_bytes() == whole
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(solve_anew, cache):
     cache.write_text("a file, not a folder")
     assert solve_anew(RULES)[0] == -0.031084
+
+
+def test_the_solutions_used_longest_ago_make_room(solve_anew, cache, monkeypatch):
+    first, second, third = ({"removed_ranks": [*"2345678", rank]} for rank in "9TJ")
+    solve_anew(first)
+    solve_anew(second)
+    sizes = [path.stat().st_size for path in cache.iterdir()]
+    (cache / "holdem-notes.txt").write_bytes(bytes(10_000))
+    for path in cache.iterdir():
+        os.utime(path, (0, 0))
+    monkeypatch.setattr(_solution_cache, "MAX_BYTES", 1.25 * sum(sizes))
+    was_solved = [bool(solve_anew(rules)[1]) for rules in (first, third, first, third, second)]
+    assert was_solved == [False, True, False, False, True]
+    assert len(list(cache.glob("*.zlib"))) == 2
+    assert (cache / "holdem-notes.txt").exists()

@@ -13,7 +13,7 @@ from showdown import _core
 from showdown._engine.card_arrays import CardArray, card_array
 from showdown.holdem._queries import PREFLOP, check_shown
 from showdown.holdem._ruleset import Ruleset, RulesetLike, as_ruleset
-from showdown.holdem._solver import preflop_table
+from showdown.holdem._solver import preflop_chips
 
 # Solving the face-up game takes as long as counting about this many of its preflop spots.
 _ROWS_WORTH_SOLVING = 200
@@ -46,11 +46,13 @@ class Batch(NamedTuple):
     boards: CardArray
     dealer: CardArray
     dead: CardArray
+    deck: int
     threads: int | None
 
     @classmethod
     def read(
         cls,
+        rules: Ruleset,
         holes: ArrayLike,
         boards: ArrayLike | None = None,
         dealer: ArrayLike | None = None,
@@ -71,10 +73,10 @@ class Batch(NamedTuple):
             np.broadcast_to(cards, (len(hole_array), len(cards))) if cards.ndim == 1 else cards
             for cards in others
         )
-        return cls(hole_array, board_array, dealer_array, dead_array, threads)
+        return cls(hole_array, board_array, dealer_array, dead_array, rules._deck, threads)
 
     def street_and_deals(self) -> tuple[int, int]:
-        return _core.street_and_deals([cards.shape[1] for cards in self[:4]])
+        return _core.street_and_deals([cards.shape[1] for cards in self[:4]], self.deck)
 
     def has_openings(self) -> bool:
         """Whether the spots are rows of the standard or the face-up game's solution."""
@@ -101,13 +103,14 @@ def ev_batch(
     >>> ev_batch(["7h2c", "AhKd"], ["Ks9d2h", "Qh7h2c"], dealer=["Ad", "3c"]).round(3).tolist()
     [[0.079, -0.03], [0.415, 0.199]]
     """
-    rules, batch = as_ruleset(ruleset), Batch.read(holes, boards, dealer, dead, threads)
-    if (solved := _solved_game(batch, rules)) is None:
+    rules = as_ruleset(ruleset)
+    batch = Batch.read(rules, holes, boards, dealer, dead, threads)
+    if (solved := solved_game(batch, rules)) is None:
         return _core.ev_batch(batch, rules._engine)
     openings, staked = batch.openings(), batch.street_and_deals()[1] * rules.ante
     # Python divides integers with one rounding, as `ev` does.
-    values = [[chips / staked for chips in sums] for sums in preflop_table(solved, threads)]
-    return np.array(values)[openings]
+    values = preflop_chips(solved, threads).astype(object) / staked
+    return np.array(values, np.float64)[openings]
 
 
 def chip_sums_batch(
@@ -125,12 +128,13 @@ def chip_sums_batch(
     >>> sums.actions, sums.chips.tolist(), sums.deals
     (('raise_1x', 'fold'), [[-19800, -19800]], 990)
     """
-    rules, batch = as_ruleset(ruleset), Batch.read(holes, boards, dealer, dead, threads)
-    if (solved := _solved_game(batch, rules)) is None:
+    rules = as_ruleset(ruleset)
+    batch = Batch.read(rules, holes, boards, dealer, dead, threads)
+    if (solved := solved_game(batch, rules)) is None:
         chips = _core.chip_sums_batch(batch, rules._engine)
     else:
         openings = batch.openings()
-        chips = np.array(preflop_table(solved, threads), np.int64)[openings]
+        chips = preflop_chips(solved, threads)[openings]
     street, deals = batch.street_and_deals()
     return ChipSumsBatch(chips, deals, rules._actions[street])
 
@@ -161,7 +165,8 @@ def simple_action_batch(
     holes: ArrayLike, boards: ArrayLike | None = None, ruleset: RulesetLike = None
 ) -> NDArray[np.intp]:
     """`simple_action` for a batch, as indices into the street's legal actions."""
-    rules, batch = as_ruleset(ruleset)._face_down, Batch.read(holes, boards)
+    rules = as_ruleset(ruleset)._face_down
+    batch = Batch.read(rules, holes, boards)
     street, _ = batch.street_and_deals()
     if street == PREFLOP:
         best: NDArray[np.intp] = chip_sums_batch(holes, ruleset=rules).chips.argmax(axis=1)
@@ -169,7 +174,7 @@ def simple_action_batch(
     return np.where(_core.simple_raises_batch(batch).reshape(-1), 0, len(rules._raises[street]))
 
 
-def _solved_game(batch: Batch, rules: Ruleset) -> Ruleset | None:
+def solved_game(batch: Batch, rules: Ruleset) -> Ruleset | None:
     """The ruleset in whose solution to look the spots up, if that is the quicker way."""
     shown = batch.dealer.shape[1]
     check_shown(shown, rules)
@@ -177,4 +182,5 @@ def _solved_game(batch: Batch, rules: Ruleset) -> Ruleset | None:
         return None
     if shown == rules.dealer_cards_face_up:
         return rules
-    return rules._with_face_up(shown) if len(batch.holes) >= _ROWS_WORTH_SOLVING else None
+    is_worth_solving = len(batch.holes) >= _ROWS_WORTH_SOLVING
+    return rules._with(dealer_cards_face_up=shown) if is_worth_solving else None

@@ -1,13 +1,20 @@
-"""Checks of single values, with errors that name them."""
+"""Pieces for pydantic to check a ruleset and a policy with, whose errors say what is allowed."""
 
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Collection, Mapping
-from numbers import Integral
-from typing import Any
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from typing import Annotated
 
-from showdown._base.errors import InputError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    WrapValidator,
+    model_validator,
+)
 
 
 def describe(value: object) -> str:
@@ -17,24 +24,39 @@ def describe(value: object) -> str:
     return reprlib.repr(value)
 
 
-def whole_number(name: str, value: object, low: int, high: int) -> int:
-    """The value as an int, if it is a whole number from low to high."""
-    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
-        return int(value)
-    raise InputError(
-        f"{name} must be a whole number from {low:,} to {high:,}, not {describe(value)}"
-    )
+def must_be(allowed: str) -> WrapValidator:
+    """One message in place of whatever the checks before this one find."""
+
+    def check(value: object, earlier_checks: Callable[[object], object]) -> object:
+        try:
+            return earlier_checks(value)
+        except ValueError:
+            raise ValueError(f"must be {allowed}, not {describe(value)}") from None
+
+    return WrapValidator(check)
 
 
-def section(name: str, value: object, known: Collection[str]) -> Mapping[str, Any]:
-    """The value, if it is a mapping with none but the known keys."""
-    if not isinstance(value, Mapping):
-        raise InputError(f"{name} must be an object of keys and values, not {describe(value)}")
-    for key in value:
-        if key not in known:
-            from difflib import get_close_matches  # only errors need it
+def whole_number(low: int, high: int) -> GetPydanticSchema:
+    """Takes NumPy's integers, and 20.0, but not True or "20"."""
+    checked = Annotated[
+        int,
+        Field(ge=low, le=high),
+        BeforeValidator(lambda value: None if isinstance(value, bool | str) else value),
+        must_be(f"a whole number from {low:,} to {high:,}"),
+    ]
+    return GetPydanticSchema(lambda _, schema_of: schema_of(checked))
 
-            close = get_close_matches(key[:100], known, n=1) if isinstance(key, str) else []
+
+class Section(BaseModel, frozen=True):
+    """An object that has none but the known keys."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, keys: object) -> object:
+        if not isinstance(keys, Mapping):
+            raise ValueError(f"must be an object of keys and values, not {describe(keys)}")
+        for key in keys.keys() - cls.model_fields.keys():
+            close = get_close_matches(describe(key).strip("'"), cls.model_fields, n=1)
             advice = f"; did you mean {close[0]!r}?" if close else ""
-            raise InputError(f"unknown key {describe(key)} in {name}{advice}")
-    return value
+            raise ValueError(f"unknown key {describe(key)}{advice}")
+        return keys

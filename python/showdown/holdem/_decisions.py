@@ -84,7 +84,7 @@ def answer_key(
     hole: Cards, board: Cards, ruleset: Ruleset, dealer: Cards | None = None
 ) -> AnswerKey:
     """A spot's values in antes. Ties are decided on the integer sums."""
-    spot = _core.Spot(hole, board, dealer)
+    spot = _core.Spot(hole, board, dealer, None, ruleset._deck)
     sums, staked = spot_sums(spot, ruleset), spot.deals * ruleset.ante
     most, values, best = max(sums), {}, []
     for place, action in enumerate(ruleset._actions[spot.street]):

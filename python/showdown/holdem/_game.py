@@ -98,7 +98,7 @@ class Holdem(games.Game[HoldemOptions]):
         first = check_range("index", index, 0, MAX_EPISODES - 1) * self.samples_per_episode
         return Session(
             index,
-            {hand: _core.Deal.shuffled(seed, first + hand) for hand in samples},
+            {hand: _core.Deal.shuffled(seed, first + hand, self.ruleset._deck) for hand in samples},
             self._maker,
             self.reply_format,
             show_bankroll=self.options.show_bankroll,
@@ -130,6 +130,8 @@ class Holdem(games.Game[HoldemOptions]):
         rules = {key: stated[key] for key in ("ante", "blind_paytable", "raise_multiples_of_ante")}
         if self.ruleset.dealer_cards_face_up:
             rules["dealer_cards_face_up"] = self.ruleset.dealer_cards_face_up
+        if self.ruleset.removed_ranks:
+            rules["removed_ranks"] = stated["removed_ranks"]
         if self._spots:
             rules["spots"] = sha256(",".join(self._spots).encode()).hexdigest()[:16]
         return rules
@@ -206,9 +208,9 @@ class Holdem(games.Game[HoldemOptions]):
         return _simple_preflop_action(tuple(seen["hole_cards"]), (), self.ruleset)
 
     def _standard_action(self, turn: Turn) -> str:
-        """The best action if no card of the dealer's were shown: what a player might recite."""
+        """The best action from a full deck with no card shown: what a player might recite."""
         hole, board = (turn.decision.observation[key] for key in ("hole_cards", "community_cards"))
-        return answer_key(hole, board, self.ruleset._face_down).best_actions[0]
+        return answer_key(hole, board, self.ruleset._standard).best_actions[0]
 
 
 class _ChipScorer(games.Scorer):
@@ -241,7 +243,8 @@ def _starting_hand_charts(ruleset: Ruleset) -> list[Table]:
     plays, chart_rows = best_plays(ruleset), starting_hand_rows()
 
     def chart(title: str, cell: Callable[[BestPlay], str | float]) -> Table:
-        rows = [[rank, *(cell(plays[hand]) for hand in row)] for rank, row in chart_rows.items()]
+        cells = {hand: cell(play) for hand, play in plays.items()}
+        rows = [[rank, *(cells.get(hand, "") for hand in row)] for rank, row in chart_rows.items()]
         caption = "Suited hands are above the diagonal."
         return Table(title, ["", *chart_rows], rows, digits=1, coloured=True, caption=caption)
 

@@ -1,4 +1,4 @@
-"""How the deals of a spot end at the showdown. No ruleset changes these counts."""
+"""How the deals of a spot end at the showdown. Of a ruleset, only the deck changes these counts."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
 from showdown._engine.cards import Cards
-from showdown.holdem._batches import Batch
+from showdown.holdem._batches import Batch, solved_game
+from showdown.holdem._queries import solved_opening
+from showdown.holdem._ruleset import RulesetLike, as_ruleset
+from showdown.holdem._solver import preflop_outcomes
 
 Count = TypeVar("Count", int, NDArray[np.int64])
-
-# By the dealer's cards shown and the opening. Each takes thousands of flops, so it is counted once.
-_preflop_counts: dict[tuple[int, int], list[int]] = {}
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,22 @@ class Outcomes(Generic[Count]):
 
 
 def outcomes(
-    hole: Cards, board: Cards = (), *, dealer: Cards | None = None, dead: Cards | None = None
+    hole: Cards,
+    board: Cards = (),
+    *,
+    dealer: Cards | None = None,
+    dead: Cards | None = None,
+    ruleset: RulesetLike = None,
 ) -> Outcomes[int]:
     """Count the ways to finish the deal by who wins, and those in which the dealer qualifies.
 
     >>> outcomes("7h2c", "Ks9d2hJc5d", dealer="Ah")
     Outcomes(wins=27, ties=0, losses=17, dealer_qualifies=17, deals=44)
     """
-    spot = _core.Spot(hole, board, dealer, dead)
-    if spot.opening is None:
-        counts = spot.outcomes()
-    else:
-        key = (spot.shown, spot.opening)
-        counts = _preflop_counts.get(key) or _preflop_counts.setdefault(key, spot.outcomes())
+    rules = as_ruleset(ruleset)
+    spot = _core.Spot(hole, board, dealer, dead, rules._deck)
+    opening = solved_opening(spot, rules)
+    counts = spot.outcomes() if opening is None else preflop_outcomes(rules)[opening].tolist()
     wins, ties, losses, dealer_qualifies = counts
     return Outcomes(wins, ties, losses, dealer_qualifies, spot.deals)
 
@@ -53,6 +56,7 @@ def outcomes_batch(
     *,
     dealer: ArrayLike | None = None,
     dead: ArrayLike | None = None,
+    ruleset: RulesetLike = None,
     threads: int | None = None,
 ) -> Outcomes[NDArray[np.int64]]:
     """`outcomes` for many spots, given as to `ev_batch`.
@@ -60,17 +64,12 @@ def outcomes_batch(
     >>> outcomes_batch(["7h2c", "AdKd"], "Ks9d2hJc5d", dealer="Ah").wins.tolist()
     [27, 40]
     """
-    batch = Batch.read(holes, boards, dealer, dead, threads)
-    counts = _of_openings(batch) if batch.has_openings() else _core.outcomes_batch(batch)
+    rules = as_ruleset(ruleset)
+    batch = Batch.read(rules, holes, boards, dealer, dead, threads)
+    if (solved := solved_game(batch, rules)) is None:
+        counts = _core.outcomes_batch(batch)
+    else:
+        openings = batch.openings()
+        counts = preflop_outcomes(solved, threads)[openings]
     wins, ties, losses, dealer_qualifies = counts.T
     return Outcomes(wins, ties, losses, dealer_qualifies, batch.street_and_deals()[1])
-
-
-def _of_openings(batch: Batch) -> NDArray[np.int64]:
-    openings, rows, inverse = np.unique(batch.openings(), return_index=True, return_inverse=True)
-    keys = [(batch.dealer.shape[1], opening) for opening in openings.tolist()]
-    new = {key: row for key, row in zip(keys, rows, strict=True) if key not in _preflop_counts}
-    holes, boards, dealer, dead = (cards[list(new.values())] for cards in batch[:4])
-    counts = _core.outcomes_batch(Batch(holes, boards, dealer, dead, batch.threads))
-    _preflop_counts.update(zip(new, counts.tolist(), strict=True))
-    return np.array([_preflop_counts[key] for key in keys], np.int64).reshape(-1, 4)[inverse]

@@ -29,7 +29,8 @@ def best_plays(ruleset: Ruleset) -> dict[str, BestPlay]:
     """By starting hand. In the face-up game, each is a mean over the dealer's card."""
     solution, by_hand, plays = solve(ruleset).hands, defaultdict(list), {}
     for opening in openings(ruleset.dealer_cards_face_up):
-        by_hand[opening.starting_hand].append((opening.combinations, solution[opening.name]))
+        if opening.name in solution:
+            by_hand[opening.starting_hand].append((opening.combinations, solution[opening.name]))
     for hand, rows in by_hand.items():
         if ruleset.dealer_cards_face_up:
             deals = sum(count for count, _ in rows)
@@ -96,14 +97,16 @@ class HoldemReporter(Reporter):
         return [
             _chart(
                 "Starting hands, as played",
-                lambda hand: self._played_cell(hand, plays[hand]),
+                plays,
+                self._played_cell,
                 "The action played most often; the stronger the shade, the more often it raised. "
                 "A ring marks a hand misplayed one time in ten or more. Fallbacks are left out, "
                 "and a gap has no answer.",
             ),
             _chart(
                 "Starting hands, under best play",
-                lambda hand: _best_cell(hand, plays[hand]),
+                plays,
+                _best_cell,
                 f"Suited hands are above the diagonal. A number is {key}.",
             ),
         ]
@@ -131,8 +134,13 @@ class HoldemReporter(Reporter):
         )
 
 
-def _chart(title: str, cell: Callable[[str], Cell], caption: str) -> Grid:
-    rows = {rank: [*map(cell, hands)] for rank, hands in starting_hand_rows().items()}
+def _chart(
+    title: str, plays: Mapping[str, BestPlay], cell: Callable[[str, BestPlay], Cell], caption: str
+) -> Grid:
+    def dealt(hand: str) -> Cell:
+        return cell(hand, plays[hand]) if hand in plays else Cell("", f"{hand}: not in the deck.")
+
+    rows = {rank: [*map(dealt, hands)] for rank, hands in starting_hand_rows().items()}
     return Grid(title, list(rows), rows, caption)
 
 

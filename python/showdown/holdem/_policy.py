@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
 from showdown._base.errors import InputError
+from showdown._base.validation import validated
 from showdown.holdem._batches import Batch, ev_batch, simple_action_batch
-from showdown.holdem._checks import describe, section
-from showdown.holdem._ruleset import STREETS, Ruleset, RulesetLike, as_ruleset
+from showdown.holdem._checks import Section, describe
+from showdown.holdem._ruleset import RANKS, STREETS, Ruleset, RulesetLike, as_ruleset
 from showdown.holdem._solver import Progress
 
 Ids: TypeAlias = NDArray[np.uint8]
@@ -32,6 +33,12 @@ Policy: TypeAlias = str | PolicyFunction | Mapping[str, StreetPolicy]
 _HAND_NAMES = [name for name, _ in _core.STARTING_HANDS]
 _BOARDS_PER_CALL = 128
 _FLOPS_PER_CALL = 100_000
+
+
+class _ByStreet(Section, frozen=True):
+    preflop: object = None
+    flop: object = None
+    river: object = None
 
 
 @dataclass(frozen=True)
@@ -65,16 +72,16 @@ def policy_value(
     rules = as_ruleset(ruleset)
     if isinstance(policy, str):
         policy, rules = _bot(policy, rules)
-    by_street = dict.fromkeys(STREETS, policy) if callable(policy) else policy
-    section("the policy", by_street, STREETS)
-    if all(by_street.get(name) is not None and not _sees_card(by_street[name]) for name in STREETS):
+    given = dict.fromkeys(STREETS, policy) if callable(policy) else policy
+    by_street = validated(_ByStreet, given, "the policy")
+    if all(each is not None and not _sees_card(each) for _, each in by_street):
         rules = rules._face_down  # a card that nobody looks at changes nothing
-    streets = [_Street(name, by_street.get(name), rules, threads) for name in STREETS]
+    streets = [_Street(name, each, rules, threads) for name, each in by_street]
 
     # A club of each rank stands for the shown card.
-    cases = [[4 * rank] for rank in range(13)] if rules.dealer_cards_face_up else [[]]
+    cases = [[card] for card in _cards(rules)[::4]] if rules.dealer_cards_face_up else [[]]
     for case, shown in enumerate(cases):
-        for done, total in _play_every_hand(streets, shown, 1 / len(cases), threads):
+        for done, total in _play_every_hand(streets, shown, 1 / len(cases), rules, threads):
             if progress:
                 progress(case * total + done, len(cases) * total)
 
@@ -86,10 +93,14 @@ def policy_value(
 
 def _bot(name: str, rules: Ruleset) -> tuple[PolicyFunction | Mapping[str, StreetPolicy], Ruleset]:
     """A bot's policy, and the game as it sees it."""
+
+    def recite(holes: Ids, boards: Ids) -> NDArray[np.intp]:
+        return _best(ev_batch(holes, boards, ruleset=rules._standard))
+
     actions = {street: rules.actions(street) for street in STREETS}
     policies: dict[str, PolicyFunction | Mapping[str, StreetPolicy]] = {
         "optimal": {},
-        "standard": {},
+        "standard": {} if rules._standard == rules._face_down else recite,
         "simple": functools.partial(simple_action_batch, ruleset=rules),
         "random": {s: dict.fromkeys(legal, 1 / len(legal)) for s, legal in actions.items()},
         "aggressive": {street: legal[0] for street, legal in actions.items()},
@@ -104,6 +115,10 @@ def _bot(name: str, rules: Ruleset) -> tuple[PolicyFunction | Mapping[str, Stree
     return policies[bot], rules if bot == "optimal" else rules._face_down
 
 
+def _cards(rules: Ruleset) -> list[int]:
+    return [card for card in range(52) if RANKS[card // 4] not in rules.removed_ranks]
+
+
 def _sees_card(policy: object) -> bool:
     try:
         return callable(policy) and "dealer" in inspect.signature(policy).parameters
@@ -112,11 +127,11 @@ def _sees_card(policy: object) -> bool:
 
 
 def _play_every_hand(
-    streets: Sequence[_Street], shown: list[int], chance: float, threads: int | None
+    streets: Sequence[_Street], shown: list[int], chance: float, rules: Ruleset, threads: int | None
 ) -> Iterator[tuple[int, int]]:
     """Play the hands in which the dealer shows this card, if any. Yields the river boards done."""
     preflop, flop, river = streets
-    deck = [card for card in range(52) if card not in shown]
+    deck = [card for card in _cards(rules) if card not in shown]
     holes = np.array([(high, low) for high in deck for low in deck if low < high], np.uint8)
     checks = np.zeros((52, 52))
     chances = np.full(len(holes), chance / len(holes))
@@ -124,14 +139,14 @@ def _play_every_hand(
     if not checks.any():
         return
 
-    holes, boards, chances = _core.flop_spots(shown)
+    holes, boards, chances = _core.flop_spots(rules._deck, shown)
     reach = chance * checks[holes[:, 0], holes[:, 1]]
     reached = np.flatnonzero(reach)
     for start in range(0, len(reached), _FLOPS_PER_CALL):
         rows = reached[start : start + _FLOPS_PER_CALL]
         reach[rows] *= flop.play(holes[rows], boards[rows], shown, chances[rows] * reach[rows])
 
-    rivers = _core.RiverSpots(reach, shown)
+    rivers = _core.RiverSpots(reach, rules._deck, shown)
     for first in range(0, rivers.boards if reach.any() else 0, _BOARDS_PER_CALL):
         holes, boards, chances = rivers.on_boards(first, _BOARDS_PER_CALL, threads)
         if len(holes):
@@ -193,17 +208,19 @@ class _Street:
     def _as_function(self, policy: object) -> PolicyFunction:
         if callable(policy):
             return policy
-        is_table = isinstance(policy, Mapping) and any(key in _HAND_NAMES for key in policy)
-        if self.name == "preflop" and is_table:
-            table = self._table(section("the preflop policy", policy, _HAND_NAMES))
-            return lambda holes, _: table[Batch.read(holes, threads=self.threads).openings()]
+        if self.name == "preflop" and isinstance(policy, Mapping) and policy.keys() & _HAND_NAMES:
+            table = self._table(policy)
+            return lambda holes, _: table[Batch.read(self.rules, holes, threads=1).openings()]
         row = self._probabilities(policy)
         return lambda holes, _: np.broadcast_to(row, (len(holes), len(row)))
 
     def _table(self, choices: Mapping[str, object]) -> Floats:
-        if missing := [name for name in _HAND_NAMES if name not in choices]:
+        if unknown := choices.keys() - _HAND_NAMES:
+            raise InputError(f"the preflop policy has unknown hands: {describe(unknown)}")
+        dealt = [name for name in _HAND_NAMES if not set(name) & set(self.rules.removed_ranks)]
+        if missing := [name for name in dealt if name not in choices]:
             raise InputError(f"the preflop policy lacks {len(missing)} hands: {describe(missing)}")
-        return np.array([self._probabilities(choices[name]) for name in _HAND_NAMES])
+        return np.array([self._probabilities(choices.get(name, "check")) for name in _HAND_NAMES])
 
     def _probabilities(self, choice: object) -> Floats:
         given = {choice: 1} if isinstance(choice, str) else choice

@@ -20,8 +20,8 @@ This ruleset is the authority. If anything else disagrees with it, it holds:
 {ruleset}
 
 How a hand goes:
-- Every hand is dealt from a freshly shuffled deck of 52. You and the dealer get two cards each, \
-and five community cards are shared. {dealer} A card is \
+- Every hand is dealt from a freshly shuffled deck of {deck}. You and the dealer get two cards \
+each, and five community cards are shared. {dealer} A card is \
 its rank (2 to 9, T, J, Q, K, A) and its suit (c, d, h, s).
 - You stake {ante} chips on the ante and {ante} on the blind.
 - You may raise once in a hand. A raise is your play bet, and the hand goes straight to the \
@@ -73,6 +73,7 @@ def system_prompt(options: HoldemOptions, reply_format: ReplyFormat, hint: str |
         hands=ruleset.hands_per_session,
         chip="a tenth" if ruleset.ante == 10 else Fraction(1, ruleset.ante),
         ruleset=json.dumps(stated, sort_keys=True, separators=(",", ":")),
+        deck=_deck(ruleset),
         dealer=_DEALER_LINES[ruleset.dealer_cards_face_up],
         ante=ruleset.ante,
         **{street: _raises(ruleset, street) for street in STREETS},
@@ -80,6 +81,15 @@ def system_prompt(options: HoldemOptions, reply_format: ReplyFormat, hint: str |
         schema=json.dumps(reply_format.schema(), separators=(",", ":")),
         max_chars=ruleset.max_chat_chars,
         chat=_CHAT_LINES[options.chat],
+    )
+
+
+def _deck(ruleset: Ruleset) -> str:
+    if not ruleset.removed_ranks:
+        return "52"
+    return (
+        f"{ruleset.deck_size}, which lacks all four cards of each of the removed_ranks. The order "
+        "of hands is the usual one, and a straight still needs five ranks in a row"
     )
 
 

@@ -4,41 +4,25 @@ from __future__ import annotations
 
 import json
 import os
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import comb, gcd
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from showdown import _core
 from showdown._base.errors import InputError
-from showdown.holdem._checks import describe, section, whole_number
+from showdown._base.validation import explain
+from showdown.holdem._checks import Section, describe, must_be, whole_number
 
 STREETS = ("preflop", "flop", "river")
+RANKS = "23456789TJQKA"
 MAX_FILE_BYTES = 1_000_000
 
-_PAYTABLE = {
-    "royal_flush": "500:1",
-    "straight_flush": "50:1",
-    "four_of_a_kind": "10:1",
-    "full_house": "3:1",
-    "flush": "3:2",
-    "straight": "1:1",
-    "other": "push",
-}
-_RAISES = {"preflop": [4, 3], "flop": [2], "river": [1]}
-_CHAT = {"delivery": "none", "max_chars": 240}
-# Each number's default, lowest and highest value.
-_NUMBERS = {
-    "ante": (10, 1, _core.MAX_ANTE),
-    "hands_per_session": (30, 1, 10_000),
-    "starting_bankroll": (1000, 0, 10**15),
-    "decision_deadline_ms": (60_000, 1, 86_400_000),
-    "dealer_cards_face_up": (0, 0, 1),
-}
-_MAX_CHAT_CHARS = 100_000
 # The format has these keys, but the game knows only one value of each.
 _FIXED = {
     "ante_and_play_pay": "1:1",
@@ -65,42 +49,122 @@ _FIXED = {
     "variant": "casino_holdem_against_the_house",
 }
 _DESCRIPTIONS = ("decision_points", "reference", "tie")
-_KEYS = {
-    *_NUMBERS,
-    *_FIXED,
-    *_DESCRIPTIONS,
-    "blind",
-    "blind_paytable",
-    "chat",
-    "raise_multiples_of_ante",
-}
 
 
-@dataclass(frozen=True, init=False, repr=False)
-class Ruleset:
+def _ratio(odds: str) -> Fraction:
+    return Fraction(0 if odds == "push" else odds.replace(" ", "").replace(":", "/"))
+
+
+def _lowest_terms(odds: str) -> str:
+    ratio = _ratio(odds)
+    return f"{ratio.numerator}:{ratio.denominator}" if ratio else "push"
+
+
+def _no_repeats(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    for item, count in Counter(items).items():
+        if count > 1:
+            raise ValueError(f"{describe(item)} appears twice")
+    return items
+
+
+_Odds = Annotated[
+    str,
+    Field(pattern=r"^(push|[0-9]{1,18} ?: ?[1-9][0-9]{0,17})$"),
+    BeforeValidator(lambda odds: str(odds).strip().lower()),
+    AfterValidator(_lowest_terms),
+    must_be('odds such as "3:2", or "push"'),
+]
+_Raises = Annotated[
+    tuple[Annotated[int, whole_number(1, _core.MAX_RAISE)], ...],
+    Field(min_length=1, max_length=_core.MAX_RAISES),
+    must_be(f"a list of 1 to {_core.MAX_RAISES} raises, each of 1 to {_core.MAX_RAISE} antes"),
+    AfterValidator(lambda raises: tuple(sorted(_no_repeats(raises), reverse=True))),
+]
+_Rank = Annotated[
+    str,
+    Field(pattern=f"^[{RANKS}]$"),
+    BeforeValidator(lambda rank: str(rank).upper().replace("10", "T")),
+]
+_Ranks = Annotated[
+    tuple[_Rank, ...],
+    must_be('a list of ranks, such as ["2", "T", "Q"]'),
+    AfterValidator(lambda ranks: tuple(sorted(_no_repeats(ranks), key=RANKS.index))),
+]
+
+
+class _Paytable(Section, frozen=True):
+    royal_flush: _Odds = "500:1"
+    straight_flush: _Odds = "50:1"
+    four_of_a_kind: _Odds = "10:1"
+    full_house: _Odds = "3:1"
+    flush: _Odds = "3:2"
+    straight: _Odds = "1:1"
+    other: _Odds = "push"
+
+
+class _RaisesByStreet(Section, frozen=True):
+    preflop: _Raises = (4, 3)
+    flop: _Raises = (2,)
+    river: _Raises = (1,)
+
+
+class _Chat(Section, frozen=True):
+    delivery: Literal["none"] = "none"
+    max_chars: Annotated[int, whole_number(0, 100_000)] = 240
+
+
+class Ruleset(Section, frozen=True):
     """The rules of one variant of the game.
 
     Keywords are the keys of a ruleset file, and those left out keep their defaults:
     `Ruleset(blind_paytable={"royal_flush": "200:1"})`.
     """
 
-    ante: int
-    hands_per_session: int
-    starting_bankroll: int
-    decision_deadline_ms: int
-    max_chat_chars: int
-    dealer_cards_face_up: int
-    _odds: tuple[Fraction, ...]  # in the order of _PAYTABLE
-    _raises: tuple[tuple[int, ...], ...]  # by street, largest first
+    ante: Annotated[int, whole_number(1, _core.MAX_ANTE)] = 10
+    hands_per_session: Annotated[int, whole_number(1, 10_000)] = 30
+    starting_bankroll: Annotated[int, whole_number(0, 10**15)] = 1000
+    decision_deadline_ms: Annotated[int, whole_number(1, 86_400_000)] = 60_000
+    dealer_cards_face_up: Annotated[int, whole_number(0, 1)] = 0
+    removed_ranks: _Ranks = ()
+    blind_paytable: _Paytable = _Paytable()
+    raise_multiples_of_ante: _RaisesByStreet = _RaisesByStreet()
+    chat: _Chat = _Chat()
 
     def __init__(self, /, **keys: Any) -> None:
-        for name, value in _read_fields(keys).items():
-            object.__setattr__(self, name, value)
+        settled = {*_FIXED, *_DESCRIPTIONS, "blind"}
+        try:
+            super().__init__(**{key: keys[key] for key in keys.keys() - settled})
+        except ValidationError as error:
+            raise InputError(explain(error, Ruleset)) from None
+        for key, only in _FIXED.items():
+            if (value := keys.get(key, only)) != only or (value is True) != (only is True):
+                raise InputError(f"{key} can only be {json.dumps(only)}, not {describe(value)}")
+        if (blind := keys.get("blind", self.ante)) != self.ante:
+            raise InputError(f"blind must equal the ante, {self.ante}, not {describe(blind)}")
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if len(self.removed_ranks) > _core.MAX_REMOVED_RANKS:
+            raise ValueError(
+                f"removed_ranks leaves {self.deck_size} cards, and a hand takes 9: "
+                f"remove at most {_core.MAX_REMOVED_RANKS} ranks"
+            )
+        for hand, odds in self.blind_paytable:
+            chips, pays = self.ante * _ratio(odds), f"blind_paytable.{hand} pays"
+            if chips.denominator != 1:
+                raise ValueError(
+                    f"{pays} {odds}, not a whole number of chips on an ante of {self.ante}"
+                )
+            if chips > (limit := _core.MAX_BLIND_PAYOUT):
+                raise ValueError(f"{pays} {int(chips):,} chips, over the limit of {limit:,}")
+        return self
 
     @classmethod
     def from_dict(cls, mapping: Mapping[str, Any]) -> Ruleset:
         """Read the object of a ruleset file."""
-        return cls(**section("the ruleset", mapping, _KEYS))
+        if not isinstance(mapping, Mapping):
+            raise InputError(f"a ruleset must be an object of keys, not {describe(mapping)}")
+        return cls(**{str(key): value for key, value in mapping.items()})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Ruleset:
@@ -110,48 +174,63 @@ class Ruleset:
                 text = file.read(MAX_FILE_BYTES + 1)
             if len(text) > MAX_FILE_BYTES:
                 raise InputError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
-            keys = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_read_float)
-            return cls.from_dict(keys)
+            return cls.from_dict(json.loads(text, object_pairs_hook=_json_object))
         except OSError as error:
             raise InputError(f"cannot read the ruleset {path}: {error.strerror}") from error
-        except InputError as error:
-            raise InputError(f"cannot use the ruleset {path}: {error}") from None
-        except (ValueError, RecursionError) as error:
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
             raise InputError(f"cannot read the ruleset {path} as JSON: {error}") from error
+        except ValueError as error:
+            raise InputError(f"cannot use the ruleset {path}: {error}") from None
 
     def to_dict(self) -> dict[str, Any]:
         """Every key of a ruleset file, with descriptions that are true of this ruleset."""
-        keys = {**_FIXED, **self._parameters(), **self._descriptions(), "blind": self.ante}
-        if not self.dealer_cards_face_up:
-            # AnteArena's format has no such key, and prompts and stored runs hold this object.
-            del keys["dealer_cards_face_up"]
-        return dict(sorted(keys.items()))
+        # AnteArena's format lacks these two keys, and prompts and stored runs hold this object.
+        unused = {"dealer_cards_face_up", "removed_ranks"} - self.changes().keys()
+        keys = self.model_dump(mode="json", exclude=unused) | {"blind": self.ante}
+        return dict(sorted((_FIXED | keys | self._descriptions()).items()))
+
+    def changes(self) -> dict[str, Any]:
+        """The keys that differ from the default, at every depth."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @property
+    def deck_size(self) -> int:
+        """The number of cards that are dealt from."""
+        return 52 - 4 * len(self.removed_ranks)
+
+    @property
+    def max_chat_chars(self) -> int:
+        return self.chat.max_chars
 
     def raises(self, street: str) -> tuple[int, ...]:
         """The raises of "preflop", "flop" or "river" in antes, largest first."""
-        return self._raises[_street_index(street)]
+        return self._raises[_index("street", street, STREETS)]
 
     def actions(self, street: str) -> tuple[str, ...]:
         """The legal actions of a street: its raises, then the check or fold."""
-        return self._actions[_street_index(street)]
+        return self._actions[_index("street", street, STREETS)]
 
     def blind_payout(self, category: str) -> int:
         """The chips that the blind wins with a hand of this category; 0 is a push."""
-        if category not in _core.CATEGORIES:
-            known = ", ".join(_core.CATEGORIES)
-            raise InputError(f"unknown hand category {describe(category)}: use one of {known}")
-        return self._payouts[_core.CATEGORIES.index(category)]
+        return self._payouts[_index("hand category", category, _core.CATEGORIES)]
 
     def __repr__(self) -> str:
-        default = DEFAULT._parameters()
-        changed = (f"{k}={v!r}" for k, v in self._parameters().items() if v != default[k])
-        return f"Ruleset({', '.join(changed)})"
+        return f"Ruleset({', '.join(f'{k}={v!r}' for k, v in self.changes().items())})"
 
-    def __hash__(self) -> int:
-        return hash(self._stakes)  # the fields hold fractions, which are slow to hash
+    __str__ = __repr__
 
+    # The extension's objects cannot be copied, so a copy starts without the cached properties.
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self).from_dict, (self._parameters(),)
+        return type(self).from_dict, (self.changes(),)
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return type(self)(**self.changes())
+
+    __copy__ = __deepcopy__
+
+    @cached_property
+    def _raises(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(raises for _, raises in self.raise_multiples_of_ante)
 
     @cached_property
     def _actions(self) -> tuple[tuple[str, ...], ...]:
@@ -162,45 +241,53 @@ class Ruleset:
 
     @cached_property
     def _payouts(self) -> tuple[int, ...]:
-        odds = dict(zip(_PAYTABLE, self._odds, strict=True))
-        return tuple(int(self.ante * odds.get(name, odds["other"])) for name in _core.CATEGORIES)
+        table = self.blind_paytable
+        odds = (getattr(table, name, table.other) for name in _core.CATEGORIES)
+        return tuple(int(self.ante * _ratio(each)) for each in odds)
 
     @cached_property
     def _engine(self) -> _core.Rules:
         return _core.Rules(self.ante, self._payouts, self._raises)
 
     @cached_property
-    def _stakes(self) -> str:
+    def _deck(self) -> int:
+        """The deck as the extension takes it: a bit for each removed rank."""
+        return sum(1 << RANKS.index(rank) for rank in self.removed_ranks)
+
+    @cached_property
+    def _chip_unit(self) -> int:
+        """The largest number of chips of which every stake and payout is a multiple."""
+        return gcd(self.ante, *self._payouts)
+
+    @cached_property
+    def _values_key(self) -> str:
         """Names all that values in antes depend on: rulesets that share it share a solution."""
-        stakes = [[_write_odds(odds) for odds in self._odds], self._raises]
-        return json.dumps([*stakes, "face up"] if self.dealer_cards_face_up else stakes)
+        odds = dict(self.blind_paytable)
+        return json.dumps([odds, self._raises, self.dealer_cards_face_up, self.removed_ranks])
 
     @cached_property
     def _face_down(self) -> Ruleset:
         """The same game with both of the dealer's cards hidden."""
-        return self._with_face_up(0) if self.dealer_cards_face_up else self
+        return self._with(dealer_cards_face_up=0)
 
-    def _with_face_up(self, cards: int) -> Ruleset:
-        return Ruleset(**self._parameters() | {"dealer_cards_face_up": cards})
+    @cached_property
+    def _standard(self) -> Ruleset:
+        """The game that `bot:standard` believes it is playing."""
+        return self._with(dealer_cards_face_up=0, removed_ranks=())
 
-    def _parameters(self) -> dict[str, Any]:
-        return {
-            **{name: getattr(self, name) for name in _NUMBERS},
-            "blind_paytable": dict(zip(_PAYTABLE, map(_write_odds, self._odds), strict=True)),
-            "raise_multiples_of_ante": {street: list(self.raises(street)) for street in STREETS},
-            "chat": {**_CHAT, "max_chars": self.max_chat_chars},
-        }
+    def _with(self, **keys: Any) -> Ruleset:
+        return Ruleset(**self.changes() | keys)
 
     def _descriptions(self) -> dict[str, Any]:
         def choice(street: str) -> str:
             *raises, decline = self.actions(street)
             return f"{', '.join(raises)} or {decline}"
 
-        flops, runouts, hands, seen = "19,600", "1,081", "990", "two cards"
-        if self.dealer_cards_face_up:
-            flops, runouts, hands, seen = "18,424", "1,035", "44", "two cards and one dealer card"
-        preflop = f"exact over {flops} flops, best later play after a check"
-        if self._stakes == DEFAULT._stakes:
+        shown = self.dealer_cards_face_up
+        unseen, seen = self.deck_size - 2 - shown, "two cards" + shown * " and one dealer card"
+        flops, runouts, hands = comb(unseen, 3), comb(unseen - 3, 2), comb(unseen - 5, 2 - shown)
+        preflop = f"exact over {flops:,} flops, best later play after a check"
+        if self._values_key == DEFAULT._values_key:
             preflop = "exact; raise_4x is best with 33+, any ace, K2s+, K5o+, Q6s+, Q8o+, J8s+, JTo"
         return {
             "decision_points": {
@@ -210,7 +297,7 @@ class Ruleset:
             },
             "reference": {
                 "preflop": preflop,
-                "flop": f"exact over {runouts} runouts and {hands} dealer hands, "
+                "flop": f"exact over {runouts:,} runouts and {hands} dealer hands, "
                 "best river play after a check",
                 "river": f"exact over {hands} dealer hands",
                 "unit": "ante",
@@ -219,6 +306,7 @@ class Ruleset:
         }
 
 
+DEFAULT = Ruleset()
 RulesetLike: TypeAlias = Ruleset | Mapping[str, Any] | str | os.PathLike[str] | None
 
 
@@ -233,89 +321,12 @@ def as_ruleset(ruleset: RulesetLike) -> Ruleset:
     return Ruleset.from_dict(ruleset)
 
 
-def _street_index(street: str) -> int:
-    if street not in STREETS:
-        raise InputError(f"unknown street {describe(street)}: use preflop, flop or river")
-    return STREETS.index(street)
+def _index(kind: str, name: str, known: Sequence[str]) -> int:
+    if name not in known:
+        raise InputError(f"unknown {kind} {describe(name)}: use one of {', '.join(known)}")
+    return known.index(name)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"the key {describe(key)} appears twice")
-        found[key] = value
-    return found
-
-
-def _read_float(text: str) -> int | float:
-    """Many programs write 20 as 20.0."""
-    return int(number) if (number := float(text)).is_integer() else number
-
-
-def _require(name: str, value: object, only: object) -> None:
-    if type(value) is not type(only) or value != only:
-        raise InputError(f"{name} can only be {json.dumps(only)}, not {describe(value)}")
-
-
-def _read_fields(keys: Mapping[str, Any]) -> dict[str, Any]:
-    def with_defaults(name: str, defaults: Mapping[str, object]) -> dict[str, object]:
-        return {**defaults, **section(name, keys.get(name, {}), defaults)}
-
-    section("the ruleset", keys, _KEYS)
-    for name, only in _FIXED.items():
-        _require(name, keys.get(name, only), only)
-    numbers = {
-        name: whole_number(name, keys.get(name, default), low, high)
-        for name, (default, low, high) in _NUMBERS.items()
-    }
-    ante = numbers["ante"]
-    if whole_number("blind", keys.get("blind", ante), 1, _core.MAX_ANTE) != ante:
-        raise InputError(f"blind must equal the ante, {ante}, or be left out, not {keys['blind']}")
-    chat = with_defaults("chat", _CHAT)
-    _require("chat.delivery", chat["delivery"], _CHAT["delivery"])
-    paytable = with_defaults("blind_paytable", _PAYTABLE)
-    raises = with_defaults("raise_multiples_of_ante", _RAISES)
-    return {
-        **numbers,
-        "max_chat_chars": whole_number("chat.max_chars", chat["max_chars"], 0, _MAX_CHAT_CHARS),
-        "_odds": tuple(_read_odds(f"blind_paytable.{k}", v, ante) for k, v in paytable.items()),
-        "_raises": tuple(
-            _read_raises(f"raise_multiples_of_ante.{k}", v) for k, v in raises.items()
-        ),
-    }
-
-
-def _read_odds(name: str, text: object, ante: int) -> Fraction:
-    pattern = r"push|([0-9]{1,18}) ?: ?([1-9][0-9]{0,17})"
-    match = re.fullmatch(pattern, text.strip().lower()) if isinstance(text, str) else None
-    if match is None:
-        raise InputError(f'{name} must be odds such as "3:2", or "push", not {describe(text)}')
-    odds = Fraction(int(match[1] or 0), int(match[2] or 1))
-    if (ante * odds).denominator != 1:
-        raise InputError(f"{name} pays {text}, not a whole number of chips on an ante of {ante}")
-    if ante * odds > _core.MAX_BLIND_PAYOUT:
-        raise InputError(
-            f"{name} pays {int(ante * odds):,} chips, over the limit of {_core.MAX_BLIND_PAYOUT:,}"
-        )
-    return odds
-
-
-def _write_odds(odds: Fraction) -> str:
-    return f"{odds.numerator}:{odds.denominator}" if odds else "push"
-
-
-def _read_raises(name: str, multiples: object) -> tuple[int, ...]:
-    if not isinstance(multiples, list | tuple) or not 1 <= len(multiples) <= _core.MAX_RAISES:
-        raise InputError(
-            f"{name} must be a list of 1 to {_core.MAX_RAISES} raises, not {describe(multiples)}"
-        )
-    raises = [
-        whole_number(f"a raise in {name}", raise_, 1, _core.MAX_RAISE) for raise_ in multiples
-    ]
-    if len(set(raises)) != len(raises):
-        raise InputError(f"{name} has the same raise twice: {raises}")
-    return tuple(sorted(raises, reverse=True))
-
-
-DEFAULT = Ruleset()
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    _no_repeats(tuple(key for key, _ in pairs))
+    return dict(pairs)

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import hashlib
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import comb
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from showdown import _core
+from showdown.holdem import _solution_cache
 from showdown.holdem._ruleset import DEFAULT, Ruleset, RulesetLike, as_ruleset
 
 Progress: TypeAlias = Callable[[int, int], object]
-Table: TypeAlias = tuple[tuple[int, ...], ...]
-"""Chip sums by opening, then by action."""
+Table: TypeAlias = NDArray[np.int64]
+"""A row for each of `openings`: each action's chips in the ruleset's `_chip_unit`, then the four
+counts of `Outcomes`. The row of an opening with a removed card is all zeros."""
 
 DEFAULT_TABLE = Path(__file__).with_name("default_solution.json")
+_OUTCOMES = 4
+_TABLES_IN_MEMORY = 400  # of at most 500 kB each
 
-# By stakes: the ante that a table was solved with, and the table.
-_solved: dict[str, tuple[int, Table]] = {}
+_solved: dict[str, Table] = {}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Solution:
     """The value in antes of each action, by starting hand: `hands["AKs"]["raise_4x"]`.
 
     With a card face up, a key is hole cards and that card, such as "AcKd 2c". It stands for all
-    that differ from it only in the names of the suits.
+    that differ from it only in the names of the suits. Hands of a removed rank are left out.
     """
     chips: dict[str, dict[str, int]] = field(repr=False)
     """The same as net chips, summed over `deals` deals."""
@@ -59,20 +63,26 @@ def solve(
     -0.02185
     """
     rules = as_ruleset(ruleset)
-    rows, table = openings(rules.dealer_cards_face_up), preflop_table(rules, threads, progress)
-    chips = {
-        row.name: dict(zip(rules.actions("preflop"), sums, strict=True))
-        for row, sums in zip(rows, table, strict=True)
-    }
-    _, deals = _core.street_and_deals([2, 0, rules.dealer_cards_face_up, 0])
-    staked = deals * rules.ante
-    best = sum(row.combinations * max(sums) for row, sums in zip(rows, table, strict=True))
-    return Solution(
-        ev=best / (sum(row.combinations for row in rows) * staked),
-        hands={name: {a: c / staked for a, c in sums.items()} for name, sums in chips.items()},
-        chips=chips,
-        deals=deals,
+    rows = zip(
+        openings(rules.dealer_cards_face_up),
+        preflop_chips(rules, threads, progress).tolist(),
+        preflop_outcomes(rules).sum(axis=1),
+        strict=True,
     )
+    actions, deals = rules.actions("preflop"), _preflop_deals(rules)
+    chips = {row.name: dict(zip(actions, sums, strict=True)) for row, sums, dealt in rows if dealt}
+    staked = deals * rules.ante
+    hands = {name: {a: c / staked for a, c in sums.items()} for name, sums in chips.items()}
+    return Solution(game_value(rules), hands, chips, deals)
+
+
+def game_value(rules: Ruleset, progress: Progress | None = None) -> float:
+    """`solve(rules).ev`, without the time that it takes to name every row."""
+    best, shown = preflop_chips(rules, None, progress).max(axis=1), rules.dealer_cards_face_up
+    rows = zip(openings(shown), best.tolist(), strict=True)
+    chips: int = sum(row.combinations * sums for row, sums in rows)
+    combinations = comb(rules.deck_size, 2) * comb(rules.deck_size - 2, shown)
+    return chips / (combinations * _preflop_deals(rules) * rules.ante)
 
 
 @functools.cache
@@ -81,73 +91,50 @@ def openings(dealer_cards_face_up: int) -> tuple[Opening, ...]:
     return tuple(map(Opening._make, _core.openings(bool(dealer_cards_face_up))))
 
 
-def preflop_sums(rules: Ruleset, opening: int, threads: int | None = None) -> list[int]:
+def preflop_sums(rules: Ruleset, opening: int) -> list[int]:
     """The chip sums of one opening, by action."""
-    ante, table = _stored_or_solved(rules, threads, None)
-    return _rescale(table[opening], ante, rules)
+    return [rules._chip_unit * units for units in _table(rules)[opening, :-_OUTCOMES].tolist()]
 
 
-def preflop_table(
+def preflop_chips(
+    rules: Ruleset, threads: int | None = None, progress: Progress | None = None
+) -> NDArray[np.int64]:
+    """The chip sums of every opening."""
+    return rules._chip_unit * _table(rules, threads, progress)[:, :-_OUTCOMES]
+
+
+def preflop_outcomes(rules: Ruleset, threads: int | None = None) -> NDArray[np.int64]:
+    """The wins, ties, losses and qualifying dealers of every opening."""
+    return _table(rules, threads)[:, -_OUTCOMES:]
+
+
+def solve_table(
     rules: Ruleset, threads: int | None = None, progress: Progress | None = None
 ) -> Table:
-    """The chip sums of every opening."""
-    ante, table = _stored_or_solved(rules, threads, progress)
-    if ante == rules.ante:
+    """Solve the game, whatever is stored."""
+    face_up = bool(rules.dealer_cards_face_up)
+    numbers = _core.solve(rules._engine, rules._deck, face_up, threads, progress)
+    table = np.array(numbers, np.int64).reshape(len(openings(rules.dealer_cards_face_up)), -1)
+    table[:, :-_OUTCOMES] //= rules._chip_unit
+    return table
+
+
+def _preflop_deals(rules: Ruleset) -> int:
+    return _core.street_and_deals([2, 0, rules.dealer_cards_face_up, 0], rules._deck)[1]
+
+
+def _table(rules: Ruleset, threads: int | None = None, progress: Progress | None = None) -> Table:
+    key = rules._values_key
+    if (table := _solved.get(key)) is not None:
         return table
-    return tuple(tuple(_rescale(sums, ante, rules)) for sums in table)
-
-
-def _rescale(sums: tuple[int, ...], ante: int, rules: Ruleset) -> list[int]:
-    # Exact, because every payout is a whole number of chips under both antes.
-    return [chips * rules.ante // ante for chips in sums]
-
-
-def _stored_or_solved(
-    rules: Ruleset, threads: int | None, progress: Progress | None
-) -> tuple[int, Table]:
-    if rules._stakes not in _solved:
-        path = DEFAULT_TABLE if rules._stakes == DEFAULT._stakes else _cache_path(rules)
-        solution = _read(path, rules)
-        if solution is None:
-            table = _core.solve(rules._engine, threads, progress, bool(rules.dealer_cards_face_up))
-            solution = rules.ante, tuple(map(tuple, table))
-            _write(path, render_table(rules, solution[1]))
-        _solved[rules._stakes] = solution
-    return _solved[rules._stakes]
-
-
-def _cache_path(rules: Ruleset) -> Path:
-    import platformdirs  # only other rulesets need it
-
-    folder = os.environ.get("SHOWDOWN_CACHE_DIR") or platformdirs.user_cache_dir("showdown")
-    return Path(folder, f"holdem-{_digest([_core.__version__, rules._stakes])}.json")
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
-
-
-def render_table(rules: Ruleset, table: Table) -> str:
-    """The text of a stored solution. Its checksum ties the sums to the stakes."""
-    rows = zip(openings(rules.dealer_cards_face_up), table, strict=True)
-    chips = ",\n".join(f'"{row.name}": {list(sums)}' for row, sums in rows)
-    checksum = _digest([rules._stakes, rules.ante, table])
-    return f'{{"ante": {rules.ante}, "checksum": "{checksum}", "chips": {{\n{chips}\n}}}}\n'
-
-
-def _read(path: Path, rules: Ruleset) -> tuple[int, Table] | None:
-    """A stored solution, or None if it is missing or damaged."""
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        stored = json.loads(path.read_bytes())
-        rows = openings(rules.dealer_cards_face_up)
-        table = tuple(tuple(stored["chips"][row.name]) for row in rows)
-        if stored["checksum"] == _digest([rules._stakes, stored["ante"], table]):
-            return stored["ante"], table
-    return None
-
-
-def _write(path: Path, text: str) -> None:
-    # A cache that cannot be written, or that is read half-written, only costs another solve.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+    if key == DEFAULT._values_key:
+        table = np.array([*json.loads(DEFAULT_TABLE.read_bytes()).values()], np.int64)
+    elif stored := _solution_cache.read(key):
+        table = np.frombuffer(stored, "<i8").reshape(len(openings(rules.dealer_cards_face_up)), -1)
+    else:
+        table = solve_table(rules, threads, progress)
+        _solution_cache.write(key, table.astype("<i8").tobytes())
+    for oldest in list(_solved)[:-_TABLES_IN_MEMORY]:
+        _solved.pop(oldest, None)
+    _solved[key] = table
+    return table

@@ -7,7 +7,7 @@ import json
 from showdown import _core
 from showdown.holdem._queries import spot_chips
 from showdown.holdem._ruleset import DEFAULT, STREETS, Ruleset
-from showdown.holdem._solver import Progress, preflop_table
+from showdown.holdem._solver import Progress, preflop_chips
 
 
 def spot_answer(
@@ -20,9 +20,9 @@ def spot_answer(
     progress: Progress | None = None,
 ) -> str:
     """A table or a JSON object. None of its text is the user's own, so it is safe to print."""
-    spot = _core.Spot(hole, board, dealer, dead)
+    spot = _core.Spot(hole, board, dealer, dead, rules._deck)
     if spot.opening is not None and spot.shown == rules.dealer_cards_face_up:
-        preflop_table(rules, progress=progress)
+        preflop_chips(rules, progress=progress)
     chips, street = spot_chips(spot, rules), STREETS[spot.street]
     values = {action: total / (spot.deals * rules.ante) for action, total in chips.items()}
     best = [action for action, total in chips.items() if total == max(chips.values())]

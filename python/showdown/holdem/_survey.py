@@ -15,7 +15,7 @@ _BOARD_ENDS = (4, 7, 9)  # in a deal, by street
 def survey(ruleset: Ruleset, seed: int, first_session: int, hands: int) -> Survey:
     sessions = -(-hands // ruleset.hands_per_session)
     start = first_session * ruleset.hands_per_session
-    deals = deal_batch(seed, sessions * ruleset.hands_per_session, start=start)
+    deals = deal_batch(seed, sessions * ruleset.hands_per_session, start=start, ruleset=ruleset)
     width = max(len(ruleset.actions(street)) for street in STREETS)
     playing, streets = np.arange(len(deals)), []
     for step, board_end in enumerate(_BOARD_ENDS):

@@ -6,6 +6,7 @@ use numpy::ndarray::{ArrayView2, s};
 use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2, dtype};
 use pyo3::prelude::*;
 use showdown_core::batch::{BadRow, CardRows};
+use showdown_core::holdem::Deck;
 use showdown_core::{Card, Error, check_distinct};
 
 use crate::errors::error_in_row;
@@ -109,10 +110,10 @@ impl CardView for Packed<'_> {
 }
 
 /// Says what is wrong with a row, whose cards lie side by side in `arrays`.
-pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView]) -> PyErr {
+pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView], deck: Deck) -> PyErr {
     let ids = arrays.iter().flat_map(|array| array.row(row));
     let cards: Result<Vec<Card>, Error> = ids.map(Card::from_id).collect();
-    match cards.and_then(check_distinct) {
+    match cards.and_then(|cards| deck.check(cards.clone()).and(check_distinct(cards))) {
         Err(error) => error_in_row(row, error),
         Ok(()) => error_in_row(row, "it was changed while it was being read"),
     }

@@ -6,11 +6,12 @@ use numpy::PyArray2;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyBytes, PyList, PyString};
-use showdown_core::holdem::DEAL_CARDS;
-use showdown_core::{Card, Category, Error, Strength, batch, deal};
+use showdown_core::holdem::{self, DEAL_CARDS, Deal};
+use showdown_core::{Card, Category, Error, Strength, batch};
 
 use crate::arrays::{CardArray, new_array, row_error};
 use crate::errors::{describe, input_error};
+use crate::holdem::Deck;
 use crate::workers::Workers;
 
 /// Distinct cards, from text or from an iterable of names and ids.
@@ -122,7 +123,7 @@ fn evaluate_batch<'py>(
     new_array(py, [cards.rows(), 1], |out| {
         workers
             .run(py, |stop| batch::evaluate(cards, out, stop))?
-            .map_err(|row| row_error(row, &[cards]))
+            .map_err(|row| row_error(row, &[cards], holdem::Deck::FULL))
     })
 }
 
@@ -133,11 +134,13 @@ fn deal_batch(
     seed: u64,
     start: u64,
     hands: usize,
+    deck: Deck,
     workers: Workers,
 ) -> PyResult<Bound<'_, PyArray2<u8>>> {
     let fill = |rows: Range<usize>, out: &mut [u8], _: &mut ()| {
         for (row, ids) in rows.zip(out.as_chunks_mut::<DEAL_CARDS>().0) {
-            *ids = deal(seed, start.wrapping_add(row as u64)).map(Card::id);
+            *ids =
+                Deal::shuffled(seed, start.wrapping_add(row as u64), deck.0).cards().map(Card::id);
         }
         Ok(())
     };

@@ -6,7 +6,7 @@ use showdown_core::holdem::{self, DEAL_CARDS};
 
 use crate::cards::{Cards, name_list};
 use crate::errors::input_error;
-use crate::holdem::Rules;
+use crate::holdem::{Deck, Rules};
 
 type Names<'py> = PyResult<Bound<'py, PyList>>;
 
@@ -29,8 +29,8 @@ impl Deal {
     }
 
     #[staticmethod]
-    fn shuffled(seed: u64, hand: u64) -> Self {
-        Self(holdem::Deal::shuffled(seed, hand))
+    fn shuffled(seed: u64, hand: u64, deck: Deck) -> Self {
+        Self(holdem::Deal::shuffled(seed, hand, deck.0))
     }
 
     /// So that an episode can be copied and pickled.

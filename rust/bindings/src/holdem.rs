@@ -37,6 +37,18 @@ impl Rules {
     }
 }
 
+/// A ruleset's cards. As an argument it takes the removed ranks, one bit each from the deuce up.
+#[derive(Clone, Copy)]
+pub struct Deck(pub holdem::Deck);
+
+impl FromPyObject<'_, '_> for Deck {
+    type Error = PyErr;
+
+    fn extract(removed: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        holdem::Deck::without(removed.extract()?).map(Self).map_err(input_error)
+    }
+}
+
 /// Hole cards, or with no other card seen a starting hand such as `AKs`.
 fn hole_cards(hole: &Bound<'_, PyAny>, nothing_else_seen: bool) -> PyResult<Vec<Card>> {
     let Ok(text) = hole.cast::<PyString>() else { return Ok(hole.extract::<Cards>()?.0) };
@@ -53,16 +65,16 @@ struct PySpot(Spot);
 #[pymethods]
 impl PySpot {
     #[new]
-    #[pyo3(signature = (hole, board, dealer = None, dead = None))]
     fn new(
         hole: &Bound<'_, PyAny>,
         board: Cards,
         dealer: Option<Cards>,
         dead: Option<Cards>,
+        deck: Deck,
     ) -> PyResult<Self> {
         let [dealer, dead] = [dealer, dead].map(|cards| cards.map_or(Vec::new(), |cards| cards.0));
         let hole = hole_cards(hole, board.0.is_empty() && dealer.is_empty() && dead.is_empty())?;
-        Spot::with_seen(&hole, &board.0, &dealer, &dead).map(Self).map_err(input_error)
+        Spot::in_deck([&hole, &board.0, &dealer, &dead], deck.0).map(Self).map_err(input_error)
     }
 
     #[getter]
@@ -114,14 +126,16 @@ fn columns(outcomes: Outcomes) -> [i64; 4] {
 
 /// The street and the deals of spots with so many hole, board, dealer's and dead cards.
 #[pyfunction]
-fn street_and_deals(widths: [usize; 4]) -> PyResult<(usize, i64)> {
-    let shape = Shape::new(widths).map_err(input_error)?;
+fn street_and_deals(widths: [usize; 4], deck: Deck) -> PyResult<(usize, i64)> {
+    let shape = Shape::new(widths, deck.0).map_err(input_error)?;
     Ok((shape.street() as usize, shape.deals()))
 }
 
-/// The arguments of every batch query: hole cards, boards, the dealer's cards, dead cards, threads.
+/// The arguments of every batch query: hole cards, boards, the dealer's cards, dead cards,
+/// the deck and threads.
 struct Batch<'py> {
     cards: [CardArray<'py>; 4],
+    deck: Deck,
     workers: Workers,
 }
 
@@ -130,8 +144,8 @@ impl<'py> FromPyObject<'_, 'py> for Batch<'py> {
     type Error = PyErr;
 
     fn extract(arguments: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (holes, boards, dealer, dead, workers) = arguments.extract()?;
-        Ok(Self { cards: [holes, boards, dealer, dead], workers })
+        let (holes, boards, dealer, dead, deck, workers) = arguments.extract()?;
+        Ok(Self { cards: [holes, boards, dealer, dead], deck, workers })
     }
 }
 
@@ -146,8 +160,8 @@ impl Batch<'_> {
     fn checked<T>(&self, query: impl FnOnce(Checked<'_>) -> PyResult<T>) -> PyResult<T> {
         let views = self.cards.each_ref().map(CardArray::view);
         let views = views.each_ref().map(|view| &**view);
-        let spots =
-            Spots::with_seen(views.map(|view| view as &dyn CardRows)).map_err(input_error)?;
+        let spots = Spots::with_seen(views.map(|view| view as &dyn CardRows), self.deck.0)
+            .map_err(input_error)?;
         for (name, view) in ["boards", "dealer", "dead"].into_iter().zip(&views[1..]) {
             let (holes, rows) = (views[0].rows(), view.rows());
             if holes != rows {
@@ -196,7 +210,7 @@ impl Checked<'_> {
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         new_array(py, [self.views[0].rows(), columns], |out| {
             let result = self.workers.run(py, |stop| work(out, stop))?;
-            result.map_err(|row| row_error(row, &self.views))
+            result.map_err(|row| row_error(row, &self.views, self.spots.shape().deck()))
         })
     }
 }
@@ -250,25 +264,29 @@ fn openings(face_up: bool) -> Vec<(String, String, i64)> {
     game(face_up).openings().into_iter().map(describe).collect()
 }
 
-/// The chip sums of each opening.
+/// The chip sums and then the outcomes of each opening, one opening after another.
 #[pyfunction]
-#[pyo3(signature = (rules, workers, progress, face_up = false))]
 fn solve(
     py: Python<'_>,
     rules: &Rules,
+    deck: Deck,
+    face_up: bool,
     workers: Workers,
     progress: Option<&Bound<'_, PyAny>>,
-    face_up: bool,
-) -> PyResult<Vec<Vec<i64>>> {
+) -> PyResult<Vec<i64>> {
     let mut solver =
-        workers.run(py, |_| Solver::new(CpuPath::detect(), &rules.0, game(face_up)))?;
+        workers.run(py, |_| Solver::new(CpuPath::detect(), &rules.0, game(face_up), deck.0))?;
     loop {
         let (done, total) = solver.progress();
         if let Some(progress) = progress {
             progress.call1((done, total))?;
         }
         if done == total {
-            return Ok(workers.run(py, |_| solver.finish())?.iter().map(|s| s.to_vec()).collect());
+            let rows = workers.run(py, |_| solver.finish())?;
+            let rows = rows
+                .iter()
+                .flat_map(|(chips, outcomes)| chips.iter().copied().chain(columns(*outcomes)));
+            return Ok(rows.collect());
         }
         workers.run(py, |stop| solver.advance(stop))?;
     }
@@ -286,6 +304,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_RAISE", holdem::MAX_RAISE)?;
     module.add("MAX_RAISES", holdem::MAX_RAISES)?;
     module.add("MAX_BLIND_PAYOUT", holdem::MAX_BLIND_PAYOUT)?;
+    module.add("MAX_REMOVED_RANKS", holdem::MAX_REMOVED_RANKS)?;
     module.add_class::<Rules>()?;
     module.add_class::<PySpot>()?;
     module.add_function(wrap_pyfunction!(chip_sums_batch, module)?)?;

@@ -3,9 +3,10 @@
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
-use showdown_core::holdem::policy::{self, Shown, WeightedSpots};
+use showdown_core::holdem::policy::{self, Stock, WeightedSpots};
 
 use crate::cards::Cards;
+use crate::holdem::Deck;
 use crate::workers::Workers;
 
 /// Hole cards, boards and chances.
@@ -18,9 +19,8 @@ fn arrays<const BOARD: usize>(py: Python<'_>, spots: WeightedSpots<BOARD>) -> Sp
 }
 
 #[pyfunction]
-#[pyo3(signature = (shown = Cards(Vec::new())))]
-fn flop_spots(py: Python<'_>, shown: Cards) -> SpotArrays<'_> {
-    arrays(py, py.detach(|| policy::flop_spots(Shown::new(shown.0.first().copied()))))
+fn flop_spots(py: Python<'_>, deck: Deck, shown: Cards) -> SpotArrays<'_> {
+    arrays(py, py.detach(|| policy::flop_spots(Stock::new(deck.0, shown.0.first().copied()))))
 }
 
 #[pyclass(frozen, module = "showdown._core")]
@@ -29,10 +29,14 @@ struct RiverSpots(policy::RiverSpots);
 #[pymethods]
 impl RiverSpots {
     #[new]
-    #[pyo3(signature = (checks, shown = Cards(Vec::new())))]
-    fn new(py: Python<'_>, checks: PyReadonlyArray1<'_, f64>, shown: Cards) -> PyResult<Self> {
-        let (checks, shown) = (checks.as_slice()?, Shown::new(shown.0.first().copied()));
-        Ok(Self(py.detach(|| policy::RiverSpots::new(shown, checks))))
+    fn new(
+        py: Python<'_>,
+        checks: PyReadonlyArray1<'_, f64>,
+        deck: Deck,
+        shown: Cards,
+    ) -> PyResult<Self> {
+        let (checks, stock) = (checks.as_slice()?, Stock::new(deck.0, shown.0.first().copied()));
+        Ok(Self(py.detach(|| policy::RiverSpots::new(stock, checks))))
     }
 
     #[getter]

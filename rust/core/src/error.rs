@@ -23,6 +23,9 @@ pub enum Error {
     /// One card in two places.
     #[error("the card {0} appears twice")]
     RepeatedCard(Card),
+    /// A card of a rank that the ruleset removes.
+    #[error("the card {0} is not in the deck: its rank is among the ruleset's removed_ranks")]
+    RemovedCard(Card),
     /// Too few or too many cards to evaluate.
     #[error("a hand has 5 to 7 cards, not {0}")]
     HandSize(usize),

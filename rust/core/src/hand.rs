@@ -160,10 +160,11 @@ impl Hand {
 pub(crate) struct Pile(Hand);
 
 impl Pile {
-    /// As [`Hand::from_unchecked_ids`].
+    /// All four cards of each rank in a set of one bit a rank.
     #[inline(always)]
-    pub fn from_unchecked_ids(ids: &[u8]) -> Self {
-        Self(Hand::from_unchecked_ids(ids))
+    pub fn of_ranks(ranks: u16) -> Self {
+        const EACH_SUIT: u64 = 0x0001_0001_0001_0001;
+        Self(Hand { counts: 4 * one_of_each(ranks), bits: u64::from(ranks) * EACH_SUIT })
     }
 
     /// The other cards of the deck.
@@ -218,6 +219,22 @@ impl Add<Hand> for Pile {
     fn add(self, hand: Hand) -> Pile {
         Self(self.0 + hand)
     }
+}
+
+/// Rank counts (four bits a rank) from a set of ranks (one bit a rank).
+#[inline(always)]
+pub(crate) const fn one_of_each(ranks: u16) -> u64 {
+    static OF_EIGHT_RANKS: [u32; 256] = {
+        let mut counts = [0; 256];
+        let mut ranks = 1;
+        while ranks < 256 {
+            counts[ranks] = counts[ranks / 2] << 4 | ranks as u32 & 1;
+            ranks += 1;
+        }
+        counts
+    };
+    OF_EIGHT_RANKS[ranks as usize & 0xff] as u64
+        | (OF_EIGHT_RANKS[ranks as usize >> 8 & 0x1f] as u64) << 32
 }
 
 #[inline(always)]

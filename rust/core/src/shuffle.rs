@@ -52,7 +52,11 @@ impl Generator {
 
 /// The top `N` cards of the shuffle of this seed and hand.
 pub fn deal<const N: usize>(seed: u64, hand: u64) -> [Card; N] {
-    let mut deck = Card::DECK;
-    Generator::new(seed, 0, hand).shuffle_front(&mut deck, N);
+    deal_from(&mut Card::DECK.clone(), seed, hand)
+}
+
+/// The same shuffle of any cards.
+pub(crate) fn deal_from<const N: usize>(deck: &mut [Card], seed: u64, hand: u64) -> [Card; N] {
+    Generator::new(seed, 0, hand).shuffle_front(deck, N);
     std::array::from_fn(|position| deck[position])
 }

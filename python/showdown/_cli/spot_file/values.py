@@ -16,7 +16,7 @@ from showdown._cli.table_file.rows import Rows, number_array, text_array
 from showdown._engine.card_arrays import row_error
 from showdown.holdem._batches import Batch, chip_sums_batch
 from showdown.holdem._ruleset import STREETS, Ruleset
-from showdown.holdem._solver import preflop_table
+from showdown.holdem._solver import preflop_chips
 
 # A file with this many flops is likely to have enough more to pay for counting every flop once.
 _FLOPS_WORTH_SOLVING = 100_000
@@ -79,7 +79,7 @@ class Valuer:
         action_sets: list[list[str]] = []  # which `best` indexes
         for rows in _rows_of_each_shape(cards):
             holes, boards, dealer, dead = (c.numbers[rows, : c.counts[rows][0]] for c in cards)
-            batch = Batch(holes, boards, dealer, dead, None)
+            batch = Batch(holes, boards, dealer, dead, self._rules._deck, None)
             try:
                 street, deals = batch.street_and_deals()
                 chips = np.ascontiguousarray(self._chip_sums(batch).T)
@@ -105,16 +105,16 @@ class Valuer:
         }
 
     def _chip_sums(self, batch: Batch) -> NDArray[np.int64]:
-        holes, boards, dealer, dead, _ = batch
+        holes, boards, dealer, dead, *_ = batch
         rules = self._rules
-        if boards.shape[1] == 3 and dealer.size + dead.size + rules.dealer_cards_face_up == 0:
+        if boards.shape[1] == 3 and dealer.size + dead.size == 0 and rules == rules._standard:
             self._flops += len(holes)
             if self._flops >= _FLOPS_WORTH_SOLVING and self._engine is rules._engine:
                 self._engine = rules._engine.with_all_flops(None)
             return _core.chip_sums_batch(batch, self._engine)
         if batch.has_openings() and dealer.shape[1] == rules.dealer_cards_face_up:
             with terminal.progress_bar("solving") as progress:
-                preflop_table(rules, progress=progress)
+                preflop_chips(rules, progress=progress)
         return chip_sums_batch(holes, boards, dealer=dealer, dead=dead, ruleset=rules).chips
 
 

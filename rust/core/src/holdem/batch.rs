@@ -10,7 +10,7 @@ use super::places::Place;
 use super::settlement::FOLD;
 use super::solver::AllFlops;
 use super::tables::Tables;
-use super::{Rules, Shape, Spot, Street, query, river};
+use super::{Deck, Rules, Shape, Spot, Street, query, river};
 use crate::batch::{BadRow, CardRows, fill_chunks};
 use crate::cpu::{CpuPath, Job};
 use crate::{Error, Stop};
@@ -20,7 +20,7 @@ const CHUNK_ROWS: usize = 4096;
 const FLOP_CHUNK_ROWS: usize = 1 << 15;
 /// Counting every flop of the game takes as long as about this many, one by one.
 const FLOPS_WORTH_SOLVING: usize = 300_000;
-const PLAIN_FLOP: Shape = Shape { street: Street::Flop, shown: 0, dead: 0 };
+const PLAIN_FLOP: Shape = Shape { street: Street::Flop, shown: 0, dead: 0, deck: Deck::FULL };
 
 /// Rows of hole cards, boards, the dealer's cards and dead cards. Each query fills `out` with the
 /// values of the first rows.
@@ -52,12 +52,12 @@ impl Chunk<'_> {
 impl<'a> Spots<'a> {
     /// Spots in which no other card is seen.
     pub fn new(holes: &'a dyn CardRows, boards: &'a dyn CardRows) -> Result<Self, Error> {
-        Self::with_seen([holes, boards, &(), &()])
+        Self::with_seen([holes, boards, &(), &()], Deck::FULL)
     }
 
     /// Checks the widths. The cards are checked as they are read.
-    pub fn with_seen(columns: [&'a dyn CardRows; 4]) -> Result<Self, Error> {
-        Ok(Self { columns, shape: Shape::new(columns.map(CardRows::width))? })
+    pub fn with_seen(columns: [&'a dyn CardRows; 4], deck: Deck) -> Result<Self, Error> {
+        Ok(Self { columns, shape: Shape::new(columns.map(CardRows::width), deck)? })
     }
 
     /// The shape of every row.
@@ -73,7 +73,7 @@ impl<'a> Spots<'a> {
         stop: &Stop,
         write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> Result<(), BadRow> {
-        let Shape { street, shown, dead } = self.shape;
+        let Shape { street, shown, dead, .. } = self.shape;
         // Spots before the river are slow enough that even a small batch is worth sharing out.
         let threads = rayon::current_num_threads();
         let share = out.len() / columns / if threads == 1 { 1 } else { 4 * threads };
@@ -218,7 +218,7 @@ impl<'a> Values<'a> {
                 Ok(())
             }),
             (_, Street::River) => spots.fill(out, columns, CHUNK_ROWS, stop, |chunk, out| {
-                match (shape.shown, shape.dead) {
+                match (shape.shown, shape.out_of_play()) {
                     (0, 0) => path.run(RiverChunk::<T, 0, false> { rules, chunk, out }),
                     (0, _) => path.run(RiverChunk::<T, 0, true> { rules, chunk, out }),
                     (1, _) => path.run(RiverChunk::<T, 1, true> { rules, chunk, out }),
@@ -232,14 +232,14 @@ impl<'a> Values<'a> {
     }
 }
 
-/// Rivers with `SHOWN` of the dealer's cards, which may have dead cards only if `DEAD`.
-struct RiverChunk<'a, T, const SHOWN: usize, const DEAD: bool> {
+/// Rivers with `SHOWN` of the dealer's cards, which have those or dead or removed cards only if `OTHERS`.
+struct RiverChunk<'a, T, const SHOWN: usize, const OTHERS: bool> {
     rules: &'a Rules,
     chunk: Chunk<'a>,
     out: &'a mut [T],
 }
 
-impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, SHOWN, DEAD> {
+impl<T: Value, const SHOWN: usize, const OTHERS: bool> Job for RiverChunk<'_, T, SHOWN, OTHERS> {
     type Output = Result<(), BadRow>;
 
     #[inline(always)]
@@ -249,13 +249,14 @@ impl<T: Value, const SHOWN: usize, const DEAD: bool> Job for RiverChunk<'_, T, S
             (Tables::get(), rules.raises(Street::River), rules.ante() as f64);
         let (columns, holdings) = (raises.len() + 1, chunk.shape.holdings());
         let (dead, staked) =
-            (if DEAD { chunk.shape.dead() } else { 0 }, ante * f64::from(holdings));
+            (if OTHERS { chunk.shape.dead() } else { 0 }, ante * f64::from(holdings));
         let fold = T::from_few_chips(staked * f64::from(FOLD), staked);
         for (part, out) in out.chunks_mut(PART * columns).enumerate() {
             let (first, widths) = (part * PART, [2, 5, SHOWN, dead]);
             let ids = each!(at in 4 => &chunk.ids[at][first * widths[at]..]);
-            let rivers = river::count_part::<S, SHOWN>(simd, tables, ids, dead, chunk.shape)
-                .map_err(|BadRow(lane)| BadRow(first + lane))?;
+            let rivers =
+                river::count_part::<S, SHOWN, OTHERS>(simd, tables, ids, dead, chunk.shape)
+                    .map_err(|BadRow(lane)| BadRow(first + lane))?;
             let (places, wins) = (*rivers.places, *rivers.wins);
             let (antes, margins) = (*rivers.ante_and_lost_blind(), *(rivers.wins - rivers.losses));
             let mut blinds = [0.0; PART];

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::Rules;
+use super::{Deck, Rules};
 use crate::card::check_distinct;
+use crate::shuffle::deal_from;
 use crate::{Card, Category, Error, Hand, Strength};
 
 /// A deal is two cards for the player, two for the dealer, and the board.
@@ -29,8 +30,15 @@ impl Deal {
     }
 
     /// The hand with this number among those of a seed.
-    pub fn shuffled(seed: u64, hand: u64) -> Self {
-        Self(crate::deal(seed, hand))
+    pub fn shuffled(seed: u64, hand: u64, deck: Deck) -> Self {
+        let mut cards = Card::DECK;
+        cards.iter_mut().zip(deck.cards()).for_each(|(place, card)| *place = card);
+        Self(deal_from(&mut cards[..deck.size()], seed, hand))
+    }
+
+    /// All nine cards.
+    pub fn cards(&self) -> [Card; DEAL_CARDS] {
+        self.0
     }
 
     /// The player's two cards.

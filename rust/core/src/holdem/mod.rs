@@ -28,7 +28,7 @@
 //!
 //! # Seen cards
 //!
-//! The same kernels serve. A dead card is one more card that is gone from the deck. On a river, the
+//! The same kernels serve. A dead card, or one of a removed rank, is one more card that is gone. On a river, the
 //! holdings with a card that the dealer shows are those of the deck with it less those of the deck
 //! without it. On a flop they are one term of the inclusion and exclusion. A preflop spot is the
 //! sum of its flops.
@@ -38,7 +38,8 @@
 //! A flop's totals are those of its ranks plus a change for each of its suits. For each class of
 //! hole cards, [`Solver`] counts every board once, as one suit sees it, and adds it to the flops
 //! inside it. It puts each of the 1,286,792 suit-distinct spots together from those pieces. In the
-//! face-up game a piece has a lane for each rank that the dealer may show.
+//! face-up game a piece has a lane for each rank that the dealer may show. A smaller [`Deck`] has
+//! fewer boards and fewer classes, and is solved in the same way.
 //!
 //! # Exactness
 //!
@@ -48,6 +49,7 @@
 
 pub mod batch;
 mod deal;
+mod deck;
 mod flop;
 mod flushes;
 mod lanes;
@@ -67,6 +69,7 @@ mod symmetry;
 mod tables;
 
 pub use deal::{DEAL_CARDS, Deal};
+pub use deck::{Deck, MAX_REMOVED_RANKS};
 pub use opening::{Game, Opening, StartingHand};
 pub use query::{Outcomes, chip_sums, outcomes};
 pub use rules::{ChipSums, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, MAX_RAISES, Rules};

@@ -9,39 +9,49 @@
 use rayon::prelude::*;
 
 use super::spot::choose;
-use super::symmetry::distinct_boards_beside_club;
-use super::{Orbit, distinct_boards};
+use super::symmetry::orbits;
+use super::{Deck, Orbit};
 use crate::Card;
 
 const HOLES: usize = 1326;
 
-/// The dealer's card that is face up, if any.
+/// The cards that the player and the board are dealt from: a deck less any card that is face up.
 #[derive(Clone, Copy)]
-pub struct Shown(Option<Card>);
+pub struct Stock {
+    deck: Deck,
+    shown: Option<Card>,
+}
 
-impl Shown {
-    /// The club of the same rank stands for a card.
-    pub fn new(card: Option<Card>) -> Self {
-        Self(card.map(|card| Card::new(card.rank(), 0)))
+impl Stock {
+    /// The club of the same rank stands for a card that is shown.
+    pub fn new(deck: Deck, shown: Option<Card>) -> Self {
+        Self { deck, shown: shown.map(|card| Card::new(card.rank(), 0)) }
     }
 
+    fn size(self) -> i64 {
+        self.deck.size() as i64 - i64::from(self.shown.is_some())
+    }
+
+    /// Beside a club, only the other three suits can be renamed.
     fn boards<const N: usize>(self) -> Vec<Orbit<N>> {
-        self.0.map_or_else(distinct_boards, |card| distinct_boards_beside_club(card.rank()))
+        let mut boards = orbits(self.deck, self.shown.is_some().into());
+        boards.retain(|board| self.shown.is_none_or(|card| !board.cards.contains(&card)));
+        boards
     }
 
     /// The ways to deal the hole cards and the flop.
     fn flop_deals(self) -> f64 {
-        let deck = 52 - i64::from(self.0.is_some());
-        (choose(deck, 2) * choose(deck - 2, 3)) as f64
+        (choose(self.size(), 2) * choose(self.size() - 2, 3)) as f64
     }
 
     /// The ways to deal the hole cards, the flop and the runout.
     fn river_deals(self) -> f64 {
-        self.flop_deals() * choose(47 - i64::from(self.0.is_some()), 2) as f64
+        self.flop_deals() * choose(self.size() - 5, 2) as f64
     }
 
     fn holes_beside(self, board: &[Card]) -> impl Iterator<Item = [Card; 2]> + use<> {
-        let taken = board.iter().chain(&self.0).fold(0u64, |taken, card| taken | 1 << card.id());
+        let taken = board.iter().chain(&self.shown).copied().chain(self.deck.removed().cards());
+        let taken = taken.fold(0u64, |taken, card| taken | 1 << card.id());
         let free = move |ids: u8| {
             Card::DECK[..ids.into()].iter().filter(move |card| taken >> card.id() & 1 == 0)
         };
@@ -51,7 +61,7 @@ impl Shown {
     fn suit_renamings(self) -> Vec<[usize; 4]> {
         let maps = (0..256).map(|digits| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
         let renamings = maps.filter(|suits| (0..4).all(|suit| suits.contains(&suit)));
-        renamings.filter(|suits| self.0.is_none() || suits[0] == 0).collect()
+        renamings.filter(|suits| self.shown.is_none() || suits[0] == 0).collect()
     }
 }
 
@@ -74,11 +84,11 @@ impl<const BOARD: usize> WeightedSpots<BOARD> {
 }
 
 /// Every flop spot, for a player who always checks before the flop.
-pub fn flop_spots(shown: Shown) -> WeightedSpots<3> {
+pub fn flop_spots(stock: Stock) -> WeightedSpots<3> {
     let mut spots = WeightedSpots::default();
-    for flop in shown.boards::<3>() {
-        for hole in shown.holes_beside(&flop.cards) {
-            spots.push(hole, flop.cards, flop.size as f64 / shown.flop_deals());
+    for flop in stock.boards::<3>() {
+        for hole in stock.holes_beside(&flop.cards) {
+            spots.push(hole, flop.cards, flop.size as f64 / stock.flop_deals());
         }
     }
     spots
@@ -86,7 +96,7 @@ pub fn flop_spots(shown: Shown) -> WeightedSpots<3> {
 
 /// The river spots of one policy.
 pub struct RiverSpots {
-    shown: Shown,
+    stock: Stock,
     boards: Vec<Orbit<5>>,
     /// For each of the 22,100 flops, its orbit and the renaming of suits that leads to that flop.
     flops: Vec<(usize, usize)>,
@@ -98,27 +108,27 @@ pub struct RiverSpots {
 
 impl RiverSpots {
     /// `checks` is the chance of checking before the flop and on it, for each of [`flop_spots`].
-    pub fn new(shown: Shown, checks: &[f64]) -> Self {
-        let renamings = shown.suit_renamings();
+    pub fn new(stock: Stock, checks: &[f64]) -> Self {
+        let renamings = stock.suit_renamings();
         let mut spots = Self {
-            shown,
-            boards: shown.boards(),
+            stock,
+            boards: stock.boards(),
             flops: vec![(0, 0); 22_100],
             original_holes: vec![[0; HOLES]; renamings.len()],
             checks: Vec::new(),
         };
         for (originals, &suits) in spots.original_holes.iter_mut().zip(&renamings) {
-            for hole in shown.holes_beside(&[]) {
+            for hole in stock.holes_beside(&[]) {
                 originals[index(rename(hole, suits))] = index(hole) as u16;
             }
         }
         let mut checks = checks.iter();
-        for (orbit, flop) in shown.boards::<3>().into_iter().enumerate() {
+        for (orbit, flop) in stock.boards::<3>().into_iter().enumerate() {
             for (renaming, &suits) in renamings.iter().enumerate() {
                 spots.flops[index(rename(flop.cards, suits))] = (orbit, renaming);
             }
             let mut by_hole = [0.0; HOLES];
-            for (hole, &check) in shown.holes_beside(&flop.cards).zip(&mut checks) {
+            for (hole, &check) in stock.holes_beside(&flop.cards).zip(&mut checks) {
                 by_hole[index(hole)] = check;
             }
             spots.checks.push(by_hole);
@@ -152,9 +162,9 @@ impl RiverSpots {
                 *sum += self.checks[orbit][usize::from(hole)];
             }
         }
-        let scale = board.size as f64 / self.shown.river_deals();
+        let scale = board.size as f64 / self.stock.river_deals();
         let mut spots = WeightedSpots::default();
-        for hole in self.shown.holes_beside(&board.cards).filter(|&hole| checks[index(hole)] > 0.0)
+        for hole in self.stock.holes_beside(&board.cards).filter(|&hole| checks[index(hole)] > 0.0)
         {
             spots.push(hole, board.cards, checks[index(hole)] * scale);
         }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::places::Place;
-use super::{Shape, Street};
+use super::{Deck, Shape, Street};
 use crate::{Category, Error};
 
 /// The largest ante, in chips.
@@ -18,7 +18,7 @@ pub const MAX_BLIND_PAYOUT: i64 = 100_000_000;
 // The limits exist so that the largest sum, a starting hand's, fits 64 bits.
 const _: () = {
     let largest_win = MAX_ANTE * (1 + MAX_RAISE) + MAX_BLIND_PAYOUT;
-    let most_deals = Shape { street: Street::Preflop, shown: 0, dead: 0 }.deals();
+    let most_deals = Shape { street: Street::Preflop, shown: 0, dead: 0, deck: Deck::FULL }.deals();
     assert!(largest_win.checked_mul(most_deals).is_some());
 };
 

@@ -1,7 +1,7 @@
 //! What the player sees at a decision.
 
-use super::StartingHand;
 use super::opening::opening;
+use super::{DEAL_CARDS, Deck, StartingHand};
 use crate::hand::Pile;
 use crate::{Card, Error, Hand, check_distinct};
 
@@ -35,27 +35,28 @@ impl Street {
     }
 }
 
-/// How many cards of each kind are seen. The rows of a batch have one shape.
+/// How many cards of each kind are seen, and of which deck. The rows of a batch have one shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub(super) street: Street,
     pub(super) shown: u8,
     pub(super) dead: u8,
+    pub(super) deck: Deck,
 }
 
 impl Shape {
     /// Checks the numbers of hole cards, board cards, the dealer's cards and dead cards.
-    pub fn new([hole, board, shown, dead]: [usize; 4]) -> Result<Self, Error> {
-        const MOST_DEAD: usize = 52 - super::DEAL_CARDS;
+    pub fn new([hole, board, shown, dead]: [usize; 4], deck: Deck) -> Result<Self, Error> {
+        let most = deck.size() - DEAL_CARDS;
         if hole != 2 {
             return Err(Error::HoleSize(hole));
         }
         match (Street::with_board(board)?, shown, dead) {
-            (street, ..=2, ..=MOST_DEAD) => {
-                Ok(Self { street, shown: shown as u8, dead: dead as u8 })
+            (street, ..=2, _) if dead <= most => {
+                Ok(Self { street, shown: shown as u8, dead: dead as u8, deck })
             }
             (_, 3.., _) => Err(Error::DealerSize(shown)),
-            _ => Err(Error::TooManyDead { dead, most: MOST_DEAD }),
+            _ => Err(Error::TooManyDead { dead, most }),
         }
     }
 
@@ -74,9 +75,21 @@ impl Shape {
         self.dead.into()
     }
 
+    /// The deck that the cards are dealt from.
+    pub fn deck(self) -> Deck {
+        self.deck
+    }
+
+    /// The dead cards, and those of the removed ranks.
+    #[inline(always)]
+    pub(super) const fn out_of_play(self) -> usize {
+        self.dead as usize + 52 - self.deck.size()
+    }
+
     /// The number of equally likely ways to finish the deal, which a chip sum is taken over.
     pub const fn deals(self) -> i64 {
-        let (dealt, holdings) = (self.dead as i64 + self.shown as i64, self.holdings() as i64);
+        let (dealt, holdings) =
+            (self.out_of_play() as i64 + self.shown as i64, self.holdings() as i64);
         match self.street {
             Street::Preflop => choose(50 - dealt, 3) * choose(47 - dealt, 2) * holdings,
             Street::Flop => choose(47 - dealt, 2) * holdings,
@@ -87,12 +100,13 @@ impl Shape {
     /// The number of hands that the dealer may hold on a river: 990 if nothing more is seen.
     #[inline(always)]
     pub(super) const fn holdings(self) -> i16 {
-        choose(45 - self.dead as i64 - self.shown as i64, 2 - self.shown as i64) as i16
+        choose(45 - self.out_of_play() as i64 - self.shown as i64, 2 - self.shown as i64) as i16
     }
 
+    /// The number of cards that can no longer be dealt.
     #[inline(always)]
-    pub(super) fn cards(self) -> usize {
-        2 + self.street.board_size() + self.shown() + self.dead()
+    pub(super) fn known_cards(self) -> usize {
+        2 + self.street.board_size() + self.shown() + self.out_of_play()
     }
 }
 
@@ -115,7 +129,7 @@ pub struct Spot {
     pub(super) board: Hand,
     /// The dealer's cards that are face up.
     pub(super) shown: Hand,
-    /// All of those, and the dead cards.
+    /// All of those, the dead cards and those of the removed ranks.
     pub(super) seen: Pile,
     pub(super) shape: Shape,
 }
@@ -133,12 +147,20 @@ impl Spot {
         dealer: &[Card],
         dead: &[Card],
     ) -> Result<Self, Error> {
-        let groups = [hole, board, dealer, dead];
-        let shape = Shape::new(groups.map(<[Card]>::len))?;
+        Self::in_deck([hole, board, dealer, dead], Deck::FULL)
+    }
+
+    /// The same four groups of cards, from any deck.
+    pub fn in_deck(
+        groups @ [hole, board, dealer, dead]: [&[Card]; 4],
+        deck: Deck,
+    ) -> Result<Self, Error> {
+        let shape = Shape::new(groups.map(<[Card]>::len), deck)?;
+        deck.check(groups.into_iter().flatten().copied())?;
         check_distinct(groups.into_iter().flatten().copied())?;
         let sum = |cards: &[Card]| cards.iter().fold(Hand::EMPTY, |hand, &card| hand + card);
         let (board, shown) = (sum(board), sum(dealer));
-        let seen = Pile::from(sum(dead)) + sum(hole) + board + shown;
+        let seen = deck.removed() + sum(dead) + sum(hole) + board + shown;
         Ok(Self { hole: [hole[0], hole[1]], board, shown, seen, shape })
     }
 
@@ -147,8 +169,11 @@ impl Spot {
     pub(super) fn from_ids([hole, board, shown, dead]: [&[u8]; 4], shape: Shape) -> Option<Self> {
         let (board, shown) = (Hand::from_unchecked_ids(board), Hand::from_unchecked_ids(shown));
         let hole = [Card::from_id(hole[0]).ok()?, Card::from_id(hole[1]).ok()?];
-        let seen = Pile::from_unchecked_ids(dead) + (board + hole[0] + hole[1]) + shown;
-        (seen.len() == shape.cards()).then_some(Self { hole, board, shown, seen, shape })
+        let seen = shape.deck.removed()
+            + Hand::from_unchecked_ids(dead)
+            + (board + hole[0] + hole[1])
+            + shown;
+        (seen.len() == shape.known_cards()).then_some(Self { hole, board, shown, seen, shape })
     }
 
     /// The player's two cards.
@@ -174,8 +199,10 @@ impl Spot {
     /// The spot's row in a solution, if it comes before the flop of a game that can be solved.
     pub fn opening(&self) -> Option<usize> {
         match self.shape {
-            Shape { street: Street::Preflop, shown: 0, dead: 0 } => Some(opening(self.hole, None)),
-            Shape { street: Street::Preflop, shown: 1, dead: 0 } => {
+            Shape { street: Street::Preflop, shown: 0, dead: 0, .. } => {
+                Some(opening(self.hole, None))
+            }
+            Shape { street: Street::Preflop, shown: 1, dead: 0, .. } => {
                 Some(opening(self.hole, Some(self.shown.cards::<1>()[0])))
             }
             _ => None,

@@ -1,5 +1,6 @@
 //! Boards up to a renaming of the suits.
 
+use super::Deck;
 use crate::Card;
 use crate::evaluator::ranks_of;
 
@@ -14,20 +15,13 @@ pub struct Orbit<const N: usize> {
 
 /// The suit-distinct boards of `N` cards: 1,755 of three and 134,459 of five.
 pub fn distinct_boards<const N: usize>() -> Vec<Orbit<N>> {
-    orbits(0)
+    orbits(Deck::FULL, 0)
 }
 
-/// The same beside a club of this rank, so that only the other three suits can be renamed.
-pub(super) fn distinct_boards_beside_club<const N: usize>(rank: usize) -> Vec<Orbit<N>> {
-    let mut orbits = orbits(1);
-    orbits.retain(|orbit| !orbit.cards.contains(&Card::new(rank, 0)));
-    orbits
-}
-
-/// The first `fixed` suits keep their names.
-fn orbits<const N: usize>(fixed: usize) -> Vec<Orbit<N>> {
+/// The same from any deck. The first `fixed` suits keep their names.
+pub(super) fn orbits<const N: usize>(deck: Deck, fixed: usize) -> Vec<Orbit<N>> {
     let mut sets_by_size = vec![Vec::new(); 14];
-    for ranks in 0..1u16 << 13 {
+    for ranks in (0..1 << 13).filter(|ranks| ranks & !deck.ranks() == 0) {
         sets_by_size[ranks.count_ones() as usize].push(ranks);
     }
     let mut orbits = Vec::new();

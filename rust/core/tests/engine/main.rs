@@ -6,11 +6,12 @@ mod evaluator;
 mod flops;
 mod parser;
 mod seen;
+mod small_decks;
 mod solver;
 
 use showdown_core::batch::CardRows;
 use showdown_core::holdem::batch::{Spots, Values};
-use showdown_core::holdem::{Rules, Spot};
+use showdown_core::holdem::{Deck, Rules, Spot};
 use showdown_core::{Card, CpuPath, Stop, parse_cards};
 
 fn paths() -> [CpuPath; 2] {
@@ -28,7 +29,7 @@ fn spot(cards: &[Card]) -> Spot {
 
 /// The chip sums of a batch of holes, boards, the dealer's cards and dead cards, row after row.
 fn batch_chips(path: CpuPath, rules: &Rules, cards: [&dyn CardRows; 4], rows: usize) -> Vec<i64> {
-    let spots = Spots::with_seen(cards).unwrap();
+    let spots = Spots::with_seen(cards, Deck::FULL).unwrap();
     let mut chips = vec![0; rows * rules.actions(spots.shape().street())];
     let stop = Stop::default();
     Values::new(path, rules, spots, rows, &stop).fill(&mut chips, &stop).unwrap();

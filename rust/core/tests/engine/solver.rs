@@ -1,18 +1,24 @@
 use rayon::prelude::*;
-use showdown_core::holdem::policy::{RiverSpots, Shown, flop_spots};
+use showdown_core::holdem::policy::{RiverSpots, Stock, flop_spots};
 use showdown_core::holdem::{
-    self, ChipSums, Game, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, Rules, Solver, Spot, StartingHand,
+    self, ChipSums, Deck, Game, MAX_ANTE, MAX_BLIND_PAYOUT, MAX_RAISE, Rules, Solver, Spot,
+    StartingHand,
 };
 use showdown_core::{Card, Category, CpuPath, deal, evaluate};
 
 use crate::{batch_chips, paths, spot, telling_rules};
 
+/// A preflop spot's row of a solution, by a walk over its flops.
+pub fn walked(path: CpuPath, rules: &Rules, spot: &Spot) -> (ChipSums, holdem::Outcomes) {
+    (holdem::chip_sums(path, rules, spot), holdem::outcomes(path, spot))
+}
+
 #[test]
 fn best_play_has_its_known_value() {
     for path in paths() {
-        let table = Solver::new(path, &Rules::default(), Game::Standard).finish();
+        let table = Solver::new(path, &Rules::default(), Game::Standard, Deck::FULL).finish();
         let hands = StartingHand::all().zip(table);
-        let chips: i64 = hands.map(|(hand, sums)| hand.combinations() * sums.best()).sum();
+        let chips: i64 = hands.map(|(hand, (sums, _))| hand.combinations() * sums.best()).sum();
         assert_eq!(chips, -6_077_237_876_760);
     }
 }
@@ -23,9 +29,9 @@ fn the_solver_equals_a_walk_over_every_flop() {
     for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
         // Pairs, suited hands and offsuit hands.
         let hands: Vec<_> = StartingHand::all().step_by(8).collect();
-        let table = Solver::new(path, rules, Game::Standard).only(&hands).finish();
+        let table = Solver::new(path, rules, Game::Standard, Deck::FULL).only(&hands).finish();
         for hand in hands {
-            let expected = holdem::chip_sums(path, rules, &spot(&hand.cards()));
+            let expected = walked(path, rules, &spot(&hand.cards()));
             assert_eq!(table[hand.index()], expected, "{hand}");
         }
     }
@@ -42,13 +48,13 @@ fn the_face_up_solver_equals_a_walk_over_every_flop() {
     let hands: Vec<_> =
         StartingHand::all().filter(|hand| names.contains(&&*hand.to_string())).collect();
     for (rules, path) in [telling_rules(), largest.unwrap()].iter().zip(paths()) {
-        let table = Solver::new(path, rules, Game::FaceUp).only(&hands).finish();
+        let table = Solver::new(path, rules, Game::FaceUp, Deck::FULL).only(&hands).finish();
         openings.par_iter().enumerate().for_each(|(index, opening)| {
             let spot = Spot::with_seen(&opening.hand.cards(), &[], opening.shown.as_slice(), &[]);
             let spot = spot.unwrap();
             assert_eq!(spot.opening(), Some(index));
             if hands.contains(&opening.hand) && index % 5 == 0 {
-                assert_eq!(table[index], holdem::chip_sums(path, rules, &spot), "{opening}");
+                assert_eq!(table[index], walked(path, rules, &spot), "{opening}");
             }
         });
     }
@@ -70,8 +76,8 @@ fn a_batch_that_looks_its_flops_up_equals_one_that_counts_them() {
 #[ignore = "takes a minute: cargo test --release -- --ignored"]
 fn best_play_has_its_known_frequencies_and_standard_deviation() {
     let (path, rules) = (CpuPath::detect(), Rules::default());
-    let preflop = Solver::new(path, &rules, Game::Standard).finish();
-    assert!(preflop.iter().all(|sums| sums[1] < sums.best()), "3x is never best");
+    let preflop = Solver::new(path, &rules, Game::Standard, Deck::FULL).finish();
+    assert!(preflop.iter().all(|(sums, _)| sums[1] < sums.best()), "3x is never best");
     let read = |hole: &[u8], board: &[u8]| {
         let mut cards = [Card::DECK[0]; 7];
         cards
@@ -80,12 +86,12 @@ fn best_play_has_its_known_frequencies_and_standard_deviation() {
             .for_each(|(card, &id)| *card = Card::DECK[usize::from(id)]);
         (spot(&cards[..2 + board.len()]), cards)
     };
-    let flops = flop_spots(Shown::new(None));
+    let flops = flop_spots(Stock::new(Deck::FULL, None));
     let bets: Vec<i64> = (flops.holes.par_iter().zip(&flops.boards))
         .map(|(hole, board)| {
             let (spot, _) = read(hole, board);
             let raises = |sums: ChipSums| sums[0] > sums[sums.len() - 1];
-            match raises(preflop[spot.starting_hand().index()]) {
+            match raises(preflop[spot.starting_hand().index()].0) {
                 true => 4,
                 false => 1 + i64::from(raises(holdem::chip_sums(path, &rules, &spot))),
             }
@@ -116,7 +122,7 @@ fn best_play_has_its_known_frequencies_and_standard_deviation() {
     let add = |a: [f64; 2], b: [f64; 2]| [a[0] + b[0], a[1] + b[1]];
     let [four, two, one] = [4, 2, 1].map(|bet| {
         let rivers = RiverSpots::new(
-            Shown::new(None),
+            Stock::new(Deck::FULL, None),
             &Vec::from_iter(bets.iter().map(|&b| f64::from(u8::from(b == bet)))),
         );
         let on_board = |board| {

@@ -90,9 +90,10 @@ fn sum(draw: usize, ids: &[u8]) -> u64 {
 }
 
 /// Counts up to [`PART`] rivers and leaves one in each lane. The ids are their hole cards, boards,
-/// `SHOWN` cards of the dealer, and `dead` cards.
+/// `SHOWN` cards of the dealer, and `dead` cards. Unless `OTHERS`, the first two are all that is
+/// missing from a full deck.
 #[inline(always)]
-pub(in crate::holdem) fn count_part<S: Simd, const SHOWN: usize>(
+pub(in crate::holdem) fn count_part<S: Simd, const SHOWN: usize, const OTHERS: bool>(
     simd: S,
     tables: &Tables,
     [holes, boards, shown, out_of_deck]: [&[u8]; 4],
@@ -113,22 +114,24 @@ pub(in crate::holdem) fn count_part<S: Simd, const SHOWN: usize>(
         }
         _ => false,
     };
-    let mut shown_decks = [0; PART];
-    if !is_located || SHOWN + dead > 0 {
+    let (mut shown_decks, removed) = ([0; PART], shape.deck.removed());
+    if !is_located || OTHERS {
         for (lane, (hole, board)) in (0..PART).zip(holes.iter().zip(boards)) {
             if !is_located {
                 located.set_lane(tables, lane, hole, board).ok_or(BadRow(lane))?;
             }
-            if SHOWN + dead > 0 {
+            if OTHERS {
                 let (hand, (shown, dead)) = (Hand::from_unchecked_ids, others(lane));
-                if (hand(hole) + hand(board) + hand(shown) + hand(dead)).len()
-                    != 7 + SHOWN + dead.len()
+                if (removed + hand(hole) + hand(board) + hand(shown) + hand(dead)).len()
+                    != shape.known_cards()
                 {
                     return Err(BadRow(lane));
                 }
                 let draw = usize::from(located.draws[lane]);
                 shown_decks[lane] = sum(draw, shown) & DECK;
-                located.decks[lane] -= shown_decks[lane] + (sum(draw, dead) & DECK);
+                located.decks[lane] -= shown_decks[lane]
+                    + (sum(draw, dead) & DECK)
+                    + deck(removed.rank_counts(), removed.ranks_in(0), draw / 4);
             }
         }
     }

@@ -19,7 +19,7 @@ use super::lanes::{Lanes, class_of, each};
 use super::places::Place;
 use super::showdowns::Showdowns;
 use super::tables::Tables;
-use crate::hand::Pile;
+use crate::hand::{Pile, one_of_each};
 
 /// Counts one river.
 #[inline(always)]
@@ -89,8 +89,13 @@ pub(super) struct Tally(u64);
 
 impl Tally {
     #[inline(always)]
-    pub fn showdowns(self, place: Place, holdings: i16) -> Showdowns {
-        let [wins, not_lost, unqualified] = [0, 16, 32].map(|shift| (self.0 >> shift) as i16);
+    pub fn counts(self) -> [i16; 3] {
+        [0, 16, 32].map(|shift| (self.0 >> shift) as i16)
+    }
+
+    #[inline(always)]
+    fn showdowns(self, place: Place, holdings: i16) -> Showdowns {
+        let [wins, not_lost, unqualified] = self.counts();
         Showdowns { place, holdings, wins, losses: holdings - not_lost, unqualified }
     }
 }
@@ -137,20 +142,4 @@ pub(super) fn tally<const N: usize>(
         return avx2::tally(avx2, rows, decks, places);
     }
     each!(at in N => portable::tally(simd, rows[at], decks[at], Place(places[at])))
-}
-
-/// Rank counts (four bits a rank) from a set of ranks (one bit a rank).
-#[inline(always)]
-const fn one_of_each(ranks: u16) -> u64 {
-    static OF_EIGHT_RANKS: [u32; 256] = {
-        let mut counts = [0; 256];
-        let mut ranks = 1;
-        while ranks < 256 {
-            counts[ranks] = counts[ranks / 2] << 4 | ranks as u32 & 1;
-            ranks += 1;
-        }
-        counts
-    };
-    OF_EIGHT_RANKS[ranks as usize & 0xff] as u64
-        | (OF_EIGHT_RANKS[ranks as usize >> 8 & 0x1f] as u64) << 32
 }

@@ -4,7 +4,11 @@
 //! which depends only on the ranks and on which cards are of that suit. `pieces` counts those for
 //! one class of hole cards, which is a step of the work. A [`Solver`] puts every flop together from
 //! them and keeps the sums, and [`AllFlops`] keeps the pieces.
+//!
+//! A raise before the flop is a plain sum over the boards. So is a check that is followed by the
+//! smallest raise on every flop, and to that the solver adds what each flop gains by playing better.
 
+mod block;
 mod patterns;
 mod pieces;
 mod rivers;
@@ -12,16 +16,21 @@ mod rivers;
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use patterns::Patterns;
-use pieces::{Block, FlopPatterns, Pieces};
-use rivers::{Hidden, OneShown};
+use block::Block;
+use patterns::{FlopPatterns, Patterns};
+use pieces::{Pieces, Question, flop_totals};
+use rivers::{Hidden, OneShown, SHOWN_LANES};
 
 use super::lanes::{CLASS_RANKS, CLASSES, class_of, each};
 use super::opening::opening;
 use super::settlement::Totals;
-use super::{ChipSums, Game, Opening, Orbit, Rules, Spot, StartingHand, Street, distinct_boards};
+use super::symmetry::orbits;
+use super::{ChipSums, Deck, Game, Opening, Outcomes, Rules, Shape, Spot, StartingHand, Street};
 use crate::cpu::{CpuPath, Job, prefetch};
-use crate::{Card, Stop};
+use crate::{Card, Hand, Stop};
+
+/// Any three of a board's five cards may be the flop.
+const FLOPS_IN_A_BOARD: i64 = 10;
 
 /// A solve in progress. It moves in steps, between which the caller can report.
 pub struct Solver<'a> {
@@ -29,31 +38,45 @@ pub struct Solver<'a> {
     rules: &'a Rules,
     game: Game,
     patterns: Patterns,
-    flops: Vec<Orbit<3>>,
-    openings: Vec<Opening>,
+    flops: Vec<Flop>,
     /// The ranks of the hole cards of each step.
     steps: Vec<[usize; 2]>,
     done: usize,
-    /// Over all of an opening's combinations, which can pass 64 bits.
-    sums: Vec<[i128; 3]>,
+    openings: Vec<(Opening, Option<Sums>)>,
+}
+
+/// One flop for each class of suits.
+struct Flop {
+    cards: Hand,
+    patterns: FlopPatterns,
+    stands_for: u32,
+}
+
+/// What is known of an opening.
+#[derive(Clone, Copy)]
+struct Sums {
+    /// Over the boards of one combination: see [`pieces::ShowdownSums`].
+    showdowns: [i64; 4],
+    /// What best play on the flop gains over the smallest raise, over all the combinations.
+    gain: i128,
 }
 
 impl<'a> Solver<'a> {
     /// A solve with no work done.
-    pub fn new(path: CpuPath, rules: &'a Rules, game: Game) -> Self {
-        let (patterns, flops, openings) = (Patterns::new(), distinct_boards(), game.openings());
-        let sums = vec![[0; 3]; openings.len()];
-        Self {
-            path,
-            rules,
-            game,
-            patterns,
-            flops,
-            openings,
-            steps: CLASS_RANKS.into(),
-            done: 0,
-            sums,
-        }
+    pub fn new(path: CpuPath, rules: &'a Rules, game: Game, deck: Deck) -> Self {
+        let flops = || {
+            let flops = orbits::<3>(deck, 0).into_iter().map(|flop| Flop {
+                cards: flop.cards.into_iter().fold(Hand::EMPTY, |hand, card| hand + card),
+                patterns: FlopPatterns::in_deck(flop.cards, deck),
+                stands_for: flop.size as u32,
+            });
+            flops.collect()
+        };
+        let (flops, patterns) = rayon::join(flops, || Patterns::new(deck));
+        let mut steps = Vec::from(CLASS_RANKS);
+        steps.retain(|ranks| ranks.iter().all(|&rank| deck.has_rank(rank)));
+        let openings = game.openings().into_iter().map(|row| (row, None)).collect();
+        Self { path, rules, game, patterns, flops, steps, done: 0, openings }
     }
 
     /// Solves only for hole cards of the same ranks as these. Other openings' sums will be zero.
@@ -71,8 +94,8 @@ impl<'a> Solver<'a> {
     /// Works in parallel for a small part of a second. If it is stopped, no step counts as done.
     pub fn advance(&mut self, stop: &Stop) {
         let steps_per_thread = match self.game {
-            Game::Standard => 32,
-            Game::FaceUp => 6,
+            Game::Standard => 48,
+            Game::FaceUp => 12,
         };
         self.take_steps(steps_per_thread * rayon::current_num_threads(), stop);
     }
@@ -80,53 +103,98 @@ impl<'a> Solver<'a> {
     fn take_steps(&mut self, steps: usize, stop: &Stop) {
         let end = self.steps.len().min(self.done + steps);
         let classes = self.steps[self.done..end].par_iter().with_max_len(1);
-        let results = classes.map(|&ranks| (!stop.is_requested()).then(|| self.step(ranks)));
+        let step = |ranks| match self.game {
+            Game::Standard => self.step(ranks, |question| self.path.run(Count(question))),
+            Game::FaceUp => self.step(ranks, |question| self.path.run(CountFaceUp(question))),
+        };
+        let results = classes.map(|&ranks| (!stop.is_requested()).then(|| step(ranks)));
         let Some(results) = results.collect::<Option<Vec<_>>>() else { return };
-        for (opening, totals) in results.into_iter().flatten() {
-            let sum = &mut self.sums[opening];
-            sum[0] += i128::from(totals.ante_and_blind);
-            sum[1] += i128::from(totals.play_per_ante);
-            sum[2] += i128::from(totals.decline);
+        for (opening, more) in results.into_iter().flatten() {
+            let (_, sums) = &mut self.openings[opening];
+            *sums = Some(Sums { gain: more.gain + sums.map_or(0, |sums| sums.gain), ..more });
         }
         self.done = end;
     }
 
-    fn step(&self, ranks: [usize; 2]) -> Vec<(usize, Totals)> {
-        let count = Count { rules: self.rules, patterns: &self.patterns, ranks };
-        match self.game {
-            Game::Standard => self.path.run(SumFlops(self, ranks, &self.path.run(count))),
-            Game::FaceUp => {
-                self.path.run(SumFlops(self, ranks, &self.path.run(CountFaceUp(count))))
+    /// The sums of each pair of hole cards of two ranks and each shown card, with its opening.
+    fn step<const F: usize, const L: usize>(
+        &self,
+        ranks @ [low, high]: [usize; 2],
+        count: impl Fn(Question<'_>) -> Pieces<F, L>,
+    ) -> Vec<(usize, Sums)> {
+        let Self { rules, patterns, .. } = self;
+        let against = |raise| count(Question { rules, patterns, ranks, raise });
+        let [smallest, largest] = rules.raise_range(Street::Flop);
+        let (pieces, larger) = (against(smallest), (largest > smallest).then(|| against(largest)));
+        let holes = (0..16).map(|suits| [Card::new(low, suits / 4), Card::new(high, suits % 4)]);
+        let holes: Vec<_> = holes.filter(|hole| hole[0] < hole[1]).collect();
+        let shown_suits = match self.game {
+            Game::Standard => vec![None],
+            Game::FaceUp => (0..4).map(Some).collect(),
+        };
+        let sum = SumFlops {
+            flops: &self.flops,
+            holes: &holes,
+            shown_suits: &shown_suits,
+            pieces: &pieces,
+            larger: larger.as_ref(),
+        };
+        let mut found = Vec::new();
+        for (hole, gains) in holes.iter().copied().zip(self.path.run(sum)) {
+            for (&shown_suit, gains) in shown_suits.iter().zip(gains) {
+                let showdowns = pieces.before_flop(hole, shown_suit);
+                for lane in 0..L.min(13) {
+                    let shown = shown_suit.map(|suit| Card::new(lane, suit));
+                    if shown
+                        .is_none_or(|card| patterns.deck.has_rank(lane) && !hole.contains(&card))
+                    {
+                        let (showdowns, gain) = (showdowns.lane(lane), gains.lane(lane)[0].into());
+                        found.push((opening(hole, shown), Sums { showdowns, gain }));
+                    }
+                }
             }
         }
+        found
     }
 
-    /// Does the remaining steps, and gives the sums of each of [`Game::openings`].
-    pub fn finish(mut self) -> Vec<ChipSums> {
+    /// Does the remaining steps, and gives the chip sums and the outcomes of each of
+    /// [`Game::openings`]. They are all zero for an opening with a card that is not in the deck.
+    pub fn finish(mut self) -> Vec<(ChipSums, Outcomes)> {
         self.take_steps(CLASSES, &Stop::default());
-        let solve = |(opening, sums): (&Opening, &[i128; 3])| {
-            let [ante_and_blind, play_per_ante, decline] =
-                sums.map(|sum| (sum / i128::from(opening.combinations)) as i64);
-            Totals { ante_and_blind, play_per_ante, decline }
-                .chip_sums(self.rules.raises(Street::Preflop))
+        let (rules, shown) = (self.rules, (self.game == Game::FaceUp).into());
+        let deals =
+            Shape { street: Street::Preflop, shown, dead: 0, deck: self.patterns.deck }.deals();
+        let raises = rules.raises(Street::Preflop);
+        let solve = |(opening, sums): &(Opening, Option<Sums>)| {
+            let Some(sums) = sums else {
+                return (Totals::default().chip_sums(raises), Outcomes::default());
+            };
+            let [ante_and_blind, counts @ ..] = sums.showdowns.map(|sum| FLOPS_IN_A_BOARD * sum);
+            let outcomes = Outcomes::new(deals, counts);
+            let play_per_ante = rules.ante() * (outcomes.wins - outcomes.losses);
+            let mut totals = Totals { ante_and_blind, play_per_ante, decline: 0 };
+            totals.decline = totals.raise(rules.raise_range(Street::Flop)[0].into())
+                + (sums.gain / i128::from(opening.combinations)) as i64;
+            (totals.chip_sums(raises), outcomes)
         };
-        self.openings.iter().zip(&self.sums).map(solve).collect()
+        self.openings.iter().map(solve).collect()
     }
 }
 
 /// Every flop of the standard game, ready to look up.
-pub struct AllFlops(Vec<Pieces<1>>);
+pub struct AllFlops(Vec<Pieces<3, 1>>);
 
 impl AllFlops {
     /// Takes most of the time of a solve, and 42 MB. `None` if it was stopped.
     pub fn new(path: CpuPath, rules: &Rules, stop: &Stop) -> Option<Self> {
-        let (patterns, classes) = (&Patterns::new(), CLASS_RANKS.par_iter().with_max_len(1));
-        let count = |ranks| path.run(Count { rules, patterns, ranks });
+        let (patterns, classes) =
+            (&Patterns::new(Deck::FULL), CLASS_RANKS.par_iter().with_max_len(1));
+        let count = |ranks| path.run(Count(Question { rules, patterns, ranks, raise: 0 }));
         let pieces = classes.map(|&ranks| (!stop.is_requested()).then(|| count(ranks)));
         pieces.collect::<Option<_>>().map(Self)
     }
 
-    /// The spot must be a flop with no other card seen.
+    /// The spot must be a flop from the full deck, with no other card seen.
     #[inline(always)]
     pub(super) fn find(&self, spot: &Spot) -> FoundFlop<'_> {
         let hole = [spot.hole[0].min(spot.hole[1]), spot.hole[0].max(spot.hole[1])];
@@ -137,82 +205,71 @@ impl AllFlops {
     }
 }
 
-pub(super) struct FoundFlop<'a>([&'a Block<1>; 5]);
+pub(super) struct FoundFlop<'a>([&'a Block<3, 1>; 5]);
 
 impl FoundFlop<'_> {
     #[inline(always)]
     pub fn totals(&self) -> Totals {
-        Block::sum(self.0).lane(0)
+        flop_totals(self.0)
     }
 }
 
-struct Count<'a> {
-    rules: &'a Rules,
-    patterns: &'a Patterns,
-    ranks: [usize; 2],
-}
+struct Count<'a>(Question<'a>);
 
 impl Job for Count<'_> {
-    type Output = Pieces<1>;
+    type Output = Pieces<3, 1>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        Pieces::count::<S, Hidden<'_, S>>(simd, self.rules, self.patterns, self.ranks)
+        Pieces::count::<S, Hidden<'_, S>>(simd, self.0)
     }
 }
 
-struct CountFaceUp<'a>(Count<'a>);
+struct CountFaceUp<'a>(Question<'a>);
 
 impl Job for CountFaceUp<'_> {
-    type Output = Pieces<13>;
+    type Output = Pieces<1, SHOWN_LANES>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        Pieces::count::<S, OneShown<S>>(simd, self.0.rules, self.0.patterns, self.0.ranks)
+        Pieces::count::<S, OneShown<S>>(simd, self.0)
     }
 }
 
-/// Sums all flops for each pair of hole cards of two ranks and each shown card, with its opening.
-struct SumFlops<'a, const L: usize>(&'a Solver<'a>, [usize; 2], &'a Pieces<L>);
+/// Sums what best play gains over the smallest raise on all flops, by hole cards and shown suit.
+struct SumFlops<'a, const F: usize, const L: usize> {
+    flops: &'a [Flop],
+    holes: &'a [[Card; 2]],
+    shown_suits: &'a [Option<usize>],
+    /// Counted against the smallest raise, and against the largest if that is another.
+    pieces: &'a Pieces<F, L>,
+    larger: Option<&'a Pieces<F, L>>,
+}
 
-impl<const L: usize> Job for SumFlops<'_, L> {
-    type Output = Vec<(usize, Totals)>;
+impl<const F: usize, const L: usize> Job for SumFlops<'_, F, L> {
+    type Output = Vec<[Block<F, L>; 4]>;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> Self::Output {
-        let Self(Solver { rules, flops, game, .. }, [low, high], pieces) = self;
-        let shown_suits = match game {
-            Game::Standard => vec![None],
-            Game::FaceUp => (0..4).map(Some).collect(),
-        };
-        let holes = (0..16).map(|suits| [Card::new(low, suits / 4), Card::new(high, suits % 4)]);
-        let mut sums: Vec<_> = (holes.filter(|hole| hole[0] < hole[1]))
-            .flat_map(|hole| shown_suits.iter().map(move |&suit| (hole, suit, Block::<L>::ZERO)))
-            .collect();
-        let set = |cards: &[Card]| cards.iter().fold(0u64, |set, card| set | 1 << card.id());
-        for flop in flops {
-            let (patterns, on_flop) = (FlopPatterns::of(flop.cards), set(&flop.cards));
-            for (hole, shown_suit, sum) in sums.iter_mut().filter(|sum| set(&sum.0) & on_flop == 0)
-            {
-                let mut totals = Block::sum(pieces.find(&patterns, *hole, *shown_suit));
-                for lane in 0..L {
-                    totals.set_lane(lane, totals.lane(lane).played_best(rules, Street::Flop));
-                }
-                let taken = shown_suit.map_or(0, |suit| (on_flop | set(hole)) >> suit);
-                let weights =
-                    each!(rank in L => (!taken >> (4 * rank) & 1) as u32 * flop.size as u32);
-                sum.add(&totals.weighted(&Block::ZERO, weights));
-            }
-        }
-        let mut totals = Vec::new();
-        for (hole, shown_suit, sum) in sums {
-            for lane in 0..L {
-                let shown = shown_suit.map(|suit| Card::new(lane, suit));
-                if !shown.is_some_and(|card| hole.contains(&card)) {
-                    totals.push((opening(hole, shown), sum.lane(lane)));
+        let mut sums = vec![[Block::ZERO; 4]; self.holes.len()];
+        for Flop { cards, patterns, stands_for } in self.flops {
+            for (at, &suit) in self.shown_suits.iter().enumerate() {
+                let on_flop = u32::from(suit.map_or(0, |suit| cards.ranks_in(suit)));
+                let weights = each!(rank in L => (!on_flop >> rank & 1) * stands_for);
+                for (&hole, sums) in self.holes.iter().zip(&mut sums) {
+                    if cards.contains(hole[0]) || cards.contains(hole[1]) {
+                        continue;
+                    }
+                    let check = Block::sum(self.pieces.find(patterns, hole, suit));
+                    let mut best = check.max(&Block::ZERO);
+                    if let Some(larger) = self.larger {
+                        best =
+                            best.max(&check.less(&Block::sum(larger.find(patterns, hole, suit))));
+                    }
+                    sums[at].add(&best.weighted(weights));
                 }
             }
         }
-        totals
+        sums
     }
 }

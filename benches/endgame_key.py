@@ -24,7 +24,7 @@ BOTS = ("equilibrium", "honest", "passive", "aggressive", "random")
 
 
 def keys(endgames: int) -> None:
-    source = games.make("endgame").exam_source()
+    source = games.make("endgame").exam_pool.dealer
     stated, found, dropped, best = [], [], [], Counter()
     for index in range(endgames):
         episode = source.episode(0, index)

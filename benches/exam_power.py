@@ -55,7 +55,8 @@ def reached(declines):
 
 
 def dealt_population(name, strata):
-    game, samples = games.make(name).exam_source(), POPULATION[name]
+    pool, samples = games.make(name).exam_pool, POPULATION[name]
+    game = pool.dealer or games.make(name)
     driver, losses, kinds = Driver(game, 2**40, range(samples)), [], []
     while request := driver.next_request():
         key = request.key
@@ -66,8 +67,8 @@ def dealt_population(name, strata):
         driver.act(request, key.best_actions[0])
     kinds = np.unique(kinds, return_inverse=True)[1].reshape(samples, -1)
     population = Population(np.reshape(losses, (*kinds.shape, -1)), kinds >= 0, kinds, strata)
-    game.exam_pool = games.ExamPool(decisions=samples, questions=QUESTIONS)
-    if survey := game.survey(2**40, 0):
+    if pool.survey:
+        survey = pool.survey(2**40, 0, samples, None)
         population.surveyed, population.kinds = survey.losses[:, None], survey.kinds[:, None]
     return population
 

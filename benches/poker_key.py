@@ -29,7 +29,7 @@ def main() -> None:
     game = games.make("poker", parser.parse_args().options)
 
     wall, cpu = time.perf_counter(), time.process_time()
-    rows = key_rows(game, game.default_episodes)
+    rows = key_rows(game, game.traits.default_episodes)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     keys = [key for _, key in rows]
     print(f"{len(rows)} rows dealt and keyed in {wall:.2f} s")

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from pathlib import Path
 
 import pytest
 
@@ -190,3 +191,21 @@ def test_a_broken_promise_is_named(coins, monkeypatch, broken, fault):
     monkeypatch.setattr(coins, "episode_type", broken)
     with pytest.raises(AssertionError, match=fault):
         check_game("coins")
+
+
+def test_the_built_in_games_use_only_the_twenty_members_that_the_manual_shows():
+    members = {name for name in (*dir(games.Game), *games.Game.__annotations__) if name[0] != "_"}
+    members.add("options")
+    assert len(members) <= 20
+    manual = (Path(__file__).parents[1] / "docs" / "adding-a-game.md").read_text("utf-8")
+    table = manual.partition("## The whole contract")[2].partition("###")[0]
+    assert {name for name in members if f"`{name}" not in table} == set()
+    for name in games.names():
+        game = games.make(name)
+        game.episode()
+        assert {name for name in dir(game) if name[0] != "_"} == members
+
+
+def test_a_trait_that_is_set_as_an_attribute_is_refused():
+    with pytest.raises(TypeError, match=r"Traits\(samples_per_episode"):
+        type("Careless", (games.Game,), {"samples_per_episode": 2})

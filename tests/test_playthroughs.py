@@ -41,7 +41,7 @@ def playthrough(name):
             episode.act(decision.id, action)
             lines += [
                 "",
-                f"## {decision.id}: {game.describe(decision.observation)}",
+                f"## {decision.id}: {game.situation(decision.observation).text}",
                 *(f"> {line}".rstrip() for line in decision.prompt.splitlines()),
                 "values: " + ", ".join(f"{a} {value:+z.4f}" for a, value in key.values.items()),
                 f"played: {action}, loss {key.loss(action):.4f}",

@@ -13,13 +13,6 @@ _Spots: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.float
 
 __version__: str
 
-@final
-class Constructor:
-    def __new__(
-        cls, frozen: Callable[..., Any], names: Sequence[str], constants: Sequence[tuple[str, Any]]
-    ) -> Constructor: ...
-    def __call__(self, *values: Any) -> Any: ...
-
 # Cards
 
 CATEGORIES: list[str]
@@ -73,17 +66,6 @@ class Deal:
     @property
     def board(self) -> list[str]: ...
     def net_chips(self, rules: Rules, multiple: int) -> int: ...
-
-@final
-class View:
-    def __new__(
-        cls,
-        observation: dict[str, Any],
-        prompt_pieces: Sequence[str],
-        board_cards: int,
-        dealer_cards: int,
-    ) -> View: ...
-    def of(self, deal: Deal) -> tuple[dict[str, Any], str]: ...
 
 @final
 class Spot:

@@ -100,7 +100,7 @@ def _place(episode: Episode, decision: Decision) -> str:
 
 
 def _check_decisions(trial: _Trial) -> None:
-    form, players = trial.game.reply_format, (None, *trial.game.other_players)
+    form, players = trial.game.reply_format, (None, *trial.game.traits.other_players)
     for episode, decision in trial.walk():
         place, legal, seen = _place(episode, decision), decision.legal_actions, decision.observation
         _require(legal and set(legal) <= set(form.actions), f"{place} has actions of no reply")
@@ -117,7 +117,7 @@ def _check_decisions(trial: _Trial) -> None:
             _require(right, f"{place} does not count its most valuable action as best")
     for episode in trial.dealt():
         trial.finish(episode)
-        samples = set(range(trial.game.samples_per_episode))
+        samples = set(range(trial.game.traits.samples_per_episode))
         fault = f"episode {episode.index} ends without settling each of its samples"
         _require(episode.outcomes.keys() == samples, fault)
 
@@ -182,13 +182,15 @@ def _check_prompts(trial: _Trial) -> None:
 
 def _check_bots(trial: _Trial) -> None:
     game = trial.game
-    _require(game.default_bot in game.bots, f"there is no default bot {game.default_bot!r}")
+    _require(
+        game.traits.default_bot in game.bots, f"there is no default bot {game.traits.default_bot!r}"
+    )
     for episode, decision in trial.walk():
         key = episode.answer_key(decision.id)
-        for name, bot in game.bots.items() if key else [("", game.bots[game.default_bot])]:
-            text = json.dumps(bot(Turn(game.default_seed, episode, decision)))
+        for name, bot in game.bots.items() if key else [("", game.bots[game.traits.default_bot])]:
+            text = json.dumps(bot(Turn(game.traits.default_seed, episode, decision)))
             reading = game.reply_format.read(text, decision.legal_actions, strict=True)
-            _require(reading.action, f"bot:{name or game.default_bot} replied {text}")
+            _require(reading.action, f"bot:{name or game.traits.default_bot} replied {text}")
             if key and name == "optimal":
                 _require(reading.action in key.best_actions, "bot:optimal made a mistake")
 
@@ -217,7 +219,7 @@ def _check_replay(trial: _Trial) -> None:
             trial.answer,
             episodes=trial.episodes,
             options=game.options.model_dump(mode="json"),
-            players=dict.fromkeys(game.other_players, trial.answer),
+            players=dict.fromkeys(game.traits.other_players, trial.answer),
             out=folder,
         )
 

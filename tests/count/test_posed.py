@@ -15,6 +15,7 @@ from showdown import InputError, games
 from showdown.datasets import Recipe
 from support.cli import showdown_json
 from support.count import PlainCount, count_reply
+from support.exams import shrink_pool
 from support.releases import STORED
 
 SHOE = {"winners": 4, "losers": 4}
@@ -40,7 +41,7 @@ RULE_BY_WORDS = {
 
 @pytest.fixture(autouse=True)
 def _small_pool(monkeypatch):
-    monkeypatch.setattr(type(games.make("count")), "exam_pool", games.ExamPool(240, 60))
+    shrink_pool(monkeypatch, "count", 240, 60)
 
 
 @cache
@@ -165,7 +166,7 @@ def test_an_exam_of_unposed_rounds_is_not_lengthened_with_posed_ones(monkeypatch
     """At one table both kinds have the same ids and weights."""
     exam = {"exam": True, "options": SHOE | {"table": "watcher"}, "out": "run"}
     with monkeypatch.context() as earlier:
-        earlier.setattr(type(games.make("count")), "exam_source", lambda game: game)
+        shrink_pool(earlier, "count", 240, 60, dealer=None)
         stored = showdown.run("count", episodes=5, **exam)
     assert showdown.run("count", episodes=5, **exam).ev_loss == stored.ev_loss
     with pytest.raises(InputError, match="not lengthen"):

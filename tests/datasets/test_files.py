@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow.parquet
 import pytest
-from showdown._rows import read_rows
+from showdown._play.rows import read_rows
 
 from showdown import InputError
 from showdown.datasets import Recipe

@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import pytest
-from showdown._questions import holdout
+from showdown._play.questions import holdout
 
-from showdown import InputError, games
+from showdown import InputError
 from showdown.datasets import Recipe, _recipe
 from support.cli import showdown, showdown_json
+from support.exams import shrink_pool
 
 RIVER = {"board": "Ks7d2c4h9s", "pot": 100, "stack": 200, "bets": [75]}
 OWN_ENDGAME = RIVER | {"first_range": "AA,QJs", "second_range": "KQs,99"}
@@ -109,7 +110,7 @@ def test_a_games_other_standard_exams_are_held_out(small_exams, monkeypatch):
     variant = {"table": "watcher"}
     exam = problems("count", small_exams, exam=True, options=variant)
     assert problems("count", 400, split="train") & exam
-    monkeypatch.setattr(type(games.make("count")), "exam_pool", games.ExamPool(120, 12, [variant]))
+    shrink_pool(monkeypatch, "count", 120, 12, variants=[variant])
     assert not problems("count", 400, split="train") & exam
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from showdown._rows import read_rows
+from showdown._play.rows import read_rows
 
 from showdown import InputError, games, run
 from showdown.count._posed import posed_key

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean, stdev
 
 import pytest
@@ -30,7 +31,7 @@ WHOLE = {"whole_range": True}
 @pytest.fixture(scope="module")
 def spots():
     """The decisions and keys of an exam's pool, which has a dozen from each endgame."""
-    source = games.make("endgame").exam_source()
+    source = games.make("endgame").exam_pool.dealer
     episodes = [source.episode(0, index) for index in range(40)]
     return [(each, e.answer_key(each.id)) for e in episodes for each in e.open_decisions()]
 
@@ -82,7 +83,7 @@ def test_what_is_won_agrees_with_the_key(choice):
 
 def test_on_the_exam_the_equilibrium_loses_nothing_and_the_rule_beats_the_constants():
     game = games.make("endgame")
-    game.exam_pool = games.ExamPool(decisions=480, questions=200)  # 40 endgames, for speed
+    game.exam_pool = replace(game.exam_pool, decisions=480, questions=200)  # 40 endgames, for speed
     exam = make_exam(game, 0, 200)
     losses = {name: [] for name in ("equilibrium", "honest", "passive", "aggressive")}
     for index, question in enumerate(exam.questions):
@@ -186,7 +187,7 @@ def test_kinds_of_mistake(cards, history, action, values, kind):
     seen = record.observation | {"hole_cards": [cards[:2], cards[2:]], "history": history}
     best = (max(values, key=values.get),)
     changes = {"observation": seen, "action": action, "values": values, "best_actions": best}
-    assert game.reporter().mistake_kind(changed(record, **changes)) == kind
+    assert game.analysis().mistake_kind(changed(record, **changes)) == kind
 
 
 def changed(record, **changes):

@@ -1,6 +1,7 @@
 """Which questions an exam asks. `python tests/exam/test_questions.py` writes the golden file."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -65,13 +66,10 @@ def test_the_questions_are_different_dealt_decisions_with_something_at_stake():
         {"ruleset": {"hands_per_session": 7, "raise_multiples_of_ante": {"river": [1, 2]}}},
     ],
 )
-def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
+def test_holdems_survey_is_the_pool_that_playing_gives(options):
     game = games.make("holdem", options)
-    game.exam_pool = games.ExamPool(decisions=200, questions=10)
-    fast = deal_pool(game, 5, 3)
-    monkeypatch.setattr(game, "survey", lambda seed, first_episode: None)
-    game.exam_pool = games.ExamPool(decisions=400, questions=10)
-    slow = deal_pool(game, 5, 3)
+    fast = deal_pool(game, replace(game.exam_pool, decisions=200, questions=10), 5, 3, None)
+    slow = deal_pool(game, games.ExamPool(decisions=400, questions=10), 5, 3, None)
     played = {slow.candidate(row).id: row for row in range(len(slow.losses))}
     surveyed = [name for name in played if int(name.split("/")[1]) < 3 + fast.episodes]
     assert len(fast.losses) == len(surveyed)
@@ -84,10 +82,9 @@ def test_holdems_survey_is_the_pool_that_playing_gives(options, monkeypatch):
 
 def test_pokers_survey_is_close_to_the_full_keys():
     game = games.make("poker")
-    game.exam_pool = games.ExamPool(decisions=20, questions=10)
     keys = [game.episode(5, index).answer_key("spot") for index in range(100, 120)]
     full = np.array([[key.loss(action) for action in key.values] for key in keys])
-    assert abs(game.survey(5, 100).losses - full).mean() < 0.1 * full.mean()
+    assert abs(game.exam_pool.survey(5, 100, 20, None).losses - full).mean() < 0.1 * full.mean()
 
 
 def test_a_longer_exam_begins_with_a_shorter_one():
@@ -156,21 +153,17 @@ def test_what_would_bias_an_exam_is_refused(game, arguments, cause):
 
 def test_a_game_without_wrong_answers_is_refused():
     game = games.make("count", {"winners": 0, "loss": 0})
-    game.exam_pool = games.ExamPool(decisions=30, questions=10)
+    game.exam_pool = replace(game.exam_pool, decisions=30, questions=10)
     with pytest.raises(InputError, match="nothing to examine"):
         make_exam(game, 0)
 
 
-def test_a_list_of_questions_passes_on_every_hook_that_applies_to_it():
+def test_a_list_of_questions_passes_on_every_member_that_applies_to_it():
     """A new member of `Game` must be delegated by `QuestionSet`, or be listed here."""
-    own_defaults = {
-        *("deal_samples", "episode", "samples_per_episode", "other_players", "model_for"),
-        *("solve", "narrator", "question_scorer", "question_reporter"),
-        *("survey", "exam_pool", "exam_source", "bots_read_episode"),
-    }
     game = games.make("holdem")
-    game.exam_pool = games.ExamPool(decisions=30, questions=10)
+    game.exam_pool = replace(game.exam_pool, decisions=30, questions=10)
     defined = {*vars(QuestionSet), *vars(make_exam(game, 0, 1))}
+    own_defaults = {"episode", "exam_pool", "prepare", "solve"}
     assert {name for name in dir(games.Game) if name[0] != "_"} - defined == own_defaults
 
 

@@ -13,6 +13,7 @@ from showdown._report.run import read_run
 from showdown.datasets import Recipe
 from support.cli import logged, scores, showdown_json
 from support.cli import showdown as command
+from support.exams import shrink_pool
 from support.models import served, whimsical
 from support.pages import ROOT
 
@@ -24,7 +25,7 @@ SMALL_ENDGAME |= {"first_range": "AA,QJs", "second_range": "KQs,99"}
 @pytest.fixture(autouse=True)
 def _small_pools(monkeypatch):
     for name in GAMES:
-        monkeypatch.setattr(type(games.make(name)), "exam_pool", games.ExamPool(30, 10))
+        shrink_pool(monkeypatch, name, 30, 10)
 
 
 def rows_of(path):
@@ -108,7 +109,7 @@ def test_every_bot_sits_it_and_the_best_loses_nothing(game):
 
 
 def test_all_questions_are_open_at_once_and_there_are_600(monkeypatch):
-    monkeypatch.setattr(type(games.make("holdem")), "exam_pool", games.ExamPool(1800, 600))
+    shrink_pool(monkeypatch, "holdem", 1800, 600)
     command("run", "holdem", "--exam", "-m", "m", "--export", "batch.jsonl")
     assert len(rows_of("batch.jsonl")) == 600
 

@@ -46,7 +46,7 @@ def test_reciting_the_standard_game_costs_the_difference_of_the_two_games():
 def test_a_spot_class_has_the_card_up_to_the_names_of_suits():
     def spot_class(spot):
         game = games.make("holdem", FACE_UP | {"spots": [spot]})
-        return game.spot_class(game.episode().open_decisions()[0])
+        return game.situation(game.episode().open_decisions()[0].observation).spot_class
 
     assert spot_class("AhKh 2c3c4d 9h") == spot_class("KsAs 4c2d3d 9s")
     assert len({spot_class(f"AhKh 2c3c4d {card}") for card in ("9h", "9c", "9d", "9s", "8h")}) == 5

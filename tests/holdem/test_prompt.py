@@ -44,7 +44,7 @@ def test_the_hint_is_withheld_on_request_and_where_it_would_be_wrong():
     def hinted(**options):
         game = games.make("holdem", options)
         shown = "preflop" in json.loads(stated_ruleset(game.system_prompt))["reference"]
-        assert game.conditions()["hints"] == shown
+        assert game.traits.conditions["hints"] == shown
         return shown
 
     assert hinted()

@@ -147,7 +147,7 @@ def test_a_decision_is_answered_once():
 def test_spots_share_a_class_exactly_when_suits_can_be_renamed():
     def spot_class(cards):
         game = games.make("holdem", {"spots": [cards]})
-        return game.spot_class(game.episode().open_decisions()[0])
+        return game.situation(game.episode().open_decisions()[0].observation).spot_class
 
     renamed = {
         spot_class("Ah7d Ks9d2h".translate(str.maketrans("cdhs", "".join(suits))))

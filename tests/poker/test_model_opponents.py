@@ -104,7 +104,7 @@ def test_a_providers_prefix_is_left_to_llm_only_while_nothing_else_is_set_up(
     llm_server, serve, monkeypatch
 ):
     game = games.make("poker", against("openai:table-mate"))
-    game.model_for("openai:table-mate")(game.episode().decision("spot").messages)
+    game.traits.find_model("openai:table-mate")(game.episode().decision("spot").messages)
     assert len(llm_server.requests) == 1
 
     monkeypatch.setenv("OPENAI_BASE_URL", (own := serve(served(whimsical))).url)

@@ -144,7 +144,7 @@ def test_spots_that_differ_only_in_the_names_of_suits_are_one_class():
 
     def spot_class(hole, board):
         decision.observation.update(hole_cards=hole.split(), community_cards=board.split())
-        return game.spot_class(decision)
+        return game.situation(decision.observation).spot_class
 
     flush_draw = spot_class("Ah Kh", "2h 7h 9c")
     assert flush_draw == spot_class("As Ks", "9d 2s 7s")

@@ -89,14 +89,9 @@ class BentCoin(games.Game):
         return "Call the coin."
 
 
-class MarkupReporter(games.Reporter):
-    title = part_name = MARKUP
-
+class MarkupAnalysis(games.Analysis):
     def mistake_kind(self, record):
         return MARKUP
-
-    def cards(self, observation):
-        return {MARKUP: [MARKUP, "<h"]}
 
     def panels(self, details):
         series = [
@@ -136,7 +131,10 @@ def test_a_game_with_no_panels_of_its_own_gets_a_whole_page(coin_page):
 
 
 def test_markup_in_a_games_panels_is_shown_as_written(coin_page, monkeypatch):
-    monkeypatch.setattr(BentCoin, "reporter", lambda game: MarkupReporter())
+    situation = games.Situation(MARKUP, cards={MARKUP: [MARKUP, "<h"]})
+    monkeypatch.setattr(BentCoin, "situation", lambda game, seen: situation)
+    monkeypatch.setattr(BentCoin, "analysis", lambda game: MarkupAnalysis())
+    monkeypatch.setattr(BentCoin, "traits", games.Traits(title=MARKUP, part_name=MARKUP))
     page, _ = coin_page()
     for pickable in page.locator(".pickable").all():
         pickable.locator("[title]").focus()

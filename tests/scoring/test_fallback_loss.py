@@ -79,7 +79,7 @@ def test_the_counts_exam_says_how_much_of_each_term_is_fallbacks():
 @pytest.mark.parametrize("name", ["holdem", "endgame"])
 def test_a_chart_of_hands_rings_no_fallback(name):
     game = games.make(name)
-    reporter, wrong = game.reporter(), 0
+    analysis, wrong = game.analysis(), 0
     for index in range(12):
         episode = game.episode(0, index)
         decision = episode.open_decisions()[0]
@@ -87,8 +87,8 @@ def test_a_chart_of_hands_rings_no_fallback(name):
         best = holdem_reply(action) if name == "holdem" else json.dumps({"action": action})
         record = episode.submit(decision.id, "Hmm." if index else best)
         wrong += not record.correct
-        reporter.add(Outcome(realized={None: 0.0}, best_value=0.0), [record])
-    grids = [panel for panel in reporter.panels({}) if isinstance(panel, games.Grid)]
+        analysis.add(Outcome(realized={None: 0.0}, best_value=0.0), [record])
+    grids = [panel for panel in analysis.panels({}) if isinstance(panel, games.Grid)]
     assert wrong
     assert grids
     assert not any(cell.mistake for grid in grids for row in grid.rows.values() for cell in row)

@@ -15,7 +15,7 @@ HOLDEM = games.make("holdem")
 
 
 def label(hole, board):
-    return HOLDEM.label({"hole_cards": hole, "community_cards": board})
+    return HOLDEM.situation({"hole_cards": hole, "community_cards": board}).label
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,7 @@ def refuse_run_file(path: Path, new_run: Path | None = None) -> None:
 
 def check_output(path: Path) -> None:
     """Refuse a bad path before any slow work."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    _refuse_non_file(path)
     refuse_run_file(path)
 
 
@@ -44,8 +43,7 @@ def write_text(path: Path, text: str) -> None:
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Write under a hidden name that no pattern for such files matches, and rename at the end."""
     target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    _refuse_non_file(path)
     partial = target.with_name(f".{target.stem[:50]}.{uuid4().hex[:8]}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -60,3 +58,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _refuse_non_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")

@@ -1,7 +1,4 @@
-"""The arguments that several commands share.
-
-Every command loads this module, so what needs pydantic is imported where it is used.
-"""
+"""The arguments that several commands share."""
 
 from __future__ import annotations
 
@@ -11,10 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from showdown import games
 from showdown._base.errors import InputError
+from showdown._base.validation import read_text, with_ruleset
 
 GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="holdem, count, poker, endgame, or an installed game.")
+    str, typer.Argument(metavar="GAME", help=f"One of {', '.join(games.names())}.")
 ]
 GameOptions = Annotated[
     str | None, typer.Option("-a", "--options", metavar="JSON", help="The game's options.")
@@ -49,15 +48,11 @@ def json_object(text: str | None, flag: str) -> dict[str, Any] | None:
 
 def game_options(options: str | None, ruleset: Path | None) -> dict[str, Any]:
     """The options that `-a` and `--ruleset` give together."""
-    from showdown._base.validation import with_ruleset
-
     return dict(with_ruleset(json_object(options, "-a"), ruleset) or {})
 
 
 def system_prompt_text(path: Path | None) -> str | None:
     """A user's prompt, byte for byte: even a byte-order mark is kept."""
-    from showdown._base.validation import read_text
-
     text = None if path is None else read_text(path, "utf-8")
     if text is not None and not text.removeprefix("\ufeff").strip():
         raise InputError(f"{path} is empty, so the model would be told nothing of the game")

@@ -78,6 +78,9 @@ def dataset(
         raise InputError("say how many rows to write, with --rows or -n")
     rows = DEFAULT_QUESTIONS if rows is None else rows
     game_options = arguments.game_options(options, ruleset)
+    played = games.make(game, game_options)
+    with terminal.progress_bar("solving") as solving:
+        played.prepare(solving)
     recipe = Recipe(
         game,
         seed=seed,
@@ -94,9 +97,6 @@ def dataset(
         unique=unique,
         balance=balance,
     )
-    played = games.make(game, game_options)
-    with terminal.progress_bar("solving") as solving:
-        played.prepare(solving)
 
     # A scheduler's SIGTERM should clear up the unfinished file as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

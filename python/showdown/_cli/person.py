@@ -12,6 +12,7 @@ from typing import Any
 
 from showdown._base.errors import ProviderError
 from showdown._cli import terminal
+from showdown._engine.spot_names import with_symbols
 from showdown._models import Player
 from showdown._play import bot_reply
 from showdown._scoring import HANDED_OVER
@@ -29,7 +30,6 @@ class Person(Player):
 
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
-        self._narrator = game.narrator()
         self._beliefs = [f for f in game.reply_format.fields if isinstance(f, NumberField)]
         self._turn: Turn | None = None
         self._stand_in: tuple[int, str] | None = None
@@ -48,9 +48,11 @@ class Person(Player):
 
     async def ask(self, turn: Turn) -> Reply:
         self._turn, decision = turn, turn.decision
-        sample = turn.episode.index * self._game.samples_per_episode + decision.sample
+        sample = turn.episode.index * self._game.traits.samples_per_episode + decision.sample
         terminal.say(f"{self._game.sample_name.title()} {sample + 1}, {decision.stage}", "bold")
-        terminal.say_with_cards(self._narrator.situation(decision))
+        groups = self._game.situation(decision.observation).cards
+        lines = [f"{name:7} {with_symbols(cards)}" for name, cards in groups.items() if cards]
+        terminal.say_with_cards("\n".join([*lines, turn.episode.narrate(decision)]).strip())
         started = time.perf_counter()
         while not (self._stand_in and self._stand_in[0] == turn.episode.index):
             menu = "  ".join(f"[{n}] {name}" for n, name in enumerate(decision.legal_actions, 1))
@@ -80,7 +82,7 @@ class Person(Player):
             terminal.print_grid(Table("", [""] * 4, rows, coloured=True))
             cost = f"That gave up {record.loss:.4f} {self._game.unit}."
             terminal.say("A best move." if record.correct else cost, "bold")
-        if result := self._narrator.result(self._turn.episode, record):
+        if result := self._turn.episode.narrate_result(record):
             terminal.say_with_cards(result)
         terminal.say()
 

@@ -36,7 +36,7 @@ def play(
     """Play a game yourself, and see what each move was worth. The same command resumes."""
     given = arguments.game_options(options, ruleset)
     try:
-        for option, choices in games.make(game, given).narrator().choices().items():
+        for option, choices in games.make(game, given).traits.menus.items():
             given[option] = given[option] if option in given else _choose(option, choices)
     except PersonLeft:
         raise typer.Exit(1) from None
@@ -66,8 +66,8 @@ def _choose(option: str, choices: Sequence[str]) -> str:
 
 def _few_episodes(game: games.Game[Any]) -> int:
     """As many episodes as a person would play in one go."""
-    decisions = count_calls(game, game.default_seed, 1, games.Turn.random_action)
-    return min(game.default_episodes, math.ceil(_DEFAULT_DECISIONS / decisions))
+    decisions = count_calls(game, game.traits.default_seed, 1, games.Turn.random_action)
+    return min(game.traits.default_episodes, math.ceil(_DEFAULT_DECISIONS / decisions))
 
 
 def _play(plan: Plan) -> None:

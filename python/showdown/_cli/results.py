@@ -26,7 +26,7 @@ def print_scores(summary: Summary, game: Game[Any]) -> None:
     )
     say(f"{conditions}\n", "dim")
     print_tables(_score_tables(summary, per_sample))
-    print_tables(game.tables(summary.details))
+    print_tables(game.analysis().tables(summary.details))
 
 
 def print_summary(summary: Summary, game: Game[Any]) -> None:

@@ -1,10 +1,6 @@
 """Writes to the terminal. All text passes through `plain`, so that no escape code or markup in a
 model's reply is obeyed.
-
-Rich is slow to import, so each function imports the part that it uses. JSON and CSV need none.
 """
-
-from __future__ import annotations
 
 import errno
 import json
@@ -15,23 +11,21 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+
+import rich.box
+import rich.progress
+import rich.table
+from rich.console import Console
+from rich.text import Text
 
 from showdown._base.text import spelled_out
-
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
-
-    from showdown.games import Progress, Table
+from showdown.games import Progress, Table
 
 _WIDTH_IN_A_FILE = 120
 
 
 @cache
 def _stdout() -> Console:
-    from rich.console import Console
-
     class ResultConsole(Console):
         def on_broken_pipe(self) -> None:
             # Rich would raise SystemExit, which a run's tasks report with a traceback.
@@ -42,8 +36,6 @@ def _stdout() -> Console:
 
 @cache
 def _stderr() -> Console:
-    from rich.console import Console
-
     return Console(highlight=False, stderr=True)
 
 
@@ -55,8 +47,6 @@ def printable(text: str) -> str:
 
 def plain(text: str, style: str = "") -> Text:
     """Printable text in which no markup is read."""
-    from rich.text import Text
-
     return Text(printable(text), style)
 
 
@@ -99,9 +89,6 @@ def print_tables(tables: Iterable[Table]) -> None:
 
 def print_grid(table: Table) -> None:
     """Print a table without its title or caption."""
-    import rich.box
-    import rich.table
-
     floats = [abs(cell) for row in table.rows for cell in row if isinstance(cell, float)]
     largest = max(floats, default=0.0)
 
@@ -151,8 +138,6 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 @contextmanager
 def _animated_bar(label: str) -> Iterator[Progress]:
-    import rich.progress
-
     with rich.progress.Progress(
         *rich.progress.Progress.get_default_columns(),
         rich.progress.MofNCompleteColumn(),

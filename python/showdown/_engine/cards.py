@@ -1,21 +1,15 @@
-"""Cards as text and as numbers, and the hand evaluator.
-
-NumPy is slow to import, so only the functions that are given an array load it.
-"""
-
-from __future__ import annotations
+"""Cards as text and as numbers, and the hand evaluator."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
+from typing import Any, SupportsIndex, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from showdown import _core
+from showdown._engine.card_arrays import card_array, categories_of, names_of
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    Table: TypeAlias = np.ndarray[tuple[int, int], np.dtype[np.integer[Any]]]
-
+Table: TypeAlias = np.ndarray[tuple[int, int], np.dtype[np.integer[Any]]]
 Cards: TypeAlias = str | Iterable[str | SupportsIndex]
 """Text such as "AhKd", or a list of names or of numbers (4 * rank + suit)."""
 
@@ -41,8 +35,6 @@ def card_names(cards: Any) -> list[str] | NDArray[np.str_]:
     """
     if len(getattr(cards, "shape", ())) < 2:
         return _core.card_names(cards)
-    from showdown._engine.card_arrays import names_of
-
     return names_of(cards)
 
 
@@ -61,8 +53,6 @@ def evaluate_batch(cards: ArrayLike, threads: int | None = None) -> NDArray[np.i
     >>> evaluate_batch(["7c5d4h3s2c", "AhKhQhJhTh"]).tolist()
     [1, 7462]
     """
-    from showdown._engine.card_arrays import card_array
-
     return _core.evaluate_batch(card_array("cards", cards), threads).reshape(-1)
 
 
@@ -78,6 +68,9 @@ def hand_category(strength: Any) -> str | NDArray[np.str_]:
     """
     if type(strength) is str or not hasattr(strength, "__len__"):
         return _core.hand_category(strength)
-    from showdown._engine.card_arrays import categories_of
-
     return categories_of(strength)
+
+
+def category_in_words(cards: Cards) -> str:
+    """Such as "two pair"."""
+    return hand_category(evaluate(cards)).replace("_", " ")

@@ -9,10 +9,9 @@ from itertools import count
 from typing import Any, TypeAlias
 
 from showdown._base.errors import InputError
-from showdown._base.frozen import quick_constructor
 from showdown._play.replay import checked_record
 from showdown._play.seating import bot_reply
-from showdown.games import ActionBot, Bot, Decision, Episode, Game, Outcome, Record, Reply, Turn
+from showdown.games import Bot, Decision, Episode, Game, Outcome, Record, Reply, Turn
 
 RequestId: TypeAlias = tuple[int, str]
 """An episode's index, and the id of a decision in it."""
@@ -28,9 +27,6 @@ class Request(Turn):
     @property
     def id(self) -> RequestId:
         return self.episode.index, self.decision.id
-
-
-_new_request = quick_constructor(Request, "seed", "episode", "decision")
 
 
 class Driver:
@@ -66,7 +62,7 @@ class Driver:
         self._game = game
         self._seed = seed
         self._indexes = episodes
-        self._samples = samples or range(game.samples_per_episode)
+        self._samples = samples or range(game.traits.samples_per_episode)
         self._bots = bots or {}
         self._strict = strict
         self._on_record = on_record
@@ -142,9 +138,6 @@ class Driver:
 
     def act_as(self, bot: Bot, request: Request) -> None:
         """`act`, with the move that `bot` would make."""
-        if isinstance(bot, ActionBot):
-            self.act(request, bot.choose(request))
-            return
         fields = dict(bot(request))
         self.act(request, fields.pop(self._game.reply_format.action_field), fields)
 
@@ -156,10 +149,7 @@ class Driver:
             raise InputError(f"the run has no episode {index}")
         if index < self._awaited[0]:
             raise InputError(f"episode {index} had already ended")
-        if len(self._samples) < self._game.samples_per_episode:
-            self._episodes[index] = self._game.deal_samples(self._seed, index, self._samples)
-        else:
-            self._episodes[index] = self._game.episode(self._seed, index)
+        self._episodes[index] = self._game.episode(self._seed, index, self._samples)
         return self._episodes[index]
 
     def _queue_next_episode(self) -> bool:
@@ -178,7 +168,7 @@ class Driver:
         for decision in decisions:
             if decision.sample in self._samples:
                 request_id = index, decision.id
-                self._unanswered[request_id] = _new_request(self._seed, episode, decision)
+                self._unanswered[request_id] = Request(self._seed, episode, decision)
                 entry = (index, decision.sample, decision.seat, next(self._arrivals), request_id)
                 heapq.heappush(self._queue, entry)
 

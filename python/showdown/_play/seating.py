@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Container, Mapping
-from functools import lru_cache
 from typing import Any
 
 from showdown._base.errors import InputError
@@ -32,11 +31,12 @@ class Seating:
         self.functions: dict[str | None, ModelFunction] = {}
         self.remote: dict[str | None, str] = {}
         names: dict[str | None, str] = {} if model is None else {None: model}
-        names.update((name, name) for name in game.other_players)
+        names.update((name, name) for name in game.traits.other_players)
+        find_model = game.traits.find_model or (lambda name: None)
         for seat, name in names.items():
             if name in answered_elsewhere:
                 self.remote[seat] = name
-            elif function := (functions or {}).get(name) or (seat and game.model_for(seat)):
+            elif function := (functions or {}).get(name) or (seat and find_model(seat)):
                 self.functions[seat] = function
             elif name.startswith("bot:"):
                 self.bots[seat] = find_bot(game, name)
@@ -55,14 +55,4 @@ def find_bot(game: Game[Any], name: str) -> Bot:
 
 def bot_reply(bot: Bot, turn: Turn) -> Reply:
     """A bot's answer as text, so that it is read and logged like any model's."""
-    fields = bot(turn)
-    for value in fields.values():
-        if type(value) is not str:
-            return Reply(json.dumps(dict(fields)))
-    return _text_reply(*fields.items())
-
-
-@lru_cache(maxsize=256)
-def _text_reply(*fields: tuple[str, str]) -> Reply:
-    """A rule has only a few things to say, and says them millions of times."""
-    return Reply(json.dumps(dict(fields)))
+    return Reply(json.dumps(dict(bot(turn))))

@@ -66,7 +66,7 @@ def _listing(run: ReportedRun, template: jinja2.Template, bytes_left: int) -> Li
             break
         cards.append((mistake, Markup(html)))
     made = run.mistakes.counts
-    listed = Counter((mistake.part, mistake.kind) for mistake, _ in cards)
+    listed = Counter((each.verdict.part, each.verdict.mistake_kind) for each, _ in cards)
     groups_cut_short = made - listed
     least_per_group = min((listed[group] for group in groups_cut_short), default=len(cards))
     return Listing(sorted(cards, reverse=True), made.total(), least_per_group)

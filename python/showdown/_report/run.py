@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from showdown._play import SampleListener
 from showdown._report.mistakes import Mistakes
 from showdown._runs import Run, load_run
-from showdown._scoring import Summary
-from showdown.games import Chart, Game, Outcome, Panel, Record, Reporter, Series
+from showdown._scoring import GENERAL_MISTAKE_KINDS, Label, Summary
+from showdown.games import Chart, Game, Panel, Series
 
 _MAX_POINTS = 400
 
@@ -22,7 +21,6 @@ _MAX_POINTS = 400
 @dataclass(frozen=True)
 class ReportedRun:
     stored: Run
-    reporter: Reporter
     mistakes: Mistakes
 
     @property
@@ -35,14 +33,25 @@ class ReportedRun:
 
     @property
     def game_title(self) -> str:
-        return self.reporter.title or self.game.name
+        return self.game.traits.title or self.game.name
 
     @cached_property
     def panels(self) -> list[Panel]:
         if not self.summary.samples:
             return []
-        details = self.summary.details
-        return [*self.reporter.panels(details), *self.game.tables(details)]
+        analysis, details = self.stored.scoreboard.analysis, self.summary.details
+        return [*analysis.panels(details), *analysis.tables(details)]
+
+    @cached_property
+    def mistake_kinds(self) -> list[tuple[str, str, Label]]:
+        """Each kind's name, meaning and loss. The game's own are listed even if none came up."""
+        made, own = self.summary.mistake_kinds, self.game.traits.mistake_kinds
+        meanings, never = (
+            {**own, **GENERAL_MISTAKE_KINDS},
+            Label(decisions=0, mistakes=0, ev_loss=0),
+        )
+        names = dict.fromkeys([*made, *own, "fallback"] if made else [])
+        return [(name, meanings.get(name, ""), made.get(name, never)) for name in names]
 
     @cached_property
     def first_prompt(self) -> str | None:
@@ -55,7 +64,7 @@ class ReportedRun:
         summary, scores = self.summary, self.stored.scoreboard.scores
         if summary.realized is None:
             return None
-        chips, name = self.reporter.chips_per_unit, summary.sample_name
+        chips, name = self.game.traits.chips_per_unit, summary.sample_name
         played = np.unique(np.linspace(0, len(scores), _MAX_POINTS + 1).round().astype(int))
 
         def totals(values: Sequence[float]) -> list[float]:
@@ -81,18 +90,5 @@ class ReportedRun:
 
 
 def read_run(folder: Path) -> ReportedRun:
-    listening: list[tuple[Reporter, Mistakes]] = []
-
-    def listen(game: Game[Any]) -> SampleListener:
-        reporter = game.reporter()
-        mistakes = Mistakes(game, reporter)
-        listening.append((reporter, mistakes))
-
-        def hear(outcome: Outcome, records: Sequence[Record]) -> None:
-            reporter.add(outcome, records)
-            mistakes.add(outcome, records)
-
-        return hear
-
-    stored = load_run(folder, listen)
-    return ReportedRun(stored, *listening[0])
+    mistakes = Mistakes()
+    return ReportedRun(load_run(folder, mistakes.add), mistakes)

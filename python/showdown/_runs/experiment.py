@@ -29,7 +29,9 @@ def conflicts(stored: Header, wanted: Header) -> list[str]:
     game = games.make(stored.config.game, stored.config.options)
     before = identity(stored, LIMITS) | {"options": game.options.model_dump(mode="json")}
     return list(differences(before, identity(wanted, LIMITS))) or [
-        *_lowered_limits(*(each.config.by_seat(game.other_players) for each in (stored, wanted)))
+        *_lowered_limits(
+            *(each.config.by_seat(game.traits.other_players) for each in (stored, wanted))
+        )
     ]
 
 

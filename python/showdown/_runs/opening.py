@@ -112,7 +112,7 @@ def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
                 (folder / QUESTIONS_NAME).unlink(missing_ok=True)
             write_header(folder, resumed or header)  # first, since it marks the other files as ours
             write_questions(folder, plan.game)
-            writer = stack.enter_context(closing(LogWriter(folder, plan.game.key_version)))
+            writer = stack.enter_context(closing(LogWriter(folder, plan.game.traits.key_version)))
             opened = OpenRun(plan, run, writer)
             if resumed:
                 _reopen_spoilt_decisions(opened, resumed)
@@ -146,7 +146,7 @@ def _replayed(plan: Plan, header: Header) -> Run:
 
 def _check_token_limits(run: Run, stored: Header) -> None:
     """A limit may be set where there was none, but only one that the answers so far have kept."""
-    before, now = (h.config.by_seat(run.game.other_players) for h in (stored, run.header))
+    before, now = (h.config.by_seat(run.game.traits.other_players) for h in (stored, run.header))
     for seat, tally in run.scoreboard.tallies.items():
         limit = now[seat].token_limit
         if limit and not before[seat].token_limit and tally.most_output_tokens > limit:
@@ -159,9 +159,11 @@ def _check_token_limits(run: Run, stored: Header) -> None:
 def _reopen_spoilt_decisions(opened: OpenRun, stored: Header) -> None:
     """Those that a lower limit cut short, and the timeouts amid which a run was interrupted."""
     plan, run = opened.plan, opened.run
-    raised = raised_limits(stored.config.by_seat(plan.game.other_players), plan.seats)
+    raised = raised_limits(stored.config.by_seat(plan.game.traits.other_players), plan.seats)
     raised = {(seat, kind) for seat, kind in raised if run.scoreboard.tallies[seat].fallbacks[kind]}
-    planned = min(stored.config.episodes, plan.config.episodes) * plan.game.samples_per_episode
+    planned = (
+        min(stored.config.episodes, plan.config.episodes) * plan.game.traits.samples_per_episode
+    )
     interrupted = run.driver.finished_samples < planned and not plan.config.keep_going
     timeouts = run.closing_timeouts if interrupted else set()
     if raised or timeouts:

@@ -57,7 +57,7 @@ class Plan:
 
     @property
     def seats(self) -> dict[str | None, ModelSettings]:
-        return self.config.by_seat(self.game.other_players)
+        return self.config.by_seat(self.game.traits.other_players)
 
     def players(self, person: Player | None = None) -> dict[str | None, Player]:
         """A player for each seat that no bot holds. A `person` takes that of the model."""
@@ -90,14 +90,17 @@ def make_plan(
     spots_digest = None
     if spots is None:
         game = games.make(game_name, options, system_prompt=system_prompt)
-        default_episodes = DEFAULT_QUESTIONS if settings.get("exam") else game.default_episodes
+        game.prepare(solving)
+        default_episodes = (
+            DEFAULT_QUESTIONS if settings.get("exam") else game.traits.default_episodes
+        )
     elif settings.get("exam"):
         raise InputError("an exam chooses its own questions: give --exam or --spots, not both")
     else:
         read = read_spots(game_name, options or {}, system_prompt, Path(spots))
         game = QuestionSet(read.game, read.questions, read.digest)
         system_prompt = read.system_prompt
-        default_episodes, spots_digest = game.default_episodes, read.digest
+        default_episodes, spots_digest = game.traits.default_episodes, read.digest
     functions = dict(players or {})
     if callable(model):
         name = f"python:{getattr(model, '__name__', type(model).__name__)}"
@@ -105,22 +108,23 @@ def make_plan(
     given = {
         "game": game.name,
         "options": game.options.model_dump(mode="json"),
-        "model": f"bot:{game.default_bot}" if model is None else model,
-        "seed": game.default_seed if seed is None else seed,
+        "model": f"bot:{game.traits.default_bot}" if model is None else model,
+        "seed": game.traits.default_seed if seed is None else seed,
         "episodes": default_episodes if episodes is None else episodes,
-        "deadline": None if settings.get("exam") or game.fixed_spots else game.deadline,
+        "deadline": None
+        if settings.get("exam") or game.traits.fixed_spots
+        else game.traits.deadline,
         **settings,
         "spots_digest": spots_digest,
     }
     config = validated(RunConfig, given, "run settings")
-    seats = config.by_seat(game.other_players).values()
+    seats = config.by_seat(game.traits.other_players).values()
     for seat in seats:
         check_key_var(seat.api_key_var)
         check_flags_in_force(seat)
     urls = (url_from_environment(seat.model) for seat in seats if not seat.base_url)
     server = next(filter(None, urls), None)
-    Seating(game, config.model, functions)  # finds a mistyped bot before any slow work
-    game.prepare(solving)
+    Seating(game, config.model, functions)  # finds a mistyped bot before an exam is chosen
     header = Header(
         format_version=FORMAT_VERSION,
         package_version=version("showdown-eval"),
@@ -133,7 +137,7 @@ def make_plan(
     )
     experiment = _as_named(header, game, api_is_given="api" in settings)
     folder = default_folder(header, experiment, fresh=bool(functions)) if out is None else Path(out)
-    if config.exam or game.fixed_spots:
+    if config.exam or game.traits.fixed_spots:
         game = _with_questions(game, header, folder, solving)
     game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     seating = Seating(game, config.model, functions)
@@ -146,7 +150,9 @@ def _as_named(header: Header, game: Game[Any], *, api_is_given: bool) -> dict[st
     Stored runs and waiting batches are found by these names, so a setting that the user left out
     counts as it did in the first release.
     """
-    experiment = identity(header) | {"deadline": header.config.deadline or game.deadline or 60.0}
+    experiment = identity(header) | {
+        "deadline": header.config.deadline or game.traits.deadline or 60.0
+    }
     return {name: value for name, value in experiment.items() if api_is_given or name != "api"}
 
 

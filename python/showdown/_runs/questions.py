@@ -12,10 +12,10 @@ from typing import Any
 
 from showdown._base.errors import InputError
 from showdown._base.files import QUESTIONS_NAME, atomic_write
-from showdown._play.questions import Question, QuestionSet, make_exam
+from showdown._play.questions import QuestionSet, make_exam
 from showdown._runs.folder import Header
 from showdown._runs.log import checksum
-from showdown.games import Game, Progress
+from showdown.games import Game, Progress, Question
 
 
 def write_questions(folder: Path, game: Game[Any]) -> None:
@@ -30,7 +30,7 @@ def write_questions(folder: Path, game: Game[Any]) -> None:
 def with_stored_questions(game: Game[Any], folder: Path, header: Header) -> Game[Any]:
     """What the run in this folder plays: its questions if it has any, or else `game`."""
     path, config = folder / QUESTIONS_NAME, header.config
-    if not (config.exam or config.spots_digest or (game.fixed_spots and path.exists())):
+    if not (config.exam or config.spots_digest or (game.traits.fixed_spots and path.exists())):
         return game
     questions = _read(path, header.has_checksums)
     if len(questions) < config.episodes:

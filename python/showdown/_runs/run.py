@@ -9,13 +9,16 @@ from typing import Any
 
 from showdown import games
 from showdown._base.errors import InputError
-from showdown._play import Driver, RequestId, SampleListener
+from showdown._play import Driver, RequestId
 from showdown._runs.budget import Spending
 from showdown._runs.folder import Header, read_header
 from showdown._runs.log import damaged_line, read_log, read_set_aside
 from showdown._runs.questions import with_stored_questions
-from showdown._scoring import RunFacts, Scoreboard, Summary, summarize
+from showdown._scoring import RunFacts, Scoreboard, Summary, Verdict, summarize
 from showdown.games import Bot, Game, Outcome, Record
+
+Listener = Callable[[Outcome, Sequence[Verdict]], None]
+"""Is shown each finished sample."""
 
 
 class Run:
@@ -28,10 +31,10 @@ class Run:
         header: Header,
         episodes: int,
         bots: dict[str | None, Bot] | None = None,
-        listener: SampleListener | None = None,
+        listener: Listener | None = None,
     ) -> None:
         config = header.config
-        seats = config.by_seat(game.other_players)
+        seats = config.by_seat(game.traits.other_players)
         facts = RunFacts(
             model=config.model,
             seed=config.seed,
@@ -51,9 +54,9 @@ class Run:
         """Those at the end of the log, after which the server was never heard from."""
 
         def add_sample(outcome: Outcome, records: Sequence[Record]) -> None:
-            self.scoreboard.add_sample(outcome, records)
+            verdicts = self.scoreboard.add_sample(outcome, records)
             if listener:
-                listener(outcome, records)
+                listener(outcome, verdicts)
 
         self.driver = Driver(
             game,
@@ -91,13 +94,8 @@ class Run:
         self.spending.add(record.player, record.usage, timed_out=record.fallback == "timeout")
 
 
-def load_run(
-    path: str | PathLike[str], listen: Callable[[Game[Any]], SampleListener] | None = None
-) -> Run:
-    """Read a folder without changing it. The run may be unfinished, or still going.
-
-    `listen` makes a listener that is shown each finished sample.
-    """
+def load_run(path: str | PathLike[str], listener: Listener | None = None) -> Run:
+    """Read a folder without changing it. The run may be unfinished, or still going."""
     folder = Path(path)
     try:
         header = read_header(folder)
@@ -105,6 +103,6 @@ def load_run(
         custom_prompt = None if header.prompt_version else header.system_prompt
         game = games.make(config.game, config.options, system_prompt=custom_prompt)
         game = with_stored_questions(game, folder, header)
-        return Run(game, folder, header, config.episodes, listener=listen(game) if listen else None)
+        return Run(game, folder, header, config.episodes, listener=listener)
     except OSError as error:
         raise InputError(f"cannot read the run in {folder}: {error.strerror}") from None

@@ -22,6 +22,7 @@ from showdown._base.statistics import (
     stratified_mean,
 )
 from showdown._base.text import differences
+from showdown._scoring.notes import stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down
 from showdown._scoring.summary import CountsSamples, Result, counted_as
@@ -97,7 +98,7 @@ def are_paired(a: Scoreboard, b: Scoreboard) -> bool:
 
 def game_notes(runs: Sequence[Scoreboard]) -> list[str]:
     """What the game says of these runs' results, each sentence once."""
-    return list({note: None for run in runs for note in run.game.notes()})
+    return list({note: None for run in runs for note in stated_notes(run.game)})
 
 
 def fallback_notes(runs: Sequence[Scoreboard]) -> Iterator[str]:
@@ -118,7 +119,7 @@ def fallback_notes(runs: Sequence[Scoreboard]) -> Iterator[str]:
 
 def best_metric(runs: Sequence[Scoreboard]) -> Metric:
     """The figure that these runs are ranked by: the most telling one that all of them have."""
-    if runs[0].game.fixed_spots:
+    if runs[0].game.traits.fixed_spots:
         return "ev_loss"
     started = [run.scores for run in runs if run.samples]
     if started and all(map(has_exploitability, started)):
@@ -154,7 +155,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
         game=game.name,
         unit=game.unit,
         sample_name=game.sample_name,
-        exam=game.exam,
+        exam=game.traits.exam,
         metric=metric,
         samples=common,
         a=_side(a, scores_a, metric),
@@ -164,7 +165,7 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
         more_samples_needed=None if on_fallbacks else more,
         terms={
             part: _paired(only_part(scores_a, part), only_part(scores_b, part), game, "ev_loss")
-            for part in (() if metric == "realized" else game.headline_parts)
+            for part in (() if metric == "realized" else game.traits.headline_parts)
         },
         parts=_gap_by_part(scores_a, scores_b, metric),
         notes=list(_caveats(a, b, common, metric)),
@@ -187,7 +188,7 @@ def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
 
 def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
     score: Estimate = getattr(
-        estimate_scores(scores, game.large_mistake, fixed_spots=game.fixed_spots), metric
+        estimate_scores(scores, game.large_mistake, fixed_spots=game.traits.fixed_spots), metric
     )
     return score
 
@@ -260,7 +261,11 @@ def _more_samples_needed(
         return 0
     if abs(difference.mean) < 1e-12:
         return None
-    growth = exam_growth_needed(a, b) if game.exam else _FOUR_IN_FIVE / in_margins(difference) ** 2
+    growth = (
+        exam_growth_needed(a, b)
+        if game.traits.exam
+        else _FOUR_IN_FIVE / in_margins(difference) ** 2
+    )
     more = len(a) * (growth - 1)
     return math.ceil(float(f"{more:.2g}"))
 

@@ -109,7 +109,7 @@ def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
 
 def _measure_alike(a: Scoreboard, b: Scoreboard) -> bool:
     """Whether two runs' figures are of one kind, so that one can be taken from the other."""
-    x, y = ((g.name, g.sample_name, g.fixed_spots, g.exam) for g in (a.game, b.game))
+    x, y = ((g.name, g.sample_name, g.traits.fixed_spots, g.traits.exam) for g in (a.game, b.game))
     return x == y
 
 

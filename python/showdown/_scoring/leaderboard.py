@@ -148,7 +148,7 @@ def _leaderboard(runs: list[Scoreboard], summaries: Mapping[Scoreboard, Summary]
         rules=game.rules(),
         unit=game.unit,
         sample_name=game.sample_name,
-        exam=game.exam,
+        exam=game.traits.exam,
         metric=metric,
         entries=entries,
         gaps=gaps,

@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import counted_as
+from showdown.games import Game
+
+EXAM_NOTE = (
+    "An exam's questions are chosen by what is at stake, and weighted back. Its ev_loss is the "
+    "loss on best play's path, and its accuracy is not accuracy in play."
+)
+_SPOTS_NOTE = "These spots were picked, not dealt, so the loss is not the game's ev."
 
 # Replies that the set-up can cause, by fallback or format fault: what they did, and the fix.
 SET_UP_FAULTS = {
@@ -30,6 +38,17 @@ SET_UP_FAULTS = {
     "empty": ("were empty", "Check the server's chat template and its stop sequences"),
     "refusal": ("were refused", "Check the provider's content filter"),
 }
+
+
+def stated_conditions(game: Game[Any]) -> dict[str, Any]:
+    own_prompt = game.system_prompt == game.default_system_prompt()
+    return {"prompt": game.prompt_version if own_prompt else "custom", **game.traits.conditions}
+
+
+def stated_notes(game: Game[Any]) -> list[str]:
+    """What holds for any run of this game."""
+    traits = game.traits
+    return [*traits.notes, *([EXAM_NOTE if traits.exam else _SPOTS_NOTE] * traits.fixed_spots)]
 
 
 def run_notes(board: Scoreboard) -> Iterator[str]:

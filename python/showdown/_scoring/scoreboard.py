@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from showdown._scoring.labels import LabelTally
+from showdown._scoring.breakdown import Breakdown, Verdict, judge
 from showdown._scoring.tally import HANDED_OVER, Tally
 from showdown.games import Game, Grade, Outcome, Record, Score, Usage
 
@@ -32,11 +32,12 @@ class Scoreboard:
     def __init__(self, game: Game[Any], facts: RunFacts) -> None:
         self.game = game
         self.facts = facts
-        self.scorer = game.scorer()
-        self.tallies = {player: Tally() for player in (None, *game.other_players)}
-        self.labels = {player: LabelTally(game, player) for player in self.tallies}
+        self.analysis = game.analysis()
+        self.tallies = {player: Tally() for player in (None, *game.traits.other_players)}
+        self.labels = {player: Breakdown() for player in self.tallies}
+        self.mistake_kinds = {player: Breakdown() for player in self.tallies}
         self.samples = 0
-        self.planned_samples = facts.episodes * game.samples_per_episode
+        self.planned_samples = facts.episodes * game.traits.samples_per_episode
         self.charges: dict[int, float] = {}
         """By sample: how much more the worst moves would have lost than its fallbacks did."""
         self._worst_exploitability: dict[int, float] = {}
@@ -44,16 +45,18 @@ class Scoreboard:
     def add_record(self, record: Record) -> None:
         self.tallies[record.player].add_reply(record)
 
-    def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> None:
-        self.scorer.add(outcome, records)
+    def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> list[Verdict]:
+        self.analysis.add(outcome, records)
         if self.moves_not_made:
             self._add_worst_case(outcome, [record for record in records if record.player is None])
-        for labels in self.labels.values():
-            labels.add_sample(self.samples, records)
-        for record in records:
+        verdicts = [judge(record, self.samples, self.game, self.analysis) for record in records]
+        for record, verdict in zip(records, verdicts, strict=True):
+            self.labels[record.player].add(verdict.label, verdict)
+            self.mistake_kinds[record.player].add(verdict.mistake_kind, verdict)
             if record.loss and not record.correct:
                 self.tallies[record.player].add_mistake(record, record.loss)
         self.samples += 1
+        return verdicts
 
     @property
     def complete(self) -> bool:
@@ -62,7 +65,7 @@ class Scoreboard:
     @property
     def scores(self) -> Sequence[Score]:
         """The result of the model under test in each finished sample."""
-        return self.scorer.scores(None)
+        return self.analysis.scores(None)
 
     @property
     def moves_not_made(self) -> int:

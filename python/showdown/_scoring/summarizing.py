@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from showdown._base.statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
-from showdown._scoring.notes import run_notes
+from showdown._scoring.notes import run_notes, stated_conditions, stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import (
     Latency,
@@ -33,11 +33,11 @@ def summarize(board: Scoreboard) -> Summary:
         samples=board.samples,
         planned_samples=board.planned_samples,
         sample_name=game.sample_name,
-        exam=game.exam,
+        exam=game.traits.exam,
         unit=game.unit,
-        conditions=game.conditions() | {"strict": facts.settings["strict"]},
-        notes=[*game.notes(), *run_notes(board)],
-        others={player: _summarize_player(board, player) for player in game.other_players},
+        conditions=stated_conditions(game) | {"strict": facts.settings["strict"]},
+        notes=[*stated_notes(game), *run_notes(board)],
+        others={player: _summarize_player(board, player) for player in game.traits.other_players},
         folder=facts.folder,
     )
 
@@ -65,18 +65,21 @@ def break_down(scores: Sequence[Score]) -> dict[str, Part]:
 
 
 def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
-    tally, scores = board.tallies[player], board.scorer.scores(player)
+    tally, scores = board.tallies[player], board.analysis.scores(player)
     parts = break_down(scores)
-    headline_parts = board.game.headline_parts if is_keyed(scores) else ()
+    headline_parts = board.game.traits.headline_parts if is_keyed(scores) else ()
     return PlayerSummary(
         model=board.facts.model if player is None else player,
         **estimate_scores(
-            scores, board.game.large_mistake, fixed_spots=board.game.fixed_spots
+            scores, board.game.large_mistake, fixed_spots=board.game.traits.fixed_spots
         )._asdict(),
         terms={part: part_loss(scores, part, board.game.large_mistake) for part in headline_parts},
         accuracy=accuracy(grade for score in scores for grade in score.grades),
-        parts={name: parts[name] for name in (*board.game.part_order, *parts) if name in parts},
+        parts={
+            name: parts[name] for name in (*board.game.traits.part_order, *parts) if name in parts
+        },
         labels=board.labels[player].costliest_first(scores),
+        mistake_kinds=board.mistake_kinds[player].costliest_first(scores),
         decisions=tally.decisions,
         format_rate=tally.kept_format / tally.decisions if tally.decisions else None,
         fallbacks=dict(sorted(tally.fallbacks.items())),
@@ -86,12 +89,12 @@ def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
         latency=_latency(tally),
         mistakes=[
             Mistake(
-                situation=board.game.describe(record.observation),
+                situation=board.game.situation(record.observation).text,
                 **record.model_dump(include=set(Mistake.model_fields)),
             )
             for record in tally.costliest()
         ],
-        details=board.scorer.details(player),
+        details=board.analysis.details(player),
     )
 
 

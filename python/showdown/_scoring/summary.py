@@ -28,12 +28,12 @@ class CountsSamples(Result):
     @property
     def counted_as(self) -> str:
         """What its number of `samples` counts."""
-        return counted_as(self)
+        return "question" if self.exam else self.sample_name
 
 
-def counted_as(source: Game[Any] | CountsSamples) -> str:
+def counted_as(game: Game[Any]) -> str:
     """An exam counts questions, though its score is for a hand or a shoe."""
-    return "question" if source.exam else source.sample_name
+    return "question" if game.traits.exam else game.sample_name
 
 
 class Part(Result):
@@ -48,7 +48,7 @@ class Part(Result):
 
 
 class Label(Result):
-    """The decisions in one kind of situation, such as a flush draw."""
+    """The decisions of one kind, such as flush draws or bad calls."""
 
     decisions: int
     mistakes: int
@@ -102,6 +102,7 @@ class PlayerSummary(Result):
     accuracy: float | None
     parts: dict[str, Part]
     labels: dict[str, Label]
+    mistake_kinds: dict[str, Label]
     decisions: int
     format_rate: float | None
     fallbacks: dict[str, int]

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 
 from showdown._base.statistics import Estimate, estimate_scores, part_loss, sample_weights
-from showdown.count._moves import Flags, GradedMoves
+from showdown.count._moves import CARDS, ROOM, Flags, GradedMoves
 from showdown.count._options import CountOptions
 from showdown.count._stakes import Floats, bet_value
 from showdown.games import Game, Score
-
-CARDS, ROOM = "cards", "room"
 
 _BINS_OF_P = 10
 

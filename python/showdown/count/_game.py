@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from showdown import games
 from showdown.count import _prompt
+from showdown.count._analysis import ShoeAnalysis
 from showdown.count._bots import bots
-from showdown.count._figures import CARDS, ROOM
-from showdown.count._narrator import CountNarrator
+from showdown.count._moves import CARDS, MISTAKE_KINDS, ROOM
 from showdown.count._options import CountOptions
-from showdown.count._panels import CountReporter
 from showdown.count._posed import PosedShoe, rounds_shown
 from showdown.count._queries import grid
-from showdown.count._questions import QuestionReporter, QuestionScorer
+from showdown.count._questions import QuestionAnalysis
 from showdown.count._rules import RULES
-from showdown.count._scorer import CountScorer
 from showdown.count._shoe import ACTIONS, Shoe
 from showdown.count._solver import best_reply
-from showdown.count._tables import grid_table, summary_tables
-from showdown.games import Bot, Decision, NumberField, Progress, ReplyFormat, Table, TextField
+from showdown.count._tables import grid_table
+from showdown.games import Bot, NumberField, Progress, ReplyFormat, TextField
+
+_ESTIMATE_NOTE = (
+    "Several seats are models, so ev and the losses are estimates: each move is valued for "
+    "its round alone, against the others' bet rate at that p over this run."
+)
 
 
 class Count(games.Game[CountOptions]):
@@ -33,19 +35,33 @@ class Count(games.Game[CountOptions]):
     prompt_version = _prompt.VERSION
     unit = "chips"
     sample_name = "shoe"
-    part_order = headline_parts = (CARDS, ROOM)
-    default_bot = "counter"
-    default_episodes = 5 * len(RULES)
-    bots_read_episode = False
-    _posed = False
-    """Whether each round is posed so that it can be asked by itself."""
 
-    def __init__(
-        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
-    ) -> None:
-        super().__init__(options, system_prompt)
-        names = self.options.seating(0).models.values()
-        self.other_players = tuple(dict.fromkeys(name for name in names if name is not None))
+    @cached_property
+    def traits(self) -> games.Traits:
+        options, models = self.options, self.options.seating(0).models.values()
+        return games.Traits(
+            default_bot="counter",
+            default_episodes=5 * len(RULES),
+            other_players=tuple(dict.fromkeys(name for name in models if name is not None)),
+            bots_read_episode=False,
+            menus={"table": RULES},
+            conditions={
+                "table": self.rules()["table"],
+                "memory": options.memory,
+                "key": "exact" if options.exact else "estimate",
+            },
+            notes=() if options.exact else (_ESTIMATE_NOTE,),
+            part_order=(CARDS, ROOM),
+            headline_parts=(CARDS, ROOM),
+            title="The Count",
+            part_name="skill",
+            mistake_kinds=MISTAKE_KINDS,
+        )
+
+    @cached_property
+    def exam_pool(self) -> games.ExamPool:
+        posed = _PosedCount(self.options, self.system_prompt)
+        return games.ExamPool(dealer=posed if self.options.exact else None)
 
     @property
     def large_mistake(self) -> float:
@@ -70,21 +86,10 @@ class Count(games.Game[CountOptions]):
         return bots(self.options)
 
     def deal(self, seed: int, index: int) -> Shoe:
-        return (PosedShoe if self._posed else Shoe)(
-            seed,
-            index,
-            options=self.options,
-            system_prompt=self.system_prompt,
-            reply_format=self.reply_format,
-        )
+        return Shoe(self, seed, index)
 
     def default_system_prompt(self) -> str:
         return _prompt.system_prompt(self.options, self.reply_format)
-
-    def exam_source(self) -> Self:
-        source = copy(self)
-        source._posed = self.options.exact  # with no exact key there is nothing to pose
-        return source
 
     def prepare(self, progress: Progress | None = None) -> None:
         if self.options.exact:
@@ -97,63 +102,36 @@ class Count(games.Game[CountOptions]):
         return games.Solution({"grid": takes}, [grid_table(takes, self.options)])
 
     def rules(self) -> dict[str, Any]:
-        # Memory changes no card and no value in a run, so the two modes can be compared. It does
-        # change what a posed round is told.
-        rules = self.options.model_dump(mode="json", exclude={"memory", "max_note_chars"})
-        posed = {"questions": f"{_prompt.POSED_VERSION}/{self.options.memory}"}
-        return rules | posed if self._posed else rules
+        # Memory changes no card and no value in a run, so the two modes can be compared.
+        return self.options.model_dump(mode="json", exclude={"memory", "max_note_chars"})
 
-    def conditions(self) -> dict[str, Any]:
-        return super().conditions() | {
-            "table": self.rules()["table"],
-            "memory": self.options.memory,
-            "key": "exact" if self.options.exact else "estimate",
-        }
-
-    def notes(self) -> Sequence[str]:
-        if self.options.exact:
-            return ()
-        return (
-            "Several seats are models, so ev and the losses are estimates: each move is valued for "
-            "its round alone, against the others' bet rate at that p over this run.",
-        )
-
-    def describe(self, observation: Mapping[str, Any]) -> str:
-        words = [f"round {observation['round']}"]
+    def situation(self, observation: Mapping[str, Any]) -> games.Situation:
+        number, past = observation["round"], rounds_shown(observation)
+        words = [f"round {number}"]
         if "history" in observation:
-            winners = self.options.winners - _winners_seen(observation)
-            cards = self.options.cards - len(observation["history"])
-            words.append(f"{winners} of {cards} left win")
-        if past := rounds_shown(observation):
+            winners = self.options.winners - sum(each["card"] == "winner" for each in past)
+            words.append(f"{winners} of {self.options.cards - len(past)} left win")
+        if past:
             words.append(f"{past[-1]['bettors']} bet last")
-        return ", ".join(words)
-
-    def spot_class(self, decision: Decision) -> tuple[str, str]:
+        text = ", ".join(words)
         # Histories that differ only in their order lead to one state. An exam meets most states,
         # so it keeps only its own histories from training, whatever tables or memory show them.
-        seen = {k: v for k, v in decision.observation.items() if k not in ("given", "tables")}
-        state = self.describe(seen) if "history" in seen else json.dumps(seen, ensure_ascii=False)
-        past = rounds_shown(seen)
-        return state, json.dumps(past) if len(past) == seen["round"] - 1 else decision.prompt
+        seen = {name: x for name, x in observation.items() if name not in ("given", "tables")}
+        return games.Situation(
+            text,
+            spot_class=text if "history" in seen else json.dumps(seen, ensure_ascii=False),
+            exam_class=json.dumps(past if len(past) == number - 1 else observation),
+        )
 
-    def scorer(self) -> games.Scorer:
-        return CountScorer(self)
-
-    def question_scorer(self) -> games.Scorer:
-        return QuestionScorer(self)
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        return summary_tables(details)
-
-    def reporter(self) -> games.Reporter:
-        return CountReporter(self.options)
-
-    def question_reporter(self) -> games.Reporter:
-        return QuestionReporter(self.options)
-
-    def narrator(self) -> games.Narrator:
-        return CountNarrator(self.options)
+    def analysis(self, questions: bool = False) -> games.Analysis:
+        return QuestionAnalysis(self) if questions else ShoeAnalysis(self)
 
 
-def _winners_seen(observation: Mapping[str, Any]) -> int:
-    return sum(past["card"] == "winner" for past in observation["history"])
+class _PosedCount(Count):
+    """Poses each round so that it can be asked by itself, which memory does change."""
+
+    def deal(self, seed: int, index: int) -> Shoe:
+        return PosedShoe(self, seed, index)
+
+    def rules(self) -> dict[str, Any]:
+        return super().rules() | {"questions": f"{_prompt.POSED_VERSION}/{self.options.memory}"}

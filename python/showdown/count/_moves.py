@@ -5,14 +5,23 @@ from __future__ import annotations
 import math
 from array import array
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown.count._stakes import Floats, Stakes, bet_value, equilibria
+from showdown.count._stakes import Floats, Stakes, bet_value, dominant_move, equilibria
+from showdown.games import Record
 
 Flags = NDArray[np.bool_]
+
+CARDS, ROOM = "cards", "room"
+MISTAKE_KINDS = {
+    "cards: bad bet": "bet where even a lone bet loses",
+    "cards: missed bet": "passed where even a crowded bet wins",
+    "room: bad bet": "bet where this table favours a pass",
+    "room: missed bet": "passed where this table favours a bet",
+}
 
 # Gaps between measured and equilibrium rates count as noise up to this many standard deviations
 # above what chance gives on average.
@@ -83,9 +92,6 @@ class MoveLog:
             value[np.abs(value) <= stakes.tie] = 0
             expected, best = rate * (stakes.seats - 1), np.maximum(value, 0)
             loss, tied = best - bet * value, value == 0
-        # The dominant move can still lose over the shoe, if the other would have changed what the
-        # table does next. That counts as room loss.
-        about_cards = ~np.isnan(column["dominant"]) & ((bet != column["dominant"]) | (loss == 0))
         return GradedMoves(
             shoe=column["shoe"].astype(np.intp),
             p=p,
@@ -97,9 +103,24 @@ class MoveLog:
             stated_bettors=column["stated_bettors"],
             loss=loss,
             tied=tied,
-            about_cards=about_cards,
+            about_cards=_is_about_cards(column["dominant"], bet, loss),
             best_in_round=best,
         )
+
+
+def skill_tested(stakes: Stakes, winners: int, cards: int, record: Record) -> str:
+    """Whether a move's loss is card loss or room loss."""
+    dominant = np.float64(dominant_move(stakes, winners, cards))
+    return CARDS if _is_about_cards(dominant, record.action == "bet", record.loss) else ROOM
+
+
+def _is_about_cards(dominant: Any, bet: Any, loss: Any) -> Any:
+    """For one move, or for arrays of them.
+
+    The dominant move can still lose over the shoe, if the other would have changed what the table
+    does next. That counts as room loss.
+    """
+    return ~np.isnan(dominant) & ((bet != dominant) | (loss == 0))
 
 
 def measured_rates(

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from showdown.count._options import CountOptions
 from showdown.count._queries import grid
 from showdown.count._shoe import ShoeOutcome, decision_id
-from showdown.count._stakes import dominant_move
 from showdown.count._tables import grid_table
-from showdown.games import Chart, Outcome, Panel, Record, Replay, Reporter, Round, Series, Table
+from showdown.games import Chart, Panel, Record, Replay, Round, Series, Table
 
 # The replay has a shoe for each table, until they add up to this many moves. It always has one.
 _MAX_REPLAYED_MOVES = 2000
@@ -32,60 +31,46 @@ class _ReplayedShoe(NamedTuple):
     """The records of `seat`, by id. That is the first seat that the model under test holds."""
 
 
-class CountReporter(Reporter):
-    title = "The Count"
-    part_name = "skill"
-    mistake_kinds: ClassVar[Mapping[str, str]] = {
-        "cards: bad bet": "bet where even a lone bet loses",
-        "cards: missed bet": "passed where even a crowded bet wins",
-        "room: bad bet": "bet where this table favours a pass",
-        "room: missed bet": "passed where this table favours a bet",
-    }
+def shoe_panels(options: CountOptions, details: Mapping[str, Any], replay: Replay) -> list[Panel]:
+    others = options.seats - 1
+    return [
+        *_bet_rate_charts(details["by_p"]),
+        _belief_chart(details, "cards", "p", "p_win", most=1),
+        _belief_chart(details, "room", "other_bettors", "expected_other_bettors", most=others),
+        _cards_against_room(details),
+        replay,
+        _grid_with_this_run(options, details["tables"]),
+    ]
+
+
+def _grid_with_this_run(options: CountOptions, tables: Mapping[str, Any]) -> Table:
+    table = grid_table(grid(options), options)
+    own = [tables[rule]["ev"]["mean"] if rule in tables else None for rule in table.columns[1:]]
+    played_a_grid_table = any(ev is not None for ev in own)
+    return replace(
+        table,
+        title=f"The grid: {table.title.lower()}",
+        rows=[*table.rows, ["this run's ev", *own]] if played_a_grid_table else table.rows,
+        caption=f"Each rule's exact take against a table on one rule. {table.caption}",
+    )
+
+
+class Replays:
+    """Keeps the costliest shoe at each table."""
 
     def __init__(self, options: CountOptions) -> None:
         self._options = options
         self._costliest: dict[str, _ReplayedShoe] = {}
 
-    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
-        assert isinstance(outcome, ShoeOutcome)
+    def add(self, outcome: ShoeOutcome, records: Sequence[Record]) -> None:
         seat = min(record.seat for record in records if record.player is None)
         own = {record.id: record for record in records if record.seat == seat}
         loss = sum(record.loss or 0.0 for record in own.values())
-        self._latest = _ReplayedShoe(loss, outcome, seat, own)
-        kept = self._costliest.setdefault(outcome.stratum, self._latest)
-        if self._latest.loss > kept.loss:
-            self._costliest[outcome.stratum] = self._latest
+        kept = self._costliest.get(outcome.stratum)
+        if kept is None or loss > kept.loss:
+            self._costliest[outcome.stratum] = _ReplayedShoe(loss, outcome, seat, own)
 
-    def mistake_kind(self, record: Record) -> str:
-        played = self._latest.outcome.rounds[record.observation["round"] - 1]
-        dominant = dominant_move(self._options.stakes, played.winners_left, played.cards_left)
-        bet = record.action == "bet"
-        skill = "cards" if dominant is not None and dominant != bet else "room"
-        return f"{skill}: {'bad' if bet else 'missed'} bet"
-
-    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
-        others = self._options.seats - 1
-        return [
-            *_bet_rate_charts(details["by_p"]),
-            _belief_chart(details, "cards", "p", "p_win", most=1),
-            _belief_chart(details, "room", "other_bettors", "expected_other_bettors", most=others),
-            _cards_against_room(details),
-            self._replay(),
-            self._grid(details["tables"]),
-        ]
-
-    def _grid(self, tables: Mapping[str, Any]) -> Table:
-        table = grid_table(grid(self._options), self._options)
-        own = [tables[rule]["ev"]["mean"] if rule in tables else None for rule in table.columns[1:]]
-        played_a_grid_table = any(ev is not None for ev in own)
-        return replace(
-            table,
-            title=f"The grid: {table.title.lower()}",
-            rows=[*table.rows, ["this run's ev", *own]] if played_a_grid_table else table.rows,
-            caption=f"Each rule's exact take against a table on one rule. {table.caption}",
-        )
-
-    def _replay(self) -> Replay:
+    def panel(self) -> Replay:
         ranked = sorted(self._costliest.values(), key=lambda shoe: -shoe.loss)
         shown = ranked[: max(1, _MAX_REPLAYED_MOVES // (self._options.cards * self._options.seats))]
         models = shown[0].outcome.seating.models

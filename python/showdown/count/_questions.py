@@ -8,20 +8,21 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from showdown._base.statistics import part_loss, sample_weights
-from showdown.count._figures import CARDS, ROOM, WeightedMeans
+from showdown.count._analysis import CountAnalysis
+from showdown.count._figures import WeightedMeans
+from showdown.count._moves import CARDS, ROOM, skill_tested
 from showdown.count._options import CountOptions, Seating
-from showdown.count._panels import CountReporter
 from showdown.count._posed import State, posed_key, rounds_shown, state_shown
 from showdown.count._rules import bet_chance
-from showdown.count._stakes import dominant_move
 from showdown.count._streams import shuffled_shoe
-from showdown.games import Decision, Game, Outcome, Record, Reporter, Scorer
+from showdown.count._tables import question_tables
+from showdown.games import Decision, Game, Outcome, Record, Table
 
 _ROW_ID = re.compile(r"(\d{1,20})/(\d{1,9})/\d+/\d+")
 
@@ -58,16 +59,7 @@ def _seating(options: CountOptions, question: Decision | Record) -> Seating | No
     return None if options.table == "rotate" else options.seating(0)
 
 
-def _skill(options: CountOptions, record: Record) -> str:
-    if (now := state_of(options, record)) is None:
-        return "unknown"
-    dominant = dominant_move(options.stakes, now.winners, now.cards)
-    # As in a whole shoe, the dominant move is a room loss if it loses by what the table does next.
-    against_the_cards = dominant != (record.action == "bet")
-    return CARDS if dominant is not None and (against_the_cards or not record.loss) else ROOM
-
-
-class QuestionScorer(Scorer):
+class QuestionAnalysis(CountAnalysis):
     def __init__(self, game: Game[CountOptions]) -> None:
         super().__init__()
         self._game = game
@@ -85,7 +77,9 @@ class QuestionScorer(Scorer):
         self._beliefs.append((p, true_p, bettors, expected_bettors(options, record)))
 
     def part(self, record: Record) -> str:
-        return _skill(self._game.options, record)
+        options = self._game.options
+        now = state_of(options, record)
+        return skill_tested(options.stakes, now.winners, now.cards, record) if now else "unknown"
 
     def details(self, player: str | None) -> dict[str, Any]:
         """docs/count.md describes each field."""
@@ -105,15 +99,5 @@ class QuestionScorer(Scorer):
         }
         return {"key": "exact", **skills, "loss_by_table": tables}
 
-
-class QuestionReporter(Reporter):
-    title = CountReporter.title
-    part_name = CountReporter.part_name
-    mistake_kinds = CountReporter.mistake_kinds
-
-    def __init__(self, options: CountOptions) -> None:
-        self._options = options
-
-    def mistake_kind(self, record: Record) -> str:
-        fault = "bad bet" if record.action == "bet" else "missed bet"
-        return f"{_skill(self._options, record)}: {fault}"
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        return question_tables(details) if details else ()

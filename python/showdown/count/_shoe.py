@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from showdown.count import _narration
 from showdown.count._options import CountOptions, Seating
 from showdown.count._rules import bet_chance
 from showdown.count._solver import BestReply, best_reply
 from showdown.count._stakes import Stakes
 from showdown.count._streams import seat_draw, shuffled_shoe
-from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
+from showdown.games import AnswerKey, Decision, Episode, Game, Outcome, Record
 
 ACTIONS = ("bet", "pass")
 
@@ -56,16 +57,9 @@ def answer_key(
 
 
 class Shoe(Episode):
-    def __init__(
-        self,
-        seed: int,
-        index: int,
-        *,
-        options: CountOptions,
-        system_prompt: str,
-        reply_format: ReplyFormat,
-    ) -> None:
-        super().__init__(index, reply_format)
+    def __init__(self, game: Game[CountOptions], seed: int, index: int) -> None:
+        super().__init__(index, game.reply_format)
+        options = game.options
         self.seating = options.seating(index)
         self.rounds: list[Round] = []
         self.winners_left = options.winners
@@ -76,7 +70,7 @@ class Shoe(Episode):
         self._seed = seed
         self._options = options
         self._stakes = options.stakes
-        self._system_prompt = system_prompt
+        self._system_prompt = game.system_prompt
         self._cards = shuffled_shoe(seed, index, options.winners, options.losers)
         self._committed: dict[int, bool] = {}
         self._notes = dict.fromkeys(self.seating.models, "")
@@ -113,6 +107,21 @@ class Shoe(Episode):
                 self._offer_round()
             else:
                 self._settle_shoe()
+
+    def narrate(self, decision: Decision) -> str:
+        return _narration.round_to_play(self._options, decision.observation)
+
+    def narrate_result(self, record: Record) -> str:
+        if len(self.rounds) < record.observation["round"]:
+            return "The card turns when the other seats have chosen."
+        played, own = self.rounds[record.observation["round"] - 1], record.seat
+        bettors = ["you" if s == own else f"seat {s}" for s, bet in enumerate(played.bets) if bet]
+        return (
+            f"The card is a {'winner' if played.winner else 'loser'}. "
+            f"Bets: {', '.join(bettors) or 'none'}.\n"
+            f"You get {played.payoffs[own]:+z.2f}, "
+            f"and stand at {self._take(own):+z.2f} for this shoe."
+        )
 
     def _take(self, seat: int) -> float:
         return math.fsum(past.payoffs[seat] for past in self.rounds)

@@ -26,11 +26,12 @@ def grid_table(grid: Mapping[str, Mapping[str, float]], options: CountOptions) -
     )
 
 
-def summary_tables(details: Mapping[str, Any]) -> list[Table]:
-    if not details:
-        return []
-    if "loss_by_table" in details:  # single questions, which do not show how often it bets in play
-        return [Table("Beliefs", _SKILL_COLUMNS, _belief_rows(details)), _loss_by_table(details)]
+def question_tables(details: Mapping[str, Any]) -> list[Table]:
+    """Single questions do not show how often a player bets in play."""
+    return [Table("Beliefs", _SKILL_COLUMNS, _belief_rows(details)), _loss_by_table(details)]
+
+
+def shoe_tables(details: Mapping[str, Any]) -> list[Table]:
     label = " (ev and losses are estimates)" if details["key"] == "estimate" else ""
     return [_cards_and_room(details, label), *_by_table(details, label), _by_p(details)]
 

@@ -69,7 +69,7 @@ class Recipe:
         self._game = games.make(game, options, system_prompt=system_prompt)
         self._system_prompt = system_prompt
         given = {
-            "seed": self._game.default_seed if seed is None else seed,
+            "seed": self._game.traits.default_seed if seed is None else seed,
             "played_by": played_by,
             "stages": [stages] if isinstance(stages, str) else stages,
             "min_margin": min_margin,
@@ -84,12 +84,12 @@ class Recipe:
         self._selection = validated(Selection, given, "dataset")
         if not self._selection.exam:
             find_bot(self._game, self._selection.played_by)
-        if self._game.fixed_spots:
+        if self._game.traits.fixed_spots:
             raise InputError("a dataset is dealt from a seed, and these options fix the spots")
-        if self._game.other_players:
+        if self._game.traits.other_players:
             raise InputError(
                 f"a dataset is made without models, and these {game} options seat "
-                f"{', '.join(self._game.other_players)}"
+                f"{', '.join(self._game.traits.other_players)}"
             )
 
     def shard(self, index: int) -> list[Row]:

@@ -13,9 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_valid
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_SEED
 from showdown._play import BEST_BOT, Driver, find_bot
-from showdown._play.questions import HeldOut, Question, QuestionSet, row_id
+from showdown._play.questions import HeldOut, QuestionSet
 from showdown._play.rows import Row, RowMessage
-from showdown.games import Game, Turn
+from showdown.games import Game, Question, Turn
 
 SAMPLES_PER_SHARD = 300
 
@@ -69,7 +69,7 @@ class Batch(NamedTuple):
 
 def shard_episodes(game: Game[Any], shard: int) -> range:
     """The episodes of a shard. The size decides how work is shared out, never what the rows are."""
-    size = max(1, SAMPLES_PER_SHARD // game.samples_per_episode)
+    size = max(1, SAMPLES_PER_SHARD // game.traits.samples_per_episode)
     return range(shard * size, (shard + 1) * size)
 
 
@@ -96,7 +96,7 @@ def make_batch(
         if held_out and held_out.holds(game, turn):
             rows.append(Withheld(turn.decision.stage))
         else:
-            rows.append(_row(game, options, turn, row_id(turn), selection.supervised))
+            rows.append(_row(game, options, turn, turn.row_id, selection.supervised))
     return Batch(rows, decisions, time.perf_counter() - started)
 
 
@@ -114,20 +114,19 @@ def exam_rows(
         yield row
 
 
-def side_of(spot_class: str | tuple[str, str], test_fraction: float) -> Literal["train", "test"]:
+def side_of(spot_class: str, test_fraction: float) -> Literal["train", "test"]:
     """The seed takes no part, so that splits made with different seeds still never overlap."""
-    name = spot_class if isinstance(spot_class, str) else spot_class[0]
-    place = int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) / 2**64
+    place = int.from_bytes(blake2b(spot_class.encode(), digest_size=8).digest()) / 2**64
     return "test" if place < test_fraction else "train"
 
 
 def _is_selected(game: Game[Any], selection: Selection, turn: Turn) -> bool:
     if selection.stages and turn.decision.stage not in selection.stages:
         return False
-    if selection.split and selection.split != side_of(
-        game.spot_class(turn.decision), selection.test_fraction
-    ):
-        return False
+    if selection.split:
+        spot_class = game.situation(turn.decision.observation).spot_class or turn.decision.prompt
+        if selection.split != side_of(spot_class, selection.test_fraction):
+            return False
     if (key := turn.episode.answer_key(turn.decision.id)) is None:
         raise InputError(f"a dataset needs an answer key, and these {game.name} options give none")
     least, most = selection.min_margin, selection.max_margin
@@ -138,7 +137,7 @@ def _row(game: Game[Any], options: dict[str, Any], turn: Turn, name: str, superv
     decision, key = turn.decision, turn.key
     messages = cast("list[RowMessage]", decision.messages)
     if supervised:
-        target = game.supervised_reply(decision) or find_bot(game, BEST_BOT)(turn)
+        target = find_bot(game, BEST_BOT)(turn)
         # A model should not learn to write sixteen digits of a belief.
         reply = {
             name: round(x, 3) if name in (key.beliefs or ()) else x for name, x in target.items()

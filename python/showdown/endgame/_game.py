@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from copy import copy
-from typing import Any, Self
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
 
 from showdown import games
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_EPISODES
 from showdown._engine.spot_names import in_words
-from showdown.endgame import _bots, _prompt, _river, _scorer
+from showdown.endgame import _bots, _prompt, _river
+from showdown.endgame._analysis import MISTAKE_KINDS, EndgameAnalysis
 from showdown.endgame._key import key_of, read_ahead
-from showdown.endgame._narrator import EndgameNarrator
 from showdown.endgame._options import EndgameOptions
-from showdown.endgame._panels import EndgameReporter
 from showdown.endgame._printout import printout
 from showdown.endgame._solver import DEFAULT_TARGET, solve
 from showdown.endgame._spots import Spots
 from showdown.endgame._whole_range import WholeRange
-from showdown.games import Bot, Decision, Episode, Progress, ReplyFormat, Table
+from showdown.games import Bot, Episode, Progress, ReplyFormat
 
-# An endgame takes far longer to solve than a spot to draw, so an exam's pool takes many from each.
-_SPOTS_PER_POOLED_ENDGAME = 12
 _STRENGTHS = {
     "very strong, equity from 90%": 0.9,
     "strong, equity from 70%": 0.7,
@@ -30,6 +27,16 @@ _STRENGTHS = {
     "weak, equity from 20%": 0.2,
     "very weak, equity under 20%": 0.0,
 }
+_SPOT_NOTES = (
+    "The opponent does not adapt, so ev_loss cannot see a player who never bluffs. "
+    "The option whole_range measures that.",
+)
+_WHOLE_RANGE_NOTES = (
+    "Exploitability is exact for the endgames that were played, one for each range. "
+    "Its interval is for endgames at large, which differ widely: one tells little of "
+    "the rest, and a ranking takes -n 20 or more.",
+    "ev_loss is for one deal of an endgame, against an opponent who does not adapt.",
+)
 
 
 class Endgame(games.Game[EndgameOptions]):
@@ -37,18 +44,34 @@ class Endgame(games.Game[EndgameOptions]):
     options_type = EndgameOptions
     prompt_version = _prompt.VERSION
     unit = "% of the pot"
-    sample_name = "spot"
-    default_bot = "honest"
-    default_episodes = 100
-    exam_pool = games.ExamPool(decisions=3600, questions=600)
-    bots_read_episode = False
+    _spots_per_endgame = 1
 
-    def __init__(
-        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
-    ) -> None:
+    def __init__(self, options: Any = None, system_prompt: str | None = None) -> None:
         super().__init__(options, system_prompt)
+        self.sample_name = "range" if self.options.whole_range else "spot"
+
+    @cached_property
+    def traits(self) -> games.Traits:
+        options = self.options
+        return games.Traits(
+            default_bot="honest",
+            default_episodes=1 if options.whole_range else 100,
+            samples_per_episode=self._spots_per_endgame,
+            bots_read_episode=False,
+            conditions=options.model_dump(include={"whole_range", "board"}, exclude_defaults=True),
+            notes=_WHOLE_RANGE_NOTES if options.whole_range else _SPOT_NOTES,
+            title="River endgames",
+            part_name="position",
+            label_name="hand's strength",
+            mistake_kinds=MISTAKE_KINDS,
+        )
+
+    @cached_property
+    def exam_pool(self) -> games.ExamPool:
         if self.options.whole_range:
-            self.sample_name, self.default_episodes = "range", 1
+            raise InputError("an exam asks single spots, so it cannot be run with whole_range")
+        dealer = _PooledEndgame(self.options, self.system_prompt)
+        return games.ExamPool(decisions=3600, dealer=dealer)
 
     @property
     def large_mistake(self) -> float:
@@ -73,68 +96,34 @@ class Endgame(games.Game[EndgameOptions]):
             river, story = _dealt(seed, index)
         if self.options.whole_range:
             return WholeRange(index, river, story, self.system_prompt)
-        return Spots(seed, index, river, story, self.samples_per_episode, self.system_prompt)
-
-    def exam_source(self) -> Self:
-        if self.options.whole_range:
-            raise InputError("an exam asks single spots, so it cannot be run with whole_range")
-        source = copy(self)
-        source.samples_per_episode = _SPOTS_PER_POOLED_ENDGAME
-        return source
+        return Spots(seed, index, river, story, self._spots_per_endgame, self.system_prompt)
 
     def solve(self, progress: Progress | None = None) -> games.Solution:
         """The user's endgame, or else the first that is dealt."""
-        stated = self.options.stated() or _river.deal(self.default_seed, 0)[0].observation()
+        stated = self.options.stated() or _river.deal(0, 0)[0].observation()
         stated |= {"raises": self.options.raises}
         target = DEFAULT_TARGET if self.options.target is None else self.options.target
         return printout(stated, solve(**stated, target=target))
 
-    def conditions(self) -> dict[str, Any]:
-        stated = self.options.model_dump(include={"whole_range", "board"}, exclude_defaults=True)
-        return super().conditions() | stated
-
-    def notes(self) -> Sequence[str]:
-        if self.options.whole_range:
-            return [
-                "Exploitability is exact for the endgames that were played, one for each range. "
-                "Its interval is for endgames at large, which differ widely: one tells little of "
-                "the rest, and a ranking takes -n 20 or more.",
-                "ev_loss is for one deal of an endgame, against an opponent who does not adapt.",
-            ]
-        return [
-            "The opponent does not adapt, so ev_loss cannot see a player who never bluffs. "
-            "The option whole_range measures that."
-        ]
-
-    def describe(self, observation: Mapping[str, Any]) -> str:
+    def situation(self, observation: Mapping[str, Any]) -> games.Situation:
         history, river = observation["history"], _river.River.seen_in(observation)
         told = _prompt.betting(river, history, len(history) % 2) or "first to act"
-        cards = in_words(observation["hole_cards"], river.board)
-        return f"{cards}, pot {_river.number(river.pot)}, {told}"
+        hole, equity = observation["hole_cards"], _river.equity_of(observation)
+        return games.Situation(
+            f"{in_words(hole, river.board)}, pot {_river.number(river.pot)}, {told}",
+            label=next(name for name, least in _STRENGTHS.items() if equity >= least),
+            cards={"Hand": hole, "Board": river.board},
+            # One endgame's decisions give each other's answers away, so they stay together.
+            spot_class=" ".join([*river.board, river.first_range, river.second_range]),
+        )
 
-    def label(self, observation: Mapping[str, Any]) -> str:
-        equity = _river.equity_of(observation)
-        return next(name for name, least in _STRENGTHS.items() if equity >= least)
+    def analysis(self, questions: bool = False) -> games.Analysis:
+        return EndgameAnalysis()
 
-    def spot_class(self, decision: Decision) -> str:
-        """One endgame's decisions give each other's answers away, so they stay together."""
-        seen = decision.observation
-        return " ".join([*seen["board"], seen["first_range"], seen["second_range"]])
 
-    def scorer(self) -> games.Scorer:
-        return _scorer.EndgameScorer()
-
-    def reporter(self) -> games.Reporter:
-        return EndgameReporter()
-
-    question_scorer = scorer
-    question_reporter = reporter
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        return list(_scorer.tables(details))
-
-    def narrator(self) -> games.Narrator:
-        return EndgameNarrator()
+class _PooledEndgame(Endgame):
+    # An endgame takes far longer to solve than a spot to draw, so an exam takes many from each.
+    _spots_per_endgame = 12
 
 
 def _dealt(seed: int, index: int) -> tuple[_river.River, list[str]]:

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from showdown._engine.cards import evaluate
+from showdown._engine.cards import category_in_words, evaluate
+from showdown._engine.spot_names import with_symbols
 from showdown.endgame import _prompt
 from showdown.endgame._key import Key, key_of
+from showdown.endgame._narration import NarratedEpisode
 from showdown.endgame._river import River
 from showdown.endgame._solution import Floats
-from showdown.games import AnswerKey, Decision, Episode, Outcome
+from showdown.games import AnswerKey, Decision, Outcome, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +27,7 @@ class SpotOutcome(Outcome):
     opponent_cards: tuple[str, str]
 
 
-class Spots(Episode):
+class Spots(NarratedEpisode):
     """A run has one spot in each, so that its spots are independent. An exam's pool has more."""
 
     def __init__(
@@ -70,6 +72,17 @@ class Spots(Episode):
                 history=tuple(history),
                 opponent_cards=cards_of(opponents_turn.hands[opponent]),
             )
+        )
+
+    def narrate_result(self, record: Record) -> str:
+        outcome, start = self.outcomes[record.sample], len(record.observation["history"])
+        assert isinstance(outcome, SpotOutcome)
+        river, cards = self._river, outcome.opponent_cards
+        return (
+            f"{super().narrate_result(record)}\n"
+            f"Then    {_prompt.betting(river, outcome.history, start % 2, start=start)}\n"
+            f"Opponent had {with_symbols(cards)}, {category_in_words([*cards, *river.board])}\n"
+            f"Result  {outcome.realized[None]:+.0f}% of the pot, from this decision on"
         )
 
 

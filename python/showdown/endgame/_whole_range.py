@@ -12,10 +12,11 @@ import numpy as np
 from showdown._engine.cards import evaluate
 from showdown.endgame import _prompt
 from showdown.endgame._key import Key, key_of
+from showdown.endgame._narration import NarratedEpisode
 from showdown.endgame._river import River
 from showdown.endgame._solution import Floats
 from showdown.endgame._spots import cards_of
-from showdown.games import AnswerKey, Decision, Episode, Outcome
+from showdown.games import AnswerKey, Decision, Outcome
 
 _SUITS = "cdhs"
 
@@ -39,7 +40,7 @@ class RangeOutcome(Outcome):
         return max(self.exploitability, self.episode.most_exploitable(unanswered))
 
 
-class WholeRange(Episode):
+class WholeRange(NarratedEpisode):
     """All its decisions are open at once, even those that the player's other answers avoid."""
 
     def __init__(self, index: int, river: River, story: list[str], system_prompt: str) -> None:

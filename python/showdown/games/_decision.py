@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
 
@@ -41,6 +42,26 @@ class Decision:
             {"role": "system", "content": self.system_prompt},
             {"role": "user", "content": self.prompt},
         ]
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """What kind of decision an observation is, for summaries, the report and datasets."""
+
+    text: str
+    """In a few words, for lists of mistakes."""
+    label: str | None = None
+    """Such as "flush draw". The loss is broken down by these, so use a few dozen at most."""
+    cards: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """To draw beside the decision, in named groups: `{"Hand": ["Ah", "Kd"]}`."""
+    spot_class: str | None = None
+    """Equal for decisions that are one problem, as when two suits are swapped. By default the
+    prompt. A dataset's split keeps each class on one side, and trains on none that an exam asks."""
+    exam_class: str | None = None
+    """A narrower class for an exam to keep from training, if it meets nearly every `spot_class`."""
+    group: str = ""
+    """Shared by questions that are not independent, such as those of one table. Intervals allow
+    for it."""
 
 
 @dataclass(frozen=True, slots=True)

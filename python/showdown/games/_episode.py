@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from hashlib import blake2b
 from operator import attrgetter
+from typing import Any
 
 from showdown._base.errors import InputError, ShowdownError
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._record import Record, Reply, storable
 from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat
 
-# `Record(...)` calls this too, but passing it so many keywords costs half as much again.
-_validate_record = Record.__pydantic_validator__.validate_python
-
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """How one sample ended. A game may subclass it to hand more to its own `Scorer`."""
+    """How one sample ended. A game may subclass it to hand more to its own `Analysis`."""
 
     realized: Mapping[str | None, float]
     """What each player won, as a mean over its seats. None is the model under test."""
@@ -27,6 +26,8 @@ class Outcome:
     stratum: str = ""
     """Samples of one stratum are averaged first, and the strata are then weighted equally."""
     sample: int = 0
+    group: str = ""
+    """Shared by samples that are not independent, as in `Situation.group`."""
     exam_weight: float = 1.0
     """What this sample's losses are multiplied by in any mean. It is 1 outside an exam."""
     exam_stake: float | None = None
@@ -94,6 +95,15 @@ class Episode(ABC):
         """What each seat of the model under test has won so far, in the game's unit."""
         return {0: sum(outcome.realized[None] for outcome in self.outcomes.values())}
 
+    def narrate(self, decision: Decision) -> str:
+        """What `showdown play` shows under the cards. It must tell no more than the prompt."""
+        return decision.prompt
+
+    def narrate_result(self, record: Record) -> str:
+        """What `showdown play` shows once the move has been played."""
+        outcome = self.outcomes.get(record.sample)
+        return f"Result  {outcome.realized[None]:+g}" if outcome else ""
+
     def open_decisions(self) -> list[Decision]:
         """The decisions that can be answered now, in any order or all at once."""
         return sorted(self._open.values(), key=attrgetter("sample", "seat"))
@@ -137,37 +147,72 @@ class Episode(ABC):
         reading = self._reply_format.read(reply, decision.legal_actions, strict=strict)
         action = reading.action or decision.fallback
         key = self.answer_key(decision_id)
-        record: Record = _validate_record(
-            {
-                "episode": self.index,
-                "id": decision.id,
-                "sample": decision.sample,
-                "seat": decision.seat,
-                "player": decision.player,
-                "stage": decision.stage,
-                "observation": decision.observation,
-                "legal_actions": decision.legal_actions,
-                "reply": reply.text and _logged(reply.text),
-                "reasoning": reply.reasoning and _logged(reply.reasoning),
-                "refusal": reply.refusal and _logged(reply.refusal),
-                "finish_reason": reply.finish_reason and _logged(reply.finish_reason),
-                "action": action,
-                "fields": reading.fields,
-                "faults": reading.faults,
-                "fallback": reading.fallback,
-                "values": key.values if key else None,
-                "best_actions": key.best_actions if key else None,
-                "standard_error": key.standard_error if key else None,
-                "loss": key.loss(action) if key else None,
-                "usage": reply.usage,
-                "latency": reply.latency,
-                "retries": reply.retries,
-                "model": reply.model and _logged(reply.model),
-            }
+        record = Record(
+            episode=self.index,
+            id=decision.id,
+            sample=decision.sample,
+            seat=decision.seat,
+            player=decision.player,
+            stage=decision.stage,
+            observation=decision.observation,
+            legal_actions=decision.legal_actions,
+            reply=_logged(reply.text),
+            reasoning=_logged(reply.reasoning),
+            refusal=_logged(reply.refusal),
+            finish_reason=_logged(reply.finish_reason),
+            action=action,
+            fields=reading.fields,
+            faults=reading.faults,
+            fallback=reading.fallback,
+            values=key.values if key else None,
+            best_actions=key.best_actions if key else None,
+            standard_error=key.standard_error if key else None,
+            loss=key.loss(action) if key else None,
+            beliefs=key.beliefs if key else None,
+            usage=reply.usage,
+            latency=reply.latency,
+            retries=reply.retries,
+            model=_logged(reply.model),
         )
         self.act(decision_id, action, reading.fields)
         return record
 
 
-def _logged(text: str) -> str:
-    return storable(text[:MAX_REPLY_CHARS])
+def _logged(text: str | None) -> str | None:
+    return text and storable(text[:MAX_REPLY_CHARS])
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What a bot may look at."""
+
+    seed: int
+    episode: Episode
+    decision: Decision
+
+    @property
+    def row_id(self) -> str:
+        """Names this decision among all those of the game."""
+        return f"{self.seed}/{self.episode.index}/{self.decision.id}"
+
+    @property
+    def key(self) -> AnswerKey:
+        """The decision's answer key."""
+        key = self.episode.answer_key(self.decision.id)
+        if key is None:
+            raise InputError("this bot plays by the answer key, and these options give none")
+        return key
+
+    @property
+    def draw(self) -> float:
+        """A uniform number in [0, 1), fixed by the seed and decision so that a resume agrees."""
+        return (int.from_bytes(blake2b(self.row_id.encode(), digest_size=8).digest()) >> 11) / 2**53
+
+    def random_action(self) -> str:
+        """The legal action that `draw` picks."""
+        legal = self.decision.legal_actions
+        return legal[int(self.draw * len(legal))]
+
+
+Bot = Callable[[Turn], Mapping[str, Any]]
+"""A built-in player. It returns the reply object, which is read like any model's."""

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_EPISODES, MAX_SEED, check_range
 from showdown._base.validation import check_text, validated
-from showdown.games._decision import AnswerKey, Decision
-from showdown.games._episode import Episode
-from showdown.games._hooks import DisplayHooks, PlayHooks, ScoreHooks
+from showdown.games._analysis import Analysis
+from showdown.games._decision import Situation
+from showdown.games._episode import Bot, Episode
+from showdown.games._panels import Table
 from showdown.games._reply_format import ReplyFormat
+from showdown.games._traits import Traits
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and the total."""
 
 
 class Options(BaseModel):
@@ -25,70 +32,82 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """What a bot may look at."""
+class Solution(NamedTuple):
+    """What `showdown solve` prints: `data` with --json, and `tables` without."""
 
-    seed: int
-    episode: Episode
-    decision: Decision
-
-    @property
-    def key(self) -> AnswerKey:
-        """The decision's answer key."""
-        key = self.episode.answer_key(self.decision.id)
-        if key is None:
-            raise InputError("this bot plays by the answer key, and these options give none")
-        return key
-
-    @property
-    def draw(self) -> float:
-        """A uniform number in [0, 1), fixed by the seed and decision so that a resume agrees."""
-        name = f"{self.seed}/{self.episode.index}/{self.decision.id}"
-        return (int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) >> 11) / 2**53
-
-    def random_action(self) -> str:
-        """The legal action that `draw` picks."""
-        legal = self.decision.legal_actions
-        return legal[int(self.draw * len(legal))]
+    data: dict[str, Any]
+    tables: Sequence[Table]
 
 
-Bot = Callable[[Turn], Mapping[str, Any]]
-"""A built-in player. It returns the reply object, which is read like any model's."""
+class Survey(NamedTuple):
+    """The decisions that best play meets in some episodes, as arrays with a row for each."""
+
+    episodes: int
+    """How many were surveyed."""
+    samples: NDArray[np.intp]
+    """The decision's sample, counted from the first of those episodes."""
+    steps: NDArray[np.intp]
+    """How many decisions of that sample come before it."""
+    losses: NDArray[np.float64]
+    """A column for each action, and zeros in any that are left over.
+
+    They only set the chances of the draw, so they may be rough, but never all zero if a wrong
+    answer exists.
+    """
+    kinds: NDArray[np.intp]
+    """Equal for decisions that are alike, such as those of one stage and best action."""
 
 
-@dataclass(frozen=True, slots=True)
-class ActionBot:
-    """A bot of a game in which only the action counts. Its reply is written only if it is read."""
+@dataclass(frozen=True)
+class ExamPool:
+    """An exam deals and keys this many `decisions` for each block of this many `questions`."""
 
-    choose: Callable[[Turn], str]
-    write_reply: Callable[[Turn, str], Mapping[str, Any]]
+    decisions: int = 9000
+    questions: int = 600
+    variants: Sequence[Mapping[str, Any]] = ()
+    """Other options whose exams are standard ones. No training row gives those away either."""
+    dealer: Game[Any] | None = None
+    """Another game that deals the pool: one that deals more cheaply, or poses fairer questions.
 
-    def __call__(self, turn: Turn) -> Mapping[str, Any]:
-        return self.write_reply(turn, self.choose(turn))
+    If it adds an entry to `rules`, its keys differ from the game's, and it deals datasets too.
+    """
+    survey: Callable[[int, int, int, Progress | None], Survey] | None = None
+    """Keys the pool in bulk, given the seed, the first episode, `decisions` and `progress`."""
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
-class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
-    """All that the rest of Showdown knows of a game.
-
-    A game states its `Traits`, and defines the five abstract members here. All else is optional.
-    """
-
-    options_type: type[OptionsT]
+class Game(ABC, Generic[OptionsT]):
+    """All that the rest of Showdown knows of a game."""
 
     def __init__(
-        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
+        self,
+        options: Mapping[str, Any] | OptionsT | None = None,
+        system_prompt: str | None = None,
     ) -> None:
         given = {} if options is None else options
         check_text({"an option": given}, self.name)
         self.options = validated(self.options_type, given, f"{self.name} options")
-        self._custom_prompt = system_prompt
-        self._system_prompt = system_prompt
+        if system_prompt is not None:
+            self.system_prompt = system_prompt
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for trait in fields(Traits):
+            if trait.name in vars(cls):  # it would be ignored without a word
+                raise TypeError(f"{cls.__name__}: set traits = Traits({trait.name}=...)")
 
     # What every game defines.
+
+    name: str
+    options_type: type[OptionsT]
+    prompt_version: str
+    """Names the built-in prompt. Change it whenever the prompt's words change."""
+    unit: str
+    """What values are counted in, in the plural."""
+    sample_name: str
+    """What one independent sample is called."""
 
     @abstractmethod
     def deal(self, seed: int, index: int) -> Episode:
@@ -113,44 +132,54 @@ class Game(PlayHooks, ScoreHooks, DisplayHooks, ABC, Generic[OptionsT]):
     def large_mistake(self) -> float:
         """The loss of one bad mistake. Intervals allow for one that a run has not yet seen."""
 
-    # Defaults that depend on the options or the deal. The other optional parts are in the hooks.
+    # What a game may define.
 
-    def deal_samples(self, seed: int, index: int, samples: range) -> Episode:
-        """An episode that holds at least these samples. Override it to deal no others."""
-        return self.episode(seed, index)
+    @cached_property
+    def traits(self) -> Traits:
+        """Its plain facts and defaults."""
+        return Traits()
 
-    def exam_source(self) -> Game[Any]:
-        """The game whose deals fill an exam's pool.
+    @cached_property
+    def exam_pool(self) -> ExamPool:
+        """What an exam chooses its questions from. Raises `InputError` if there is no exam."""
+        return ExamPool()
 
-        Override it where decisions like the game's own can be had more cheaply in groups, or where
-        a key uses something that the prompt does not show. In that case, give a game whose keys
-        follow from its prompts, with an added entry in `rules`. It then deals datasets' rows too.
-        """
-        return self
+    def situation(self, observation: Mapping[str, Any]) -> Situation:
+        """What kind of decision this is. It is called for every decision, so keep it quick."""
+        return Situation(", ".join(f"{name} {value}" for name, value in observation.items()))
+
+    def analysis(self, questions: bool = False) -> Analysis:
+        """A new one for each run. With `questions`, a sample is one record and a plain outcome."""
+        return Analysis()
 
     def rules(self) -> dict[str, Any]:
         """What fixes the deals and their values. Runs can be compared only if this is equal."""
         return self.options.model_dump(mode="json")
 
-    def conditions(self) -> dict[str, Any]:
-        """What a reader must know beside a score, as short JSON values."""
-        return {"prompt": self.prompt_version if self._custom_prompt is None else "custom"}
+    def prepare(self, progress: Progress | None = None) -> None:
+        """Do any slow work that grading needs, before the first request is sent."""
+
+    def solve(self, progress: Progress | None = None) -> Solution:
+        """Solve the whole game."""
+        raise InputError(f"{self.name} has no solution as a whole; its decisions are keyed singly")
 
     # What callers use.
 
-    @property
+    @cached_property
     def system_prompt(self) -> str:
         """The system message that is sent."""
-        if self._system_prompt is None:
-            self._system_prompt = self.default_system_prompt()
-        return self._system_prompt
+        return self.default_system_prompt()
 
-    def episode(self, seed: int | None = None, index: int = 0) -> Episode:
+    def episode(
+        self, seed: int | None = None, index: int = 0, samples: range | None = None
+    ) -> Episode:
         """The episode that every run with this seed plays at this index.
+
+        Only `samples` will be played, so a game with long episodes may deal no others.
 
         >>> from showdown import games
         >>> games.make("holdem").episode(seed=0).open_decisions()[0].observation["hole_cards"]
         ['Ts', '9d']
         """
-        seed = check_range("seed", self.default_seed if seed is None else seed, 0, MAX_SEED)
+        seed = check_range("seed", self.traits.default_seed if seed is None else seed, 0, MAX_SEED)
         return self.deal(seed, check_range("index", index, 0, MAX_EPISODES - 1))

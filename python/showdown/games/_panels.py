@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Literal
 
-from showdown.games._episode import Outcome
-from showdown.games._record import Record
-from showdown.games._table import Table
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows under column names. Text is always shown as text."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | int | float | None]]
+    digits: int = 4
+    """Decimal places for floats."""
+    coloured: bool = False
+    """Whether floats are coloured by their sign and size."""
+    caption: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,39 +88,3 @@ class Replay:
 
 
 Panel = Chart | Grid | Replay | Table
-
-
-class Reporter:
-    """Sees a run's finished samples once, in order. Subclass it for a game's own panels.
-
-    A run can have millions of records, so keep totals or a few examples, not the records.
-    """
-
-    title: ClassVar[str | None] = None
-    """The game's name in running text."""
-    part_name: ClassVar[str] = "stage"
-    """What one of the scorer's parts is called."""
-    label_name: ClassVar[str] = "situation"
-    """What one of the game's labels is called."""
-    mistake_kinds: ClassVar[Mapping[str, str]] = {}
-    """What each answer of `mistake_kind` means. These are listed even if they never came up."""
-    chips_per_unit: float | None = None
-    """Set it to chart the winnings in chips, where the game's unit is something else."""
-
-    def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
-        """Take in a sample, with the records of all its seats in the order they were played."""
-
-    def mistake_kind(self, record: Record) -> str:
-        """How a wrong action that the player chose was wrong. Fallbacks are counted apart.
-
-        The record is of the sample that was added last.
-        """
-        return f"{record.action} instead of {' or '.join(record.best_actions or ())}"
-
-    def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
-        """The cards to draw beside a decision, in named groups: `{"Hand": ["Ah", "Kd"]}`."""
-        return {}
-
-    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
-        """The game's own panels, given the summary's `details`. `Game.tables` follow them."""
-        return ()

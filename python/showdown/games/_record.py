@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
+
+from showdown.games._decision import Message
 
 FallbackKind = Literal["malformed", "illegal", "empty", "truncated", "refusal", "timeout"]
 
@@ -45,6 +48,10 @@ class Reply:
     """The model that the server says answered."""
 
 
+ModelFunction = Callable[[list[Message]], str | Reply | Awaitable[str | Reply | None] | None]
+"""A model in Python: a function or coroutine from messages to text."""
+
+
 class Record(BaseModel):
     """One graded decision. docs/run-folder.md describes each field."""
 
@@ -73,6 +80,7 @@ class Record(BaseModel):
     best_actions: tuple[str, ...] | None
     standard_error: float | None
     loss: float | None
+    beliefs: dict[str, float] | None = Field(default=None, exclude_if=lambda truths: not truths)
 
     usage: Usage | None
     latency: float | None

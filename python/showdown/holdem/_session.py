@@ -1,88 +1,81 @@
 """The state machine of Showdown Hold'em: a session of independent hands against the house."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
 
-from collections.abc import Mapping
-
-from showdown._base.frozen import quick_constructor
 from showdown._core import Deal
-from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
-from showdown.holdem._decisions import DecisionMaker
-from showdown.holdem._queries import PREFLOP
+from showdown._engine.cards import category_in_words
+from showdown._engine.spot_names import with_symbols
+from showdown.games import AnswerKey, Decision, Episode, Game, Outcome, Record
+from showdown.holdem import _decisions
+from showdown.holdem._options import HoldemOptions
+from showdown.holdem._queries import STREET_BY_BOARD
 from showdown.holdem._ruleset import STREETS
 
-_new_outcome = quick_constructor(Outcome, "sample", "realized", "best_value")
+_BOARD_SIZES = dict(zip(STREETS, STREET_BY_BOARD, strict=True))
 
 
 class Session(Episode):
     def __init__(
-        self,
-        index: int,
-        deals: Mapping[int, Deal],
-        maker: DecisionMaker,
-        reply_format: ReplyFormat,
-        *,
-        show_bankroll: bool,
-        game_value: float,
+        self, game: Game[HoldemOptions], index: int, deals: Mapping[int, Deal], best_value: float
     ) -> None:
-        super().__init__(index, reply_format)
+        """`deals` are by the hand's number in the session."""
+        super().__init__(index, game.reply_format)
         self.deals = deals
-        """By the hand's number in the session."""
-        self._maker = maker
-        self._ruleset = maker.ruleset
-        self._game_value = game_value
+        self._ruleset = game.options.ruleset
+        self._system_prompt = game.system_prompt
+        self._best_value = best_value
         self.bankroll = self._ruleset.starting_bankroll
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
-        self._in_order = show_bankroll
-        for hand in [min(deals)] if self._in_order else deals:
-            self._offer_street(hand, PREFLOP)
+        self._show_bankroll = game.options.show_bankroll
+        for hand in [min(deals)] if self._show_bankroll else deals:
+            self._offer_street(hand, "preflop")
 
     def compute_key(self, decision: Decision) -> AnswerKey:
-        return self._maker.key(decision)
+        return _decisions.answer_key(decision.observation, self._ruleset)
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
     ) -> None:
-        hand, street, ruleset = decision.sample, STREETS.index(decision.stage), self._ruleset
+        hand, street, rules = decision.sample, decision.stage, self._ruleset
         if action == "check":
-            self._offer_street(hand, street + 1)
+            self._offer_street(hand, STREETS[STREETS.index(street) + 1])
             return
         if action == "fold":
-            chips = -2 * ruleset.ante
+            chips = -2 * rules.ante
         else:
-            multiple = ruleset._raises[street][decision.legal_actions.index(action)]
-            chips = self.deals[hand].net_chips(ruleset._engine, multiple)
+            multiple = rules.raises(street)[decision.legal_actions.index(action)]
+            chips = self.deals[hand].net_chips(rules._engine, multiple)
         self.bankroll += chips
-        self.settle(_new_outcome(hand, {None: chips / ruleset.ante}, self._game_value))
-        if self._in_order and hand + 1 in self.deals:
-            self._offer_street(hand + 1, PREFLOP)
+        won = chips / rules.ante
+        self.settle(Outcome(sample=hand, realized={None: won}, best_value=self._best_value))
+        if self._show_bankroll and hand + 1 in self.deals:
+            self._offer_street(hand + 1, "preflop")
 
     def winnings(self) -> Mapping[int, float]:
         return {0: (self.bankroll - self._ruleset.starting_bankroll) / self._ruleset.ante}
 
-    def _offer_street(self, hand: int, street: int) -> None:
-        bankroll = self.bankroll if self._in_order else None
-        self.offer(self._maker.dealt(hand, self.deals[hand], street, bankroll))
+    def narrate(self, decision: Decision) -> str:
+        return ""  # the cards say it all
 
+    def narrate_result(self, record: Record) -> str:
+        if (outcome := self.outcomes.get(record.sample)) is None:
+            return ""
+        deal = self.deals[record.sample]
 
-class FixedSpot(Episode):
-    """One decision, after which nothing is dealt or won."""
+        def shown(hole: Sequence[str]) -> str:
+            return f"{with_symbols(hole)}, {category_in_words([*hole, *deal.board])}"
 
-    def __init__(
-        self,
-        index: int,
-        spot: tuple[list[str], list[str], list[str]],
-        maker: DecisionMaker,
-        reply_format: ReplyFormat,
-    ) -> None:
-        super().__init__(index, reply_format)
-        self._maker = maker
-        self.offer(maker.fixed(*spot))
+        return (
+            f"Board   {with_symbols(deal.board)}\n"
+            f"You     {shown(deal.hole)}\n"
+            f"Dealer  {shown(deal.dealer)}\n"
+            f"Result  {outcome.realized[None]:+g} antes, bankroll {self.bankroll:,} chips"
+        )
 
-    def compute_key(self, decision: Decision) -> AnswerKey:
-        return self._maker.key(decision)
-
-    def advance(
-        self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
-    ) -> None:
-        self.settle(Outcome(realized={None: 0.0}, best_value=0.0))
+    def _offer_street(self, hand: int, street: str) -> None:
+        deal, rules = self.deals[hand], self._ruleset
+        board, shown = deal.board[: _BOARD_SIZES[street]], deal.dealer[: rules.dealer_cards_face_up]
+        seen = _decisions.observe(deal.hole, board, shown, rules)
+        if self._show_bankroll:
+            seen["bankroll"] = self.bankroll
+        self.offer(_decisions.decision(hand, seen, self._system_prompt))

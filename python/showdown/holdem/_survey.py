@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
-from showdown.games import Survey
+from showdown.games import Progress, Survey
 from showdown.holdem._batches import ev_batch
 from showdown.holdem._queries import deal_batch
 from showdown.holdem._ruleset import STREETS, Ruleset
@@ -12,8 +14,11 @@ from showdown.holdem._ruleset import STREETS, Ruleset
 _BOARD_ENDS = (4, 7, 9)  # in a deal, by street
 
 
-def survey(ruleset: Ruleset, seed: int, first_session: int, hands: int) -> Survey:
-    sessions = -(-hands // ruleset.hands_per_session)
+def survey(
+    ruleset: Ruleset, seed: int, first_session: int, decisions: int, _: Progress | None
+) -> Survey:
+    hands = decisions // 2
+    sessions = math.ceil(hands / ruleset.hands_per_session)
     start = first_session * ruleset.hands_per_session
     deals = deal_batch(seed, sessions * ruleset.hands_per_session, start=start, ruleset=ruleset)
     width = max(len(ruleset.actions(street)) for street in STREETS)

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from showdown._models import ModelSettings, Player, make_players
 from showdown._play import BEST_BOT, Driver, Request, Seating, find_bot
-from showdown._play.questions import Question, QuestionSet
-from showdown.games import Game, Outcome, Record, Reply
+from showdown._play.questions import QuestionSet
+from showdown.games import Game, Outcome, Question, Record, Reply
 
 
 class Place(BaseModel):
@@ -43,7 +43,7 @@ def exam_places(exam: QuestionSet) -> Iterator[tuple[Place, str]]:
 
 def places(game: Game[Any], seed: int, indexes: Iterable[int]) -> Iterator[tuple[Place, str]]:
     """The place of each rollout in these episodes, with its first prompt."""
-    numbers = list(range(game.samples_per_episode))
+    numbers = list(range(game.traits.samples_per_episode))
     for index in indexes:
         opening = game.episode(seed, index).open_decisions()
         first = {each.sample: each for each in reversed(opening) if each.player is None}
@@ -106,7 +106,7 @@ def other_players(
     """New players for the other seats, apart from bots. The caller closes them."""
     settings: dict[str | None, ModelSettings] = {
         name: ModelSettings(model=name)
-        for name in game.other_players
+        for name in game.traits.other_players
         if name not in seating.bots and (only is None or name in only)
     }
     return make_players(settings, seating.functions, game.reply_format)

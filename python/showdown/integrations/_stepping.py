@@ -47,8 +47,8 @@ class Stepper:
     def __init__(self, game: Game[Any], actions: ActionKind) -> None:
         if actions not in ("discrete", "text"):
             raise InputError(f"actions must be 'discrete' or 'text', not {actions!r}")
-        if game.other_players:
-            seated = ", ".join(game.other_players)
+        if game.traits.other_players:
+            seated = ", ".join(game.traits.other_players)
             raise InputError(f"an environment asks no model, and these options seat {seated}")
         self.game = game
         self._as_text = actions == "text"

@@ -10,13 +10,12 @@ from typing import Any
 from showdown import _core, games
 from showdown._base.errors import InputError
 from showdown._engine.spot_names import in_words, suit_class
-from showdown.games import Bot, Decision, ModelFunction, Outcome, Record, ReplyFormat, Table, Turn
+from showdown.games import Bot, ReplyFormat, Turn
 from showdown.nolimit import _prompt
+from showdown.nolimit._analysis import PokerAnalysis
 from showdown.nolimit._llm import llm_model
-from showdown.nolimit._narrator import PokerNarrator
 from showdown.nolimit._options import STREETS, PokerOptions
-from showdown.nolimit._panels import PokerReporter
-from showdown.nolimit._rewards import WEIGHTS, RewardScorer, rewards
+from showdown.nolimit._rewards import WEIGHTS
 from showdown.nolimit._spot import REPLY_FORMAT, Spot
 from showdown.nolimit._survey import survey
 
@@ -27,19 +26,34 @@ class Poker(games.Game[PokerOptions]):
     prompt_version = _prompt.VERSION
     unit = "big blinds"
     sample_name = "spot"
-    part_order = STREETS
-    reward_weights = WEIGHTS
-    # In a much smaller pool, one large pot would outweigh all the other questions.
-    exam_pool = games.ExamPool(decisions=6000, questions=300)
-    bots_read_episode = False
 
-    def __init__(
-        self, options: Mapping[str, Any] | None = None, system_prompt: str | None = None
-    ) -> None:
-        super().__init__(options, system_prompt)
-        self.default_episodes = self.options.dataset_size
-        self.default_seed = self.options.seed or 0
-        self.other_players = tuple(dict.fromkeys(self.options.seated_models))
+    @cached_property
+    def traits(self) -> games.Traits:
+        models = tuple(dict.fromkeys(self.options.seated_models))
+        own_prompt = self.system_prompt == _prompt.SYSTEM_PROMPT  # an option can replace it too
+        return games.Traits(
+            default_episodes=self.options.dataset_size,
+            default_seed=self.options.seed or 0,
+            other_players=models,
+            find_model=llm_model,
+            bots_read_episode=False,
+            conditions={
+                "prompt": self.prompt_version if own_prompt else "custom",
+                "opponents": "llm" if models else "offline",
+                "seats": self.options.num_opponents + 1,
+            },
+            notes=_notes(self.options),
+            part_order=STREETS,
+            reward_weights=WEIGHTS,
+            title="No-limit poker",
+            part_name="street",
+            label_name="holding",
+        )
+
+    @cached_property
+    def exam_pool(self) -> games.ExamPool:
+        # In a much smaller pool, one large pot would outweigh all the other questions.
+        return games.ExamPool(decisions=6000, questions=300, survey=partial(survey, self.options))
 
     @property
     def large_mistake(self) -> float:
@@ -61,9 +75,6 @@ class Poker(games.Game[PokerOptions]):
         }
         return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
 
-    def model_for(self, player: str) -> ModelFunction | None:
-        return llm_model(player)
-
     def deal(self, seed: int, index: int) -> Spot:
         if self.options.seed not in (None, seed):
             raise InputError(
@@ -81,72 +92,41 @@ class Poker(games.Game[PokerOptions]):
         given = self.options.system_prompt
         return _prompt.SYSTEM_PROMPT if given is None else given
 
-    def survey(self, seed: int, first_episode: int) -> games.Survey:
-        spots = range(first_episode, first_episode + self.exam_pool.decisions)
-        return survey(self.options, self._table, seed, spots)
-
     def rules(self) -> dict[str, Any]:
         left_out = {"dataset_size", "seed", "system_prompt", "opponent_mode"}
         stated = self.options.model_dump(mode="json", exclude=left_out)
         return stated | {"opponent_models": list(self.options.seated_models)}
 
-    def conditions(self) -> dict[str, Any]:
-        return {
-            "prompt": self.prompt_version
-            if self.system_prompt == _prompt.SYSTEM_PROMPT
-            else "custom",
-            "opponents": "llm" if self.other_players else "offline",
-            "seats": self.options.num_opponents + 1,
-        }
+    def situation(self, observation: Mapping[str, Any]) -> games.Situation:
+        seen = observation
+        hole, board = seen["hole_cards"], seen["community_cards"]
+        return games.Situation(
+            f"{in_words(hole, board)}, pot {seen['pot']}, {seen['to_call']} to call",
+            label=_core.holding(hole, board),
+            cards={f"Hand ({seen['position']})": hole, "Board": board},
+            spot_class=json.dumps([suit_class(hole, board), seen["position"], seen["betting"]]),
+        )
 
-    def notes(self) -> Sequence[str]:
-        if not self.options.use_llm_poker:
-            return [
-                "use_llm_poker is false, so no poker was played for poker_reward or reward: each "
-                "action has a fixed reward. The figures in big blinds are against rule opponents."
-            ]
-        if self.other_players:
-            return [
-                "There is no answer key against model opponents, so no ev, ev_loss or "
-                "best_action. What was won includes luck."
-            ]
-        return []
-
-    def describe(self, observation: Mapping[str, Any]) -> str:
-        cards = in_words(observation["hole_cards"], observation["community_cards"])
-        return f"{cards}, pot {observation['pot']}, {observation['to_call']} to call"
-
-    def label(self, observation: Mapping[str, Any]) -> str:
-        return _core.holding(observation["hole_cards"], observation["community_cards"])
-
-    def spot_class(self, decision: Decision) -> str:
-        seen = decision.observation
-        suits = suit_class(seen["hole_cards"], seen["community_cards"])
-        return json.dumps([suits, seen["position"], seen["betting"]])
-
-    def scorer(self) -> games.Scorer:
-        return RewardScorer(self.options)
-
-    def rewards(self, outcome: Outcome, record: Record) -> Mapping[str, float]:
-        """What verifiers reports for a spot, beside the figures of every game."""
-        return rewards(self.options, outcome, record)
-
-    def narrator(self) -> games.Narrator:
-        return PokerNarrator(self.options)
-
-    def reporter(self) -> games.Reporter:
-        return PokerReporter()
-
-    def question_reporter(self) -> games.Reporter:
-        return self.reporter()
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]
-        return [Table("Mean rewards", names, [[details[name] for name in names]])] if names else []
+    def analysis(self, questions: bool = False) -> games.Analysis:
+        return PokerAnalysis(self.options)
 
     @cached_property
     def _table(self) -> _core.NoLimitTable:
         return self.options.table()
+
+
+def _notes(options: PokerOptions) -> Sequence[str]:
+    if not options.use_llm_poker:
+        return [
+            "use_llm_poker is false, so no poker was played for poker_reward or reward: each "
+            "action has a fixed reward. The figures in big blinds are against rule opponents."
+        ]
+    if options.seated_models:
+        return [
+            "There is no answer key against model opponents, so no ev, ev_loss or "
+            "best_action. What was won includes luck."
+        ]
+    return []
 
 
 def _bot_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:

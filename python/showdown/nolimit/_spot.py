@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from showdown import _core
-from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat
+from showdown._engine.cards import category_in_words
+from showdown._engine.spot_names import with_symbols
+from showdown.games import AnswerKey, Decision, Episode, Outcome, Record, ReplyFormat
 from showdown.nolimit import _prompt
-from showdown.nolimit._hand import ACTIONS, Hand
+from showdown.nolimit._hand import ACTIONS, Hand, positions
 from showdown.nolimit._options import PokerOptions
 
 REPLY_FORMAT = ReplyFormat("action", ACTIONS)
@@ -68,6 +70,32 @@ class Spot(Episode):
             self._settle_hand()
         else:
             self._offer_turn(seat, _prompt.SYSTEM_PROMPT)
+
+    def narrate(self, decision: Decision) -> str:
+        seen = decision.observation
+        chances = "fold {:.0%}, call {:.0%} and raise {:.0%}".format(*self._options.opp_probs)
+        opponents = "are models" if self._models else f"{chances} at random"
+        to_raise = f", {seen['to_raise']:,} to raise" if seen["to_raise"] else ""
+        lines = [
+            *_prompt.betting_lines(seen["betting"]),
+            f"Pot     {seen['pot']:,}, {seen['to_call']:,} to call{to_raise}",
+            f"Opponents {opponents}. After this move you check and call to the end.",
+        ]
+        return "\n".join(lines)
+
+    def narrate_result(self, record: Record) -> str:
+        if not isinstance(outcome := self.outcomes.get(0), PokerOutcome):
+            return ""
+        hand, board = self.hand, self.hand.cards[-5:]
+        lines = [*_prompt.betting_lines(hand.betting()[len(record.observation["betting"]) :])]
+        if len(hand.state["live"]) > 1:
+            lines.append(f"Board   {with_symbols(board)}")
+            for seat in hand.state["live"]:
+                hole, name = hand.hole_cards(seat), positions(len(hand.state["paid"]))[seat]
+                held = category_in_words([*hole, *board])
+                lines.append(f"- {name} shows {with_symbols(hole)}, {held}")
+        lines.append(f"Result  {outcome.chips:+,} chips, {outcome.realized[None]:+g} big blinds")
+        return "\n".join(lines)
 
     def _offer_turn(self, seat: int, system_prompt: str) -> None:
         observation = self.hand.observation(seat)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from showdown import _core
-from showdown.games import Survey
+from showdown.games import Progress, Survey
 from showdown.nolimit._options import PokerOptions
 
 _SPOTS_PER_CALL = 500  # Ctrl-C is heard between calls
 
 
-def survey(options: PokerOptions, table: _core.NoLimitTable, seed: int, spots: range) -> Survey:
-    keys = []
+def survey(
+    options: PokerOptions, seed: int, first: int, decisions: int, _: Progress | None
+) -> Survey:
+    table, spots, keys = options.table(), range(first, first + decisions), []
     for start in spots[::_SPOTS_PER_CALL]:
         rows = (start, min(start + _SPOTS_PER_CALL, spots.stop))
         keys += table.rough_keys(options.street_codes, seed, rows, None)

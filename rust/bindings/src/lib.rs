@@ -7,11 +7,9 @@ mod deal;
 mod encoding;
 mod endgame;
 mod errors;
-mod frozen;
 mod holdem;
 mod nolimit;
 mod policy;
-mod view;
 mod workers;
 
 use pyo3::prelude::*;
@@ -24,10 +22,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     deal::register(module)?;
     encoding::register(module)?;
     endgame::register(module)?;
-    frozen::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;
-    view::register(module)?;
     Ok(())
 }

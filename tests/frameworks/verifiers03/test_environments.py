@@ -226,7 +226,11 @@ def test_whole_samples_for_training_are_not_the_deals_of_a_run_or_an_exam(env_id
 
 def test_pokers_training_set_has_no_class_of_the_exam():
     game = showdown.games.make("poker")
-    asked = {game.spot_class(decision) for _, decision in exam_decisions(game, 0, 600)}
+    asked = {
+        game.situation(decision.observation).spot_class
+        for _, decision in exam_decisions(game, 0, 600)
+    }
     rows = poker.load_environment(dataset_size=1000).dataset["info"]
-    taught = {game.spot_class(game.episode(0, row["episode"]).open_decisions()[0]) for row in rows}
+    spots = (game.episode(0, row["episode"]).decision("spot") for row in rows)
+    taught = {game.situation(spot.observation).spot_class for spot in spots}
     assert not asked & taught

@@ -32,6 +32,7 @@ class Score:
     """The sample's `exam_weight` and `exam_stake`. Neither `loss` nor the grades are weighted."""
     exploitability: float | None = None
     """The outcome's, for the model under test."""
+    group: str = ""
 
     @property
     def loss(self) -> float:

@@ -2,6 +2,5 @@
 
 from showdown._play.questions.exam import DEFAULT_QUESTIONS, exam_questions, make_exam, row_source
 from showdown._play.questions.holdout import HeldOut, held_out
-from showdown._play.questions.question import Question, row_id
-from showdown._play.questions.question_set import EXAM_NOTE, QuestionSet
-from showdown._play.questions.spots import Spots, read_spots
+from showdown._play.questions.question_set import QuestionSet
+from showdown._play.questions.spots import read_spots

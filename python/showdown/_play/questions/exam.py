@@ -1,24 +1,17 @@
-"""A game's exam: an endless list of weighted questions that depends only on the seed.
-
-The pool and the draw are imported when they are used, because a plain dataset needs no NumPy.
-"""
-
-from __future__ import annotations
+"""A game's exam: an endless list of weighted questions that depends only on the seed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_SEED, MAX_SPOTS, check_range
-from showdown._play.questions.question import Question
+from showdown._play.questions.draw import draw
+from showdown._play.questions.pool import Candidate, deal_pool, key_of
 from showdown._play.questions.question_set import QuestionSet
-from showdown.games import Decision, Game, Progress, Turn
-
-if TYPE_CHECKING:
-    from showdown._play.questions.pool import Candidate
+from showdown.games import Decision, ExamPool, Game, Progress, Question, Turn
 
 DEFAULT_QUESTIONS = 600
 
@@ -51,48 +44,45 @@ def row_source(game: Game[Any]) -> Game[Any]:
     """What deals a dataset's rows: the exam's source if it keys them otherwise, or else `game`."""
     with suppress(InputError):  # these options have no exam
         if _added_rules(game):
-            return game.exam_source()
+            return _dealer(game)
     return game
+
+
+def _dealer(game: Game[Any]) -> Game[Any]:
+    return game.exam_pool.dealer or game
 
 
 def _added_rules(game: Game[Any]) -> dict[str, Any]:
     own = game.rules()
-    return {name: rule for name, rule in game.exam_source().rules().items() if name not in own}
+    return {name: rule for name, rule in _dealer(game).rules().items() if name not in own}
 
 
 def _chosen(
     game: Game[Any], seed: int, size: int, progress: Progress | None
 ) -> Iterator[tuple[Candidate, float]]:
-    from showdown._play.questions.pool import key_of
-
     seed = check_range("seed", seed, 0, MAX_SEED)
     size = check_range("the number of questions", size, 1, MAX_SPOTS)
-    if game.fixed_spots:
+    if game.traits.fixed_spots:
         raise InputError("an exam chooses its own questions, so it cannot be given spots")
-    if game.other_players:
+    if game.traits.other_players:
         raise InputError(
             f"an exam is the same for every model, and these {game.name} options seat "
-            f"{', '.join(game.other_players)}: play against bots"
+            f"{', '.join(game.traits.other_players)}: play against bots"
         )
-    game = game.exam_source()
+    wanted, dealer = game.exam_pool, _dealer(game)
     first = game.episode(seed)
     for decision in first.open_decisions()[:1]:
         key_of(game, Turn(seed, first, decision))
-    return islice(_blocks(game, seed, size, progress), size)
+    return islice(_blocks(dealer, wanted, seed, progress), size)
 
 
 def _blocks(
-    game: Game[Any], seed: int, size: int, progress: Progress | None
+    dealer: Game[Any], wanted: ExamPool, seed: int, progress: Progress | None
 ) -> Iterator[tuple[Candidate, float]]:
     """Each block of questions has a pool of new deals, so a longer exam never runs dry."""
-    from showdown._play.questions.draw import draw
-    from showdown._play.questions.pool import deal_pool
-
-    dealt, block_size = 0, game.exam_pool.questions
+    dealt, block_size = 0, wanted.questions
     for block in count():
-        if progress:
-            progress(block * block_size, size)
-        pool = deal_pool(game, seed, dealt)
+        pool = deal_pool(dealer, wanted, seed, dealt, progress)
         dealt += pool.episodes
         rows, weights = draw(
             pool.losses, pool.shares, pool.kinds, block_size, f"exam/{seed}/{block}"

@@ -13,7 +13,6 @@ from typing import Any
 
 from showdown._base.errors import InputError
 from showdown._play.questions.exam import DEFAULT_QUESTIONS, exam_decisions
-from showdown._play.questions.question import row_id
 from showdown.games import Decision, Game, Turn
 
 
@@ -27,7 +26,7 @@ class HeldOut:
     """Under other options the same deal can be of another class, and still show the question."""
 
     def holds(self, game: Game[Any], turn: Turn) -> bool:
-        return row_id(turn) in self.ids or _digest(game, turn.decision) in self.classes
+        return turn.row_id in self.ids or _digest(game, turn.decision) in self.classes
 
     def classes_by_stage(self) -> Counter[str]:
         return Counter(self.classes.values())
@@ -42,7 +41,7 @@ def held_out(game: Game[Any], seed: int) -> HeldOut:
     own = game.options.model_dump(mode="json", exclude_defaults=True, exclude={"seed"})
     # Options that have no exam, such as a way to ask a whole range, may be one step from some.
     nearby = [{name: own[name] for name in own if name != dropped} for dropped in own]
-    exams = _exams(game, [{}, *game.exam_pool.variants], seed)
+    exams = _exams(game, [{}, *type(game)().exam_pool.variants], seed)
     exams += _exams(game, [own], seed) or _exams(game, nearby, seed)
     return HeldOut(
         {digest: stage for exam in exams for digest, stage in exam.classes.items()},
@@ -53,7 +52,7 @@ def held_out(game: Game[Any], seed: int) -> HeldOut:
 def _exams(game: Game[Any], all_options: Sequence[Mapping[str, Any]], seed: int) -> list[HeldOut]:
     found = []
     for options in all_options:
-        for each in dict.fromkeys([type(game).default_seed, seed]):
+        for each in dict.fromkeys([type(game)().traits.default_seed, seed]):
             with suppress(InputError):  # these options have no exam
                 found.append(_exam(type(game), json.dumps(options), each))
     return found
@@ -67,5 +66,6 @@ def _exam(game_type: type[Game[Any]], options: str, seed: int) -> HeldOut:
 
 
 def _digest(game: Game[Any], decision: Decision) -> bytes:
-    named = game.spot_class(decision)
-    return blake2b((named if isinstance(named, str) else named[1]).encode(), digest_size=8).digest()
+    situation = game.situation(decision.observation)
+    name = situation.exam_class or situation.spot_class or decision.prompt
+    return blake2b(name.encode(), digest_size=8).digest()

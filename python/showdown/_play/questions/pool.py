@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from showdown._base.errors import InputError, ShowdownError
 from showdown._play import Driver
 from showdown._play.questions.draw import Floats
-from showdown._play.questions.question import row_id
 from showdown._play.questions.revisit import best_player
-from showdown.games import AnswerKey, Decision, Game, Survey, Turn
+from showdown.games import AnswerKey, Decision, ExamPool, Game, Progress, Survey, Turn
 
 # A game is refused if, of this many pools' worth of decisions, too few have anything at stake.
 _MAX_POOLS_SEARCHED = 10
@@ -39,18 +38,20 @@ class Pool(NamedTuple):
     """The decision in a row of the arrays."""
 
 
-def deal_pool(game: Game[Any], seed: int, first_episode: int) -> Pool:
-    survey = game.survey(seed, first_episode)
-    if survey is None:
-        return _played(game, seed, first_episode)
+def deal_pool(
+    game: Game[Any], wanted: ExamPool, seed: int, first_episode: int, progress: Progress | None
+) -> Pool:
+    if wanted.survey is None:
+        return _played(game, wanted, seed, first_episode, progress)
+    survey = wanted.survey(seed, first_episode, wanted.decisions, progress)
     kept = np.flatnonzero(survey.losses.any(axis=1))
-    if len(kept) < game.exam_pool.questions:
+    if len(kept) < wanted.questions:
         raise _nothing_at_stake(game, len(kept), len(survey.losses))
     columns: tuple[Any, ...] = survey[1:]
     survey = Survey(survey.episodes, *(column[kept] for column in columns))
-    shares = np.full(len(kept), 1 / (survey.episodes * game.samples_per_episode))
+    shares = np.full(len(kept), 1 / (survey.episodes * game.traits.samples_per_episode))
     opening = game.episode(seed).open_decisions()
-    independent = len({decision.sample for decision in opening}) == game.samples_per_episode
+    independent = len({decision.sample for decision in opening}) == game.traits.samples_per_episode
     candidate = partial(_surveyed, game, seed, first_episode, survey, independent)
     return Pool(survey.episodes, survey.losses, shares, survey.kinds, candidate)
 
@@ -72,18 +73,20 @@ def _surveyed(
     game: Game[Any], seed: int, first_episode: int, survey: Survey, independent: bool, row: int
 ) -> Candidate:
     """Play up to a surveyed decision. Samples that are not `independent` wait for those before."""
-    index, sample = divmod(int(survey.samples[row]), game.samples_per_episode)
+    index, sample = divmod(int(survey.samples[row]), game.traits.samples_per_episode)
     samples = range(sample if independent else 0, sample + 1)
     turns = _best_play(game, seed, first_episode + index, samples)
     for step, turn in enumerate(turn for turn in turns if turn.decision.sample == sample):
         if step == survey.steps[row]:
-            return Candidate(row_id(turn), turn.decision, partial(key_of, game, turn))
+            return Candidate(turn.row_id, turn.decision, partial(key_of, game, turn))
     raise ShowdownError(f"{game.name} has a bug: its survey lists a decision that is never met")
 
 
-def _played(game: Game[Any], seed: int, first_episode: int) -> Pool:
+def _played(
+    game: Game[Any], wanted: ExamPool, seed: int, first_episode: int, progress: Progress | None
+) -> Pool:
     """The pool of any game, by playing its episodes one at a time."""
-    wanted, index, seen = game.exam_pool, first_episode, 0
+    index, seen = first_episode, 0
     pool: list[tuple[str, Decision, AnswerKey]] = []
     places: list[tuple[str, int]] = []  # each one's stratum, and the seats that share its sample
     samples: Counter[str] = Counter()
@@ -92,7 +95,7 @@ def _played(game: Game[Any], seed: int, first_episode: int) -> Pool:
             raise _nothing_at_stake(game, len(pool), seen)
         met, seats = [], defaultdict(set)
         for turn in _best_play(game, seed, index, None):
-            met.append((row_id(turn), turn.decision, key_of(game, turn)))
+            met.append((turn.row_id, turn.decision, key_of(game, turn)))
             seats[turn.decision.sample].add(turn.decision.seat)
         outcomes = (turn.episode if met else game.episode(seed, index)).outcomes
         samples.update(outcome.stratum for outcome in outcomes.values())
@@ -101,6 +104,8 @@ def _played(game: Game[Any], seed: int, first_episode: int) -> Pool:
                 pool.append((name, decision, key))
                 places.append((outcomes[decision.sample].stratum, len(seats[decision.sample])))
         index, seen = index + 1, seen + max(1, len(met))
+        if progress:
+            progress(min(seen, wanted.decisions), wanted.decisions)
 
     losses = np.zeros((len(pool), max(len(key.values) for _, _, key in pool)))
     for row, (_, _, key) in zip(losses, pool, strict=True):

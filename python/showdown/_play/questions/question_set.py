@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from showdown import games
 from showdown._base.errors import InputError
-from showdown._play.questions.question import Question, QuestionEpisode
 from showdown._play.questions.revisit import revisit
-from showdown.games import Bot, Decision, Game, Progress, ReplyFormat, Reporter, Scorer, Table, Turn
-
-EXAM_NOTE = (
-    "An exam's questions are chosen by what is at stake, and weighted back. Its ev_loss is the "
-    "loss on best play's path, and its accuracy is not accuracy in play."
-)
-_SPOTS_NOTE = "These spots were picked, not dealt, so the loss is not the game's ev."
+from showdown.games import Bot, Game, Question, QuestionEpisode, ReplyFormat, Turn
 
 
 class QuestionSet(Game[Any]):
     """Episode `i` is question `i`. The words, the bots and the display are those of `game`."""
-
-    fixed_spots = True
 
     def __init__(
         self,
@@ -40,29 +33,28 @@ class QuestionSet(Game[Any]):
                 "this release poses its questions otherwise than the stored exam, so it can finish "
                 "that exam but not lengthen it. For a longer one, give another --out"
             )
-        self._first = first
-        self.game = game
-        self.questions = questions
-        self._spots_digest = spots_digest
-        for trait in ("name", "prompt_version", "unit", "default_bot", "default_seed", "deadline"):
-            setattr(self, trait, getattr(game, trait))
-        vars(self)["key_version"] = game.key_version
+        self.game, self.questions, self._first = game, questions, first
+        self.name, self.prompt_version, self.unit = game.name, game.prompt_version, game.unit
         self.options_type, self.options = game.options_type, game.options
-        self.part_order, self.headline_parts = game.part_order, game.headline_parts
-        self.exam = questions[0].weight is not None
-        self._exam_rules = {"exam": True, **questions[0].rules} if self.exam else {}
-        self.sample_name = game.sample_name if self.exam else "spot"
-        self.default_episodes = len(questions)
+        self.system_prompt = game.system_prompt
+        exam = questions[0].weight is not None
+        self.sample_name = game.sample_name if exam else "spot"
+        exam_rules = {"exam": True, **questions[0].rules} if exam else {}
+        self._rules = exam_rules | ({"spots": spots_digest} if spots_digest else {})
+        self.traits = replace(
+            game.traits,
+            default_episodes=len(questions),
+            samples_per_episode=1,
+            fixed_spots=True,
+            exam=exam,
+            conditions={**game.traits.conditions, **exam_rules},
+            reward_weights={},
+        )
 
     def deal(self, seed: int, index: int) -> QuestionEpisode:
         if not 0 <= index - self._first < len(self.questions):
             raise InputError(f"there are {len(self.questions):,} spots, not {index + 1:,}")
-        question = self.questions[index - self._first]
-        return QuestionEpisode(index, question, self.system_prompt, self.reply_format)
-
-    @property
-    def system_prompt(self) -> str:
-        return self.game.system_prompt
+        return QuestionEpisode(self.game, index, self.questions[index - self._first])
 
     def default_system_prompt(self) -> str:
         return self.game.default_system_prompt()
@@ -81,39 +73,14 @@ class QuestionSet(Game[Any]):
         usual = self.game.large_mistake
         return min(usual, max(question.stake for question in self.questions)) or usual
 
-    def prepare(self, progress: Progress | None = None) -> None:
-        self.game.prepare(progress)
-
     def rules(self) -> dict[str, Any]:
-        spots = {"spots": self._spots_digest} if self._spots_digest else {}
-        return self.game.rules() | self._exam_rules | spots
+        return self.game.rules() | self._rules
 
-    def conditions(self) -> dict[str, Any]:
-        return self.game.conditions() | self._exam_rules
+    def situation(self, observation: Mapping[str, Any]) -> games.Situation:
+        return self.game.situation(observation)
 
-    def notes(self) -> Sequence[str]:
-        return list(dict.fromkeys([*self.game.notes(), EXAM_NOTE if self.exam else _SPOTS_NOTE]))
-
-    def scorer(self) -> Scorer:
-        return self.game.question_scorer()
-
-    def reporter(self) -> Reporter:
-        return self.game.question_reporter()
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        return self.game.tables(details) if details else ()
-
-    def describe(self, observation: Mapping[str, Any]) -> str:
-        return self.game.describe(observation)
-
-    def label(self, observation: Mapping[str, Any]) -> str | None:
-        return self.game.label(observation)
-
-    def spot_class(self, decision: Decision) -> str | tuple[str, str]:
-        return self.game.spot_class(decision)
-
-    def supervised_reply(self, decision: Decision) -> Mapping[str, Any] | None:
-        return self.game.supervised_reply(decision)
+    def analysis(self, questions: bool = True) -> games.Analysis:
+        return self.game.analysis(questions=True)
 
     def _ask_bot(self, bot: Bot, turn: Turn) -> Mapping[str, Any]:
-        return bot(revisit(self.game, turn) if self.game.bots_read_episode else turn)
+        return bot(revisit(self.game, turn) if self.game.traits.bots_read_episode else turn)

@@ -14,9 +14,8 @@ from showdown import games
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_SPOTS
 from showdown._base.text import differences
-from showdown._play.questions.question import Question, QuestionEpisode
 from showdown._play.rows import Row, has_more_rows_than, read_rows
-from showdown.games import AnswerKey, Decision, Game
+from showdown.games import AnswerKey, Decision, Game, Question, QuestionEpisode
 
 
 class Spots(NamedTuple):
@@ -53,7 +52,7 @@ def read_spots(
     if takes_spots and questions[0].weight is None:
         options["spots"] = [question.decision.observation for question in questions]
         game = games.make(game_name, options, system_prompt=system_prompt)
-        return Spots(game, system_prompt, list(_posed_again(game, questions)), None)
+        return Spots(game, system_prompt, list(_with_row_ids(game, questions)), None)
 
     game = games.make(game_name, options, system_prompt=system_prompt)
     stated = (each.options.model_dump(mode="json") for each in (as_made, game))
@@ -78,17 +77,15 @@ def _checked(rows: Iterator[Row], first: Row, game_name: str, path: Path) -> Ite
 
 def _check_questions(game: Game[Any], questions: list[Question], path: Path) -> None:
     """Try each row now, so that a bad one cannot fail the summary once replies are paid for."""
-    known, scorer = set(game.reply_format.actions), game.question_scorer()
+    known, analysis = set(game.reply_format.actions), game.analysis(questions=True)
     for question in questions:
         decision, row = question.decision, f"{path}: row {question.decision.id}"
         if unknown := set(decision.legal_actions) - known:
             raise InputError(f"{row} offers {min(unknown)!r}, which is no action of {game.name}")
-        episode = QuestionEpisode(0, question, game.system_prompt, game.reply_format)
-        record = episode.submit(decision.id, None)
+        episode = QuestionEpisode(game, 0, question)
         try:
-            game.describe(decision.observation)
-            game.label(decision.observation)
-            scorer.add(episode.outcomes[0], [record])
+            record = episode.submit(decision.id, None)
+            analysis.add(episode.outcomes[0], [record])
         except (ArithmeticError, LookupError, TypeError, ValueError):
             raise InputError(f"{row} holds what is not an observation of {game.name}") from None
 
@@ -110,7 +107,8 @@ def _question(row: Row) -> Question:
     return Question(decision, key, row.get("weight"))
 
 
-def _posed_again(game: Game[Any], questions: list[Question]) -> Iterator[Question]:
+def _with_row_ids(game: Game[Any], questions: list[Question]) -> Iterator[Question]:
+    """The game's own spots, under the ids of the rows that they came from."""
     for index, question in enumerate(questions):
         episode = game.episode(index=index)
         decision = episode.open_decisions()[0]

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
-from operator import itemgetter
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import msgspec
 
 from showdown._base.errors import InputError
-from showdown._play.rows.row import Row, RowMessage
+from showdown._play.rows.row import Row
 
 ROWS_PER_GROUP = 5000
-_ROWS_PER_CHUNK = 50
 
 # Their fields differ by game and by stage, which a Parquet schema cannot. They are plain strings,
 # because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
@@ -26,13 +24,12 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
     from pyarrow import parquet
 
     text, number = pa.string(), pa.float64()
-    shared_text = pa.dictionary(pa.int32(), text)
     schema = pa.schema(
         {
             "game": text,
             "id": text,
             "stage": text,
-            "messages": pa.list_(pa.struct({"role": text, "content": shared_text})),
+            "messages": pa.list_(pa.struct({"role": text, "content": text})),
             "observation": text,
             "legal_actions": pa.list_(text),
             "fallback": text,
@@ -59,53 +56,13 @@ def write(file: BinaryIO, rows: Iterable[Row], actions: Sequence[str]) -> None:
         dictionary_pagesize_limit=2**26,
         # The writer holds statistics until it closes, and the messages' would be whole prompts.
         write_statistics=["stage", "margin"],
-        store_schema=False,  # so that readers get `shared_text` as plain text
     ) as writer:
-        while group := _row_group(pa, islice(stream, ROWS_PER_GROUP), schema):
-            writer.write_table(group)
+        while group := [_as_columns(row) for row in islice(stream, ROWS_PER_GROUP)]:
+            writer.write_table(pa.Table.from_pylist(group, schema))
 
 
-def _row_group(pa: Any, rows: Iterator[Any], schema: Any) -> Any:
-    columns: dict[str, list[Any]] = {name: [] for name in schema.names if name != "messages"}
-    messages = _Messages()
-    # A few rows at a time, so that each is taken apart and freed while it is in the CPU's cache.
-    while chunk := list(islice(rows, _ROWS_PER_CHUNK)):
-        messages.extend([row["messages"] for row in chunk])
-        for name, column in columns.items():
-            cells = map(itemgetter(name), chunk)
-            column += map(msgspec.json.encode, cells) if name in JSON_COLUMNS else cells
-    return pa.table(columns | {"messages": messages.column(pa)}, schema)
-
-
-class _Messages:
-    """Holds each text once. The system prompt is most of a row, and is the same in nearly all."""
-
-    def __init__(self) -> None:
-        self._counts: list[int] = []
-        self._roles: list[str] = []
-        self._contents: list[int] = []
-        self._numbers: dict[str, int] = {}
-
-    def extend(self, conversations: list[list[RowMessage]]) -> None:
-        messages, numbers = list(chain.from_iterable(conversations)), self._numbers
-        self._counts += map(len, conversations)
-        self._roles += [message["role"] for message in messages]
-        self._contents += [numbers.setdefault(each["content"], len(numbers)) for each in messages]
-
-    def column(self, pa: Any) -> Any:
-        texts = pa.array(list(self._numbers), pa.string())
-        contents = pa.DictionaryArray.from_arrays(pa.array(self._contents, pa.int32()), texts)
-        roles = pa.array(self._roles, pa.string())
-        return pa.ListArray.from_arrays(
-            pa.array(accumulate(self._counts, initial=0), pa.int32()),
-            pa.StructArray.from_arrays([roles, contents], ["role", "content"]),
-        )
-
-
-def row_count(file: BinaryIO) -> int:
-    from pyarrow import parquet
-
-    return int(parquet.read_metadata(file).num_rows)
+def _as_columns(row: Any) -> Any:
+    return row | {name: msgspec.json.encode(row[name]) for name in JSON_COLUMNS}
 
 
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:

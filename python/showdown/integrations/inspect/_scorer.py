@@ -1,4 +1,4 @@
-"""Scores samples with the game's own scorer and our intervals, so that both tools agree."""
+"""Scores samples with the game's own analysis and our intervals, so that both tools agree."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
 def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:
     scores = _scores(game, plays)
     played = _played(game, plays)
-    estimates = estimate_scores(scores, played.large_mistake, fixed_spots=played.fixed_spots)
+    estimates = estimate_scores(scores, played.large_mistake, fixed_spots=played.traits.fixed_spots)
     figures: dict[str, float] = {}
     for name in ("ev", "ev_loss", "realized"):
         if found := getattr(estimates, name):
@@ -98,16 +98,16 @@ def _played(game: Game[Any], plays: Sequence[_Play]) -> Game[Any]:
 
 def _scores(game: Game[Any], plays: Sequence[_Play]) -> list[games.Score]:
     """One score for each hand, shoe or spot, however many decisions and epochs it had."""
-    game_scorer, dealt = _played(game, plays).scorer(), []
+    analysis, dealt = _played(game, plays).analysis(), []
     for metadata, records in sorted(
         plays, key=lambda play: (play[0]["episode"], play[0]["samples"])
     ):
         place = Place.model_validate(metadata)
         for outcome, own in Rollout(game, metadata["seed"], place, records).samples:
-            game_scorer.add(outcome, own)
+            analysis.add(outcome, own)
             dealt.append((place.episode, outcome.sample))
     epochs = defaultdict(list)
-    for deal, score in zip(dealt, game_scorer.scores(None), strict=True):
+    for deal, score in zip(dealt, analysis.scores(None), strict=True):
         epochs[deal].append(score)
     return [
         replace(
@@ -132,7 +132,7 @@ def _standard_error(scores: Sequence[games.Score]) -> dict[str, float]:
 
 
 def _explained(game: Game[Any], record: Record) -> str:
-    line = f"{game.describe(record.observation)}: {record.action or 'no action'}"
+    line = f"{game.situation(record.observation).text}: {record.action or 'no action'}"
     if record.fallback:
         line += f" ({record.fallback} reply)"
     if record.best_actions is None:

@@ -14,6 +14,7 @@ from showdown import games
 from showdown._base.limits import check_range
 from showdown._base.validation import read_text
 from showdown._play.questions import make_exam
+from showdown._scoring import stated_conditions, stated_notes
 from showdown.integrations._rollout import exam_places, places
 from showdown.integrations.inspect._scorer import answer_key, summary
 from showdown.integrations.inspect._solver import play
@@ -35,18 +36,18 @@ def register_task(name: str) -> Callable[..., Task]:
         """The episodes that `showdown run` plays with the same arguments."""
         prompt = read_text(Path(system_prompt_file), "utf-8") if system_prompt_file else None
         game = games.make(name, options, system_prompt=prompt)
-        seed = game.default_seed if seed is None else seed
+        seed = game.traits.default_seed if seed is None else seed
         if exam:
             game = make_exam(game, seed, episodes)
             rollouts = exam_places(game)
         else:
-            count = game.default_episodes if episodes is None else episodes
-            check_range("episodes", count, 1, MAX_SAMPLES // game.samples_per_episode)
+            count = game.traits.default_episodes if episodes is None else episodes
+            check_range("episodes", count, 1, MAX_SAMPLES // game.traits.samples_per_episode)
             game.prepare()
             rollouts = places(game, seed, range(count))
         samples = [
             Sample(
-                id=place.episode * game.samples_per_episode + place.samples[0],
+                id=place.episode * game.traits.samples_per_episode + place.samples[0],
                 input=prompt,
                 metadata={"seed": seed, **place.model_dump(exclude_none=True)},
             )
@@ -60,7 +61,7 @@ def register_task(name: str) -> Callable[..., Task]:
             scorer=answer_key(name, changed),
             metrics=[summary(name, changed)],
             version=game.prompt_version,
-            metadata={"unit": game.unit, **game.conditions(), "notes": list(game.notes())},
+            metadata={"unit": game.unit, **stated_conditions(game), "notes": stated_notes(game)},
         )
 
     game_task.__name__ = game_task.__qualname__ = name

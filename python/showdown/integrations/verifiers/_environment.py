@@ -43,7 +43,7 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
     parser = theirs.get("parser") or ReplyParser(setup.game.reply_format)
     defaults = {
         # Built on first use, since choosing the exams to leave out takes seconds.
-        "dataset": lambda: _dataset(setup.training_rows(), list(setup.game.notes())),
+        "dataset": lambda: _dataset(setup.training_rows(), list(setup.game.traits.notes)),
         "eval_dataset": _dataset(setup.rows(), notes),
         "system_prompt": setup.game.system_prompt,
         "parser": parser,

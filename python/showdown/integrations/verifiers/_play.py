@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from statistics import fmean
 
 from showdown._base.errors import InputError
 from showdown._play import Request
 from showdown.games import Record, Reply
-from showdown.integrations._reward import belief_score, minus_loss, number_fields
+from showdown.integrations._reward import belief_score, minus_loss
 from showdown.integrations._rollout import Place, Rollout, other_players
-from showdown.integrations.verifiers._setup import HasRewards, Setup
+from showdown.integrations.verifiers._setup import Setup
 
 
 def has_own_rewards(setup: Setup) -> bool:
-    return isinstance(setup.game, HasRewards) and not setup.arguments.one_decision_a_row
+    return bool(setup.game.traits.reward_weights) and not setup.arguments.one_decision_a_row
 
 
 def reward_weights(setup: Setup) -> dict[str, float]:
     """The metrics that add up to the reward."""
-    if isinstance(setup.game, HasRewards) and has_own_rewards(setup):
-        key, weights = None, dict(setup.game.reward_weights)
+    if has_own_rewards(setup):
+        key, weights = None, dict(setup.game.traits.reward_weights)
     else:
         episode = setup.game.episode(setup.arguments.seed)
         key = episode.answer_key(episode.open_decisions()[0].id)
@@ -48,15 +48,12 @@ class RowRollout(Rollout):
             setup.game,
             given.seed,
             place,
+            played,
             seating=setup.seating,
             strict=given.strict,
             played_by=given.played_by,
         )
         self._setup = setup
-        self._true_beliefs: dict[str, Mapping[str, float]] = {}
-        for record in played:
-            self._note_true_beliefs()
-            self._driver.replay(record)
 
     @property
     def request(self) -> Request | None:
@@ -66,7 +63,6 @@ class RowRollout(Rollout):
     async def answer(self, reply: Reply) -> Record:
         """Grade the reply to `request`, and play on to the next one."""
         assert self.request is not None
-        self._note_true_beliefs()
         record = await self.submit(self.request, reply)
         if self.request is None and self.pending():
             await self._ask_other_seats()
@@ -86,32 +82,26 @@ class RowRollout(Rollout):
         found = {"format_rate": fmean(record.kept_format for record in own)}
         if all(record.loss is not None for record in own):
             shares = len({(record.sample, record.seat) for record in own})
-            weight = outcomes[0].exam_weight if game.exam else 1.0
+            weight = outcomes[0].exam_weight if game.traits.exam else 1.0
             found |= {
                 "ev_loss": weight * sum(record.loss or 0.0 for record in own) / shares,
                 "ev_reward": sum(ev_reward(record, weight) or 0.0 for record in own) / shares,
             }
             if marks := [bool(record.correct) for record in own if not record.tied]:
                 found["best_action"] = fmean(marks)
-        if game.exam:
+        if game.traits.exam:
             found["weight"] = outcomes[0].exam_weight
-        if truths := self._true_beliefs:
-            scores = (belief_score(game.reply_format, truths[each.id], each) for each in own)
+        if scores := [belief_score(game.reply_format, r.beliefs, r) for r in own if r.beliefs]:
             found["belief_reward"] = fmean(scores)
-        if outcomes and not game.fixed_spots:
+        if outcomes and not game.traits.fixed_spots:
             found["realized"] = fmean(outcome.realized[None] for outcome in outcomes)
-        if game.other_players:
+        if game.traits.other_players:
             found["opponent_fallbacks"] = float(sum(r.fallback is not None for r in others))
-        if isinstance(game, HasRewards) and outcomes:
-            found |= game.rewards(outcomes[0], own[0])
+        if game.traits.reward_weights and outcomes:
+            analysis = game.analysis()
+            analysis.add(*self.samples[0])
+            found |= {name: x for name, x in analysis.details(None).items() if name != "reward"}
         return found
-
-    def _note_true_beliefs(self) -> None:
-        """A record does not hold them, so take them from the key while its decision is open."""
-        if number_fields(self._setup.game.reply_format) and (request := self.request):
-            key = request.episode.answer_key(request.decision.id)
-            if key and key.beliefs:
-                self._true_beliefs[request.decision.id] = key.beliefs
 
     async def _ask_other_seats(self) -> None:
         players = other_players(self._setup.game, self._setup.seating)

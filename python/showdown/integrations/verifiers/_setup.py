@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import count, islice
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from showdown import games
 from showdown._base.errors import InputError
@@ -13,22 +13,14 @@ from showdown._base.limits import MAX_EPISODES
 from showdown._base.providers import PROVIDERS, provider_of
 from showdown._base.validation import validated
 from showdown._play import Seating
-from showdown._play.questions import EXAM_NOTE, held_out, make_exam, row_source
+from showdown._play.questions import held_out, make_exam, row_source
+from showdown._scoring import EXAM_NOTE, stated_notes
 from showdown.datasets import Recipe
 from showdown.integrations._rollout import Place, exam_places, other_players, places
 from showdown.integrations.verifiers._arguments import Arguments, option_fields, picked
 
 # An exam's pool is dealt from episode 0 on, and the longest ends far short of this.
 _FIRST_TRAINING_EPISODE = MAX_EPISODES // 2
-
-
-@runtime_checkable
-class HasRewards(Protocol):
-    """A game of one decision a sample, whose users know it by rewards of its own."""
-
-    reward_weights: Mapping[str, float]
-
-    def rewards(self, outcome: games.Outcome, record: games.Record) -> Mapping[str, float]: ...
 
 
 class Setup:
@@ -57,7 +49,7 @@ class Setup:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.game.notes(), *([EXAM_NOTE] if self.arguments.exam else [])]
+        return [*stated_notes(self.game), *([EXAM_NOTE] if self.arguments.exam else [])]
 
     def rows(self) -> Iterator[tuple[Place, str]]:
         """Each row's place and its first prompt."""
@@ -76,9 +68,9 @@ class Setup:
         self.game.prepare()
         if self.arguments.one_decision_a_row:
             return self._decisions(self._recipe(split="train"))
-        if self.game.fixed_spots:
+        if self.game.traits.fixed_spots:
             return self._whole_samples(0)
-        if not isinstance(self.game, HasRewards):
+        if not self.game.traits.reward_weights:
             return self._whole_samples(_FIRST_TRAINING_EPISODE)
         # Here a row is one decision, so it can be left out for its class as well.
         game, seed = self.game, self.arguments.seed
@@ -86,13 +78,13 @@ class Setup:
         episodes = (game.episode(seed, index) for index in count(_FIRST_TRAINING_EPISODE))
         turns = (games.Turn(seed, each, each.open_decisions()[0]) for each in episodes)
         unseen = (turn.episode.index for turn in turns if not asked.holds(game, turn))
-        size = self.arguments.dataset_size or game.default_episodes
+        size = self.arguments.dataset_size or game.traits.default_episodes
         return islice(places(game, seed, unseen), size)
 
     def _whole_samples(self, first: int) -> Iterator[tuple[Place, str]]:
-        size, end = self.arguments.dataset_size, first + self.game.default_episodes
+        size, end = self.arguments.dataset_size, first + self.game.traits.default_episodes
         # Fixed spots run out, and dealt episodes never do.
-        indexes = count(first) if size and not self.game.fixed_spots else range(first, end)
+        indexes = count(first) if size and not self.game.traits.fixed_spots else range(first, end)
         return islice(places(self.game, self.arguments.seed, indexes), size)
 
     def _recipe(self, **filters: Any) -> Recipe:
@@ -104,7 +96,7 @@ class Setup:
         )
 
     def _decisions(self, recipe: Recipe) -> Iterator[tuple[Place, str]]:
-        default = self.game.default_episodes * self.game.samples_per_episode
+        default = self.game.traits.default_episodes * self.game.traits.samples_per_episode
         for row in recipe.rows(self.arguments.dataset_size or default):
             _, episode, decision = row["id"].split("/", 2)
             yield Place(episode=int(episode), decision=decision), row["messages"][-1]["content"]

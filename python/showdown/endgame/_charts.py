@@ -1,23 +1,20 @@
-"""Endgames in the report: kinds of mistake, and the model's range charts beside the solver's."""
+"""Endgames in the report: the model's range charts beside the solver's."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
 
 from showdown._engine.spot_names import starting_hand, starting_hand_rows
 from showdown.endgame import _prompt
 from showdown.endgame._bots import equilibrium_mix, hands_in
 from showdown.endgame._key import key_of
-from showdown.endgame._river import PASSIVE, River, equity_of
+from showdown.endgame._river import River, equity_of
 from showdown.endgame._spots import cards_of
 from showdown.endgame._whole_range import RangeOutcome, chances_in
-from showdown.games import Cell, Chart, Grid, Outcome, Panel, Record, Reporter, Series
+from showdown.games import Cell, Chart, Grid, Outcome, Panel, Record, Series
 
-# A hand that beats half of the opponent's range bets for value. Any other bet is a bluff.
-_VALUE_EQUITY = 0.5
 _EQUITY_BANDS = 10
 _LETTERS = {"check": "·", "fold": "·", "call": "C", "raise": "R", "bet_small": "b"}
 _LEGEND = (
@@ -43,21 +40,7 @@ class _Choices:
         self.wrong |= not record.correct
 
 
-class EndgameReporter(Reporter):
-    title = "River endgames"
-    part_name = "position"
-    label_name = "hand's strength"
-    mistake_kinds: ClassVar[Mapping[str, str]] = {
-        "missed value": "checked or called with a hand that beats most of the opponent's range, "
-        "where a bet or raise was best",
-        "bad bluff": "bet or raised with a hand that loses to most of that range, and should not",
-        "bad call": "called where a fold was better",
-        "bad fold": "folded where a call was better",
-        "missed bluff": "gave up with a weak hand, where a bet or raise was best",
-        "overplayed": "bet or raised with a good hand, where a check, call or fold was best",
-        "wrong size": "bet where the other size was best",
-    }
-
+class Charts:
     def __init__(self) -> None:
         self._charts: defaultdict[str, defaultdict[str, _Choices]] = defaultdict(
             lambda: defaultdict(_Choices)
@@ -81,25 +64,7 @@ class EndgameReporter(Reporter):
             self._charts[chart][hand].add(record, solver, outcome.exam_weight)
             self._band(record).add(record, solver, outcome.exam_weight)
 
-    def mistake_kind(self, record: Record) -> str:
-        values, best = record.values or {}, record.best_actions or ()
-        strong = equity_of(record.observation) >= _VALUE_EQUITY
-        if record.action not in PASSIVE:
-            if best[0] not in PASSIVE:
-                return "wrong size"
-            return "overplayed" if strong else "bad bluff"
-        if record.action != "check":
-            gap = values["call"] - values["fold"]
-            if record.action == "fold" and ("call" in best or gap > (record.standard_error or 0)):
-                return "bad fold"
-            if record.action == "call" and ("fold" in best or gap < -(record.standard_error or 0)):
-                return "bad call"
-        return "missed value" if strong else "missed bluff"
-
-    def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
-        return {"Hand": observation["hole_cards"], "Board": observation["board"]}
-
-    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
+    def panels(self) -> list[Panel]:
         return [*self._strength_charts(), *self._range_charts()]
 
     def _add_range(self, record: Record, charted: bool) -> None:

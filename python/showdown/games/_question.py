@@ -10,7 +10,9 @@ from pydantic import RootModel, ValidationError
 
 from showdown._base.errors import InputError
 from showdown._base.validation import explain
-from showdown.games import AnswerKey, Decision, Episode, Outcome, ReplyFormat, Turn
+from showdown.games._decision import AnswerKey, Decision
+from showdown.games._episode import Episode, Outcome
+from showdown.games._game import Game
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,21 +56,14 @@ class _Stored(RootModel[Question]):
     pass
 
 
-def row_id(turn: Turn) -> str:
-    """Names a dealt decision among all those of a game."""
-    return f"{turn.seed}/{turn.episode.index}/{turn.decision.id}"
-
-
 class QuestionEpisode(Episode):
     """One question, after which nothing is dealt or won."""
 
-    def __init__(
-        self, index: int, question: Question, system_prompt: str, reply_format: ReplyFormat
-    ) -> None:
-        super().__init__(index, reply_format)
-        self._question = question
-        decision = question.decision
-        self.offer(replace(decision, system_prompt=decision.system_prompt or system_prompt))
+    def __init__(self, game: Game[Any], index: int, question: Question) -> None:
+        super().__init__(index, game.reply_format)
+        self._question, decision = question, question.decision
+        self._situation = game.situation
+        self.offer(replace(decision, system_prompt=decision.system_prompt or game.system_prompt))
 
     def compute_key(self, decision: Decision) -> AnswerKey:
         return self._question.key
@@ -81,6 +76,7 @@ class QuestionEpisode(Episode):
             Outcome(
                 realized={None: 0.0},
                 best_value=0.0,
+                group=self._situation(decision.observation).group,
                 exam_weight=1.0 if weight is None else weight,
                 exam_stake=None if weight is None else self._question.stake,
             )

@@ -1,46 +1,60 @@
-"""Poker in the report: its cards, and the loss by street and action."""
-
-from __future__ import annotations
+"""Poker in a summary and the report: its rewards, and the loss by street and action."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter, Table
+from showdown._base.statistics import accuracy
+from showdown.games import Analysis, Cell, Grid, Outcome, Panel, Record, Table
 from showdown.nolimit._hand import ACTIONS
-from showdown.nolimit._options import STREETS
+from showdown.nolimit._options import STREETS, PokerOptions
+from showdown.nolimit._rewards import rewards
+from showdown.nolimit._spot import PokerOutcome
 
 _UNREAD = "no action"
 
 
-class PokerReporter(Reporter):
-    title = "No-limit poker"
-    part_name = "street"
-    label_name = "holding"
-
-    def __init__(self) -> None:
+class PokerAnalysis(Analysis):
+    def __init__(self, options: PokerOptions) -> None:
+        super().__init__()
+        self._options = options
+        self._rewards: defaultdict[str, float] = defaultdict(float)
         self._played: Counter[tuple[str, str]] = Counter()
         self._best: Counter[str] = Counter()
         self._lost: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._weighted: defaultdict[tuple[str, str], float] = defaultdict(float)
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
-        for record in records:
-            if record.player is None:
-                choice = record.stage, record.action or _UNREAD
-                self._played[choice] += 1
-                if record.loss is not None:
-                    self._lost[choice] += record.loss
-                    self._weighted[choice] += outcome.exam_weight * record.loss
-                    self._best.update(record.best_actions or ())
+        own = records[0]
+        if isinstance(outcome, PokerOutcome):  # a single question is not played out
+            for name, value in rewards(self._options, outcome, own).items():
+                self._rewards[name] += value
+            # A replayed spot is not keyed again, so its best value comes from the log.
+            best_value = max(own.values.values()) if own.values else None
+            outcome = Outcome(realized=outcome.realized, best_value=best_value)
+        super().add(outcome, records)
+        choice = own.stage, own.action or _UNREAD
+        self._played[choice] += 1
+        if own.loss is not None:
+            self._lost[choice] += own.loss
+            self._weighted[choice] += outcome.exam_weight * own.loss
+            self._best.update(own.best_actions or ())
 
     def mistake_kind(self, record: Record) -> str:
         # Several actions can count as right, and naming the first keeps the kinds few.
         return f"{record.action} instead of {next(iter(record.best_actions or ()))}"
 
-    def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
-        hand = f"Hand ({observation['position']})"
-        return {hand: observation["hole_cards"], "Board": observation["community_cards"]}
+    def details(self, player: str | None) -> dict[str, Any]:
+        if player is not None or not self._rewards:
+            return {}
+        scores = self.scores(None)
+        means = {name: total / len(scores) for name, total in self._rewards.items()}
+        right = accuracy(grade for score in scores for grade in score.grades)
+        return means if right is None else means | {"best_action": right}
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        names = [n for n in ("reward", "poker_reward", "format_reward") if n in details]
+        return [Table("Mean rewards", names, [[details[name] for name in names]])] if names else []
 
     def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
         streets = [s for s in STREETS if any(street == s for street, _ in self._played)]

@@ -1,4 +1,4 @@
-"""The summary's details: how far the key can be trusted and, with `whole_range`, exploitability."""
+"""Endgames in a summary: kinds of mistake, the key's error, and exploitability."""
 
 from __future__ import annotations
 
@@ -7,28 +7,58 @@ from statistics import fmean
 from typing import Any
 
 from showdown.endgame import _prompt
-from showdown.endgame._river import River
+from showdown.endgame._charts import Charts
+from showdown.endgame._river import PASSIVE, River, equity_of
 from showdown.endgame._spots import SpotOutcome
 from showdown.endgame._whole_range import RangeOutcome
-from showdown.games import Outcome, Record, Scorer, Table
+from showdown.games import Analysis, Outcome, Panel, Record, Table
 
+MISTAKE_KINDS = {
+    "missed value": "checked or called with a hand that beats most of the opponent's range, "
+    "where a bet or raise was best",
+    "bad bluff": "bet or raised with a hand that loses to most of that range, and should not",
+    "bad call": "called where a fold was better",
+    "bad fold": "folded where a call was better",
+    "missed bluff": "gave up with a weak hand, where a bet or raise was best",
+    "overplayed": "bet or raised with a good hand, where a check, call or fold was best",
+    "wrong size": "bet where the other size was best",
+}
+# A hand that beats half of the opponent's range bets for value. Any other bet is a bluff.
+_VALUE_EQUITY = 0.5
 _LISTED_ENDGAMES = 20
 
 
-class EndgameScorer(Scorer):
+class EndgameAnalysis(Analysis):
     def __init__(self) -> None:
         super().__init__()
+        self._charts = Charts()
         self._errors: list[float] = []
         self._dropped: list[float] = []
         self._endgames: list[dict[str, Any]] = []
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         super().add(outcome, records)
+        self._charts.add(outcome, records)
         self._errors.append(sum(record.standard_error or 0.0 for record in records))
         if isinstance(outcome, SpotOutcome | RangeOutcome):
             self._dropped.append(outcome.dropped)
         if isinstance(outcome, RangeOutcome):
             self._endgames.append(_figures(outcome, records[0].observation))
+
+    def mistake_kind(self, record: Record) -> str:
+        values, best = record.values or {}, record.best_actions or ()
+        strong = equity_of(record.observation) >= _VALUE_EQUITY
+        if record.action not in PASSIVE:
+            if best[0] not in PASSIVE:
+                return "wrong size"
+            return "overplayed" if strong else "bad bluff"
+        if record.action != "check":
+            gap = values["call"] - values["fold"]
+            if record.action == "fold" and ("call" in best or gap > (record.standard_error or 0)):
+                return "bad fold"
+            if record.action == "call" and ("fold" in best or gap < -(record.standard_error or 0)):
+                return "bad call"
+        return "missed value" if strong else "missed bluff"
 
     def details(self, player: str | None) -> dict[str, Any]:
         details: dict[str, Any] = {}
@@ -42,6 +72,12 @@ class EndgameScorer(Scorer):
             details["unread_mixes"] = sum(endgame["unread_mixes"] for endgame in self._endgames)
             details["endgames"] = self._endgames[:_LISTED_ENDGAMES]
         return details
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        return list(_tables(details))
+
+    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
+        return self._charts.panels()
 
 
 def _figures(outcome: RangeOutcome, seen: Mapping[str, Any]) -> dict[str, Any]:
@@ -57,7 +93,7 @@ def _figures(outcome: RangeOutcome, seen: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def tables(details: Mapping[str, Any]) -> Iterator[Table]:
+def _tables(details: Mapping[str, Any]) -> Iterator[Table]:
     if endgames := details.get("endgames"):
         rows = [
             [

@@ -1,65 +1,27 @@
-"""Hold'em in the report: its kinds of mistake, its cards, and the starting-hand charts."""
-
-from __future__ import annotations
+"""Hold'em in a summary and the report: kinds of mistake, and the starting hands as played."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 from showdown._base.text import counted
 from showdown._engine.spot_names import starting_hand, starting_hand_rows
-from showdown.games import Cell, Grid, Outcome, Panel, Record, Reporter
+from showdown.games import Analysis, Cell, Grid, Outcome, Panel, Record, Table
 from showdown.holdem._ruleset import Ruleset
-from showdown.holdem._solver import openings, solve
+from showdown.holdem._starting_hands import BestPlay, action_mark, best_plays
+
+MISTAKE_KINDS = {
+    "too timid": "checked or folded where a raise was best",
+    "too bold": "raised where a check or fold was best",
+    "wrong size": "raised where another raise was best",
+}
 
 
-class BestPlay(NamedTuple):
-    """How to play a starting hand before the flop."""
-
-    value: float
-    raised: float
-    """The share of its deals on which a raise is best. It is 0 or 1 unless a card is face up."""
-    mark: str
-    """The raise, such as "4x", or a dot for a check. With a card face up, `raised` in percent."""
-    advice: str
-    details: str
-
-
-def best_plays(ruleset: Ruleset) -> dict[str, BestPlay]:
-    """By starting hand. In the face-up game, each is a mean over the dealer's card."""
-    solution, by_hand, plays = solve(ruleset).hands, defaultdict(list), {}
-    for opening in openings(ruleset.dealer_cards_face_up):
-        if opening.name in solution:
-            by_hand[opening.starting_hand].append((opening.combinations, solution[opening.name]))
-    for hand, rows in by_hand.items():
-        if ruleset.dealer_cards_face_up:
-            deals = sum(count for count, _ in rows)
-            value = sum(count * max(values.values()) for count, values in rows) / deals
-            raised = sum(count for count, values in rows if _best_action(values) != "check") / deals
-            advice = f"A raise is best against {raised:.0%} of the dealer's cards."
-            details = f"{value:+.4f} antes. {advice}"
-            plays[hand] = BestPlay(value, raised, f"{100 * raised:.0f}", advice, details)
-        else:
-            values, best = solution[hand], _best_action(solution[hand])
-            details = ", ".join(f"{action} {value:+.4f}" for action, value in values.items())
-            mark, advice = _short(best), f"Best is {best}."
-            plays[hand] = BestPlay(values[best], best != "check", mark, advice, f"{details} antes.")
-    return plays
-
-
-class HoldemReporter(Reporter):
-    title = "Showdown Hold'em"
-    part_name = "street"
-    label_name = "holding"
-    mistake_kinds: ClassVar[Mapping[str, str]] = {
-        "too timid": "checked or folded where a raise was best",
-        "too bold": "raised where a check or fold was best",
-        "wrong size": "raised where another raise was best",
-    }
-
-    def __init__(self, ruleset: Ruleset) -> None:
-        self.chips_per_unit = ruleset.ante
+class HoldemAnalysis(Analysis):
+    def __init__(self, ruleset: Ruleset, *, played_out: bool) -> None:
+        super().__init__()
         self._ruleset = ruleset
+        self._played_out = played_out
         self._played: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._wrong: Counter[str] = Counter()
         self._fallbacks: Counter[str] = Counter()
@@ -67,6 +29,7 @@ class HoldemReporter(Reporter):
         self._exam_questions = 0
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
+        super().add(outcome, records)
         first = records[0]
         self._exam_questions += outcome.exam_stake is not None
         if first.stage == "preflop":
@@ -84,9 +47,15 @@ class HoldemReporter(Reporter):
             return "too timid"
         return "too bold" if record.best_actions == (passive,) else "wrong size"
 
-    def cards(self, observation: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
-        shown = {"Dealer": observation["dealer_cards"]} if "dealer_cards" in observation else {}
-        return {"Hand": observation["hole_cards"], **shown, "Board": observation["community_cards"]}
+    def details(self, player: str | None) -> dict[str, Any]:
+        chips = sum(round(each.realized * self._ruleset.ante) for each in self.scores(None))
+        return {"chips_won": chips} if self._played_out else {}
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        if "chips_won" not in details:
+            return ()
+        row = [details["chips_won"], details["chips_won"] / self._ruleset.ante]
+        return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
 
     def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
         if not self._played:
@@ -127,7 +96,7 @@ class HoldemReporter(Reporter):
         else:
             lost = f" Lost {self._lost[hand]:,.2f} antes in all."
         return Cell(
-            _short(played[0][0]).removesuffix("x"),
+            action_mark(played[0][0]).removesuffix("x"),
             f"{hand}: {counts}. {best}{lost}",
             shade=1 - self._played[hand]["check"] / times,
             mistake=10 * self._wrong[hand] >= times,
@@ -146,11 +115,3 @@ def _chart(
 
 def _best_cell(hand: str, play: BestPlay) -> Cell:
     return Cell(play.mark.removesuffix("x"), f"{hand}: {play.details}", shade=float(play.raised))
-
-
-def _best_action(values: Mapping[str, float]) -> str:
-    return max(values, key=values.__getitem__)
-
-
-def _short(action: str) -> str:
-    return "·" if action == "check" else action.removeprefix("raise_")

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from showdown.count._figures import CARDS, ROOM, summary_details
-from showdown.count._moves import GradedMoves, Move, MoveLog
+from showdown.count._figures import summary_details
+from showdown.count._moves import CARDS, ROOM, GradedMoves, Move, MoveLog, skill_tested
 from showdown.count._options import CountOptions
+from showdown.count._panels import Replays, shoe_panels
 from showdown.count._shoe import ShoeOutcome, decision_id
 from showdown.count._stakes import dominant_move
-from showdown.games import Game, Grade, Outcome, Record, Score, Scorer
+from showdown.count._tables import shoe_tables
+from showdown.games import Analysis, Game, Grade, Outcome, Panel, Record, Score, Table
 
 
-class CountScorer(Scorer):
+class CountAnalysis(Analysis):
+    def mistake_kind(self, record: Record) -> str:
+        return f"{self.part(record)}: {'bad' if record.action == 'bet' else 'missed'} bet"
+
+
+class ShoeAnalysis(CountAnalysis):
     """Grades when asked, not shoe by shoe: an estimate needs the bet rates of the whole run."""
 
     def __init__(self, game: Game[CountOptions]) -> None:
@@ -27,10 +34,13 @@ class CountScorer(Scorer):
         self._moves: defaultdict[str | None, MoveLog] = defaultdict(MoveLog)
         self._ungraded: defaultdict[str | None, list[Score]] = defaultdict(list)
         self._graded: dict[str | None, tuple[GradedMoves, list[Score]]] = {}
+        self._replays = Replays(game.options)
 
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         assert isinstance(outcome, ShoeOutcome)
         self._graded.clear()
+        self._latest_rounds = outcome.rounds
+        self._replays.add(outcome, records)
         by_id = {record.id: record for record in records}
         models, stakes = outcome.seating.models, self._options.stakes
         for number, played in enumerate(outcome.rounds, start=1):
@@ -62,10 +72,20 @@ class CountScorer(Scorer):
     def scores(self, player: str | None) -> Sequence[Score]:
         return self._grade(player)[1] if self._ungraded[player] else ()
 
+    def part(self, record: Record) -> str:
+        played = self._latest_rounds[record.observation["round"] - 1]
+        return skill_tested(self._options.stakes, played.winners_left, played.cards_left, record)
+
     def details(self, player: str | None) -> dict[str, Any]:
         if not self._ungraded[player]:
             return {}
         return summary_details(*self._grade(player), self._game)
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        return shoe_tables(details) if details else ()
+
+    def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
+        return shoe_panels(self._options, details, self._replays.panel())
 
     def _grade(self, player: str | None) -> tuple[GradedMoves, list[Score]]:
         if player not in self._graded:

@@ -53,7 +53,7 @@ def test_solve_prints_the_value_and_the_chart():
         (["ev", "AhKd", "--ruleset", "missing.json"], "missing.json"),
         (["ev", "AhKd", "--ruleset", "unknown_key.json"], "jackpot"),
         (["run", "holdem", "--ruleset", "broken.json"], "broken.json"),
-        (["run", "chess"], "holdem, count, poker"),
+        (["run", "chess"], "count, endgame, holdem, poker"),
         (["run", "holdem", "-a", "{hints: false}"], "-a is not valid JSON"),
         (["run", "holdem", "-a", '{"hint": false}'], "'hint'"),
         (["run", "holdem", "-m", "bot:perfect"], "bot:optimal"),

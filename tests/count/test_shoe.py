@@ -180,4 +180,4 @@ def test_the_smallest_and_oddest_games_play(options, table):
     summary = showdown.run("count", "bot:random", episodes=2, options=options | {"table": table})
     assert summary.ev.low < summary.ev.high
     json.dumps(summary.details, allow_nan=False)
-    assert games.make("count", options).tables(summary.details)
+    assert games.make("count", options).analysis().tables(summary.details)

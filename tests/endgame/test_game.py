@@ -223,7 +223,7 @@ def test_solve_prints_the_strategy():
 
 def test_a_person_sees_the_solver_and_the_opponents_cards():
     shown = command("play", "endgame", "-n", 2, "--out", "run", input="1\n2\n").stdout
-    assert "Board: 8♦ 7♦ J♥ 9♦ A♣" in shown
+    assert "Board   8♦ 7♦ J♥ 9♦ A♣" in shown
     assert shown.count("Solver") == shown.count("Opponent had") == len(logged("run")) == 2
 
 

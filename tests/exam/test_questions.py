@@ -38,7 +38,7 @@ def golden_text():
         total = sum(row["weight"] for row in rows)
         lines.append(f"{name}: the weights of {len(rows)} add up to {total:.4f}")
         for row in (*rows[:10], *rows[-2:]):
-            situation = games.make(name).describe(row["observation"])
+            situation = games.make(name).situation(row["observation"]).text
             lines.append(f"  {row['id']}  {row['weight']:.6f}  {situation}")
     return "\n".join(lines) + "\n"
 

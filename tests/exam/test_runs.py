@@ -44,7 +44,7 @@ def breakdowns(game, summary, reported):
     """Each list of losses that the summary or the page says adds up to ev_loss."""
     found = {
         "parts": [part["ev_loss"] for part in summary["parts"].values()],
-        "kinds": [kind.ev_loss for kind in reported.mistakes.by_kind()],
+        "kinds": [kind["ev_loss"] for kind in summary["mistake_kinds"].values()],
     }
     if game == "count":
         tables = summary["details"]["loss_by_table"].values()

@@ -21,7 +21,7 @@ ODD_RULES = {
 def session_of(deals, **options):
     game = games.make("holdem", options)
     hands = dict(enumerate(deals))
-    return Session(0, hands, game._maker, game.reply_format, show_bankroll=False, game_value=0.0)
+    return Session(game, 0, hands, best_value=0.0)
 
 
 def chips_won(hole, dealer, board, *actions):

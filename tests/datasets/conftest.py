@@ -1,6 +1,6 @@
 import pytest
-from showdown._play.questions import holdout
 
+from showdown._play.questions import holdout
 from support.exams import shrink_pool
 
 

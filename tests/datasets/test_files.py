@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pyarrow.parquet
 import pytest
-from showdown._play.rows import read_rows
 
 from showdown import InputError
+from showdown._play.rows import read_rows
 from showdown.datasets import Recipe
 from support.cli import showdown, start_showdown, wait_until
 

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
 import pytest
-from showdown._play.questions import holdout
 
 from showdown import InputError
+from showdown._play.questions import holdout
 from showdown.datasets import Recipe, _recipe
 from support.cli import showdown, showdown_json
 from support.exams import shrink_pool

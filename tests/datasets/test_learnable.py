@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from showdown._play.rows import read_rows
 
 from showdown import InputError, games, run
+from showdown._play.rows import read_rows
 from showdown.count._posed import posed_key
 from showdown.datasets import Recipe, _recipe
 from support.cli import showdown, showdown_json

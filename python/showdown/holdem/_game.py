@@ -149,7 +149,9 @@ class Holdem(games.Game[HoldemOptions]):
 
     def _session(self, seed: int, index: int, hands: range) -> Session:
         first = index * self._ruleset.hands_per_session
-        deals = {hand: _core.Deal.shuffled(seed, first + hand, self._ruleset._deck) for hand in hands}
+        deals = {
+            hand: _core.Deal.shuffled(seed, first + hand, self._ruleset._deck) for hand in hands
+        }
         return Session(self, index, deals, self._value)
 
     def _question(self, spot: str) -> Question:

@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Under `make --jobs`, cargo would look for a job server that it has not been given.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: demo test test-rust test-environments lint lint-python lint-rust format install browser lock
+.PHONY: demo bench test test-rust test-environments lint lint-python lint-rust format install browser lock
 
 demo: install
 	$(BIN)/showdown run holdem
@@ -27,6 +27,12 @@ test-rust:
 test-environments: install
 	$(BIN)/pytest -q -m slow tests/install/test_oldest_dependencies.py
 	PYTEST_ADDOPTS="-k test_the_manuals_examples_run" scripts/test-frameworks
+
+# Prints the table of docs/performance.md.
+bench: install
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements/bench.txt
+	$(BIN)/pytest benches --turns 3 --benchmark-quiet --benchmark-json target/benchmarks.json
+	$(BIN)/python benches/table.py target/benchmarks.json
 
 lint: lint-rust lint-python
 

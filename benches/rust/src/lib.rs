@@ -1,4 +1,4 @@
-//! What the engine is measured against, as a library that `benches/engine/rivals.py` loads.
+//! What the engine is measured against, as a library that `benches/test_engine.py` loads.
 //!
 //! # Safety
 //!
@@ -14,8 +14,7 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 use brute_force::BruteForce;
 use evaluators::{AyaPoker, Evaluate, RsPoker, Showdown};
-use showdown_core::holdem::{Rules, Spot, reference};
-use showdown_core::{Card, Evaluator};
+use showdown_core::Evaluator;
 
 /// The chip sums of a raise and of declining.
 type Sums = [i64; 2];
@@ -28,16 +27,7 @@ fn brute_force(evaluator: impl Evaluate, ids: &[u8], out: &mut [Sums]) {
     }
 }
 
-fn reference(ids: &[u8], out: &mut [Sums]) {
-    let rules = Rules::default();
-    for (ids, out) in ids.chunks(ids.len() / out.len()).zip(out) {
-        let cards: Vec<_> = ids.iter().map(|&id| Card::DECK[usize::from(id)]).collect();
-        let spot = Spot::new(&cards[..2], &cards[2..]).expect("a deal is a spot");
-        out.copy_from_slice(&reference::chip_sums(&rules, &spot));
-    }
-}
-
-/// `method` is our evaluator, aya_poker's, rs_poker's, or else the reference enumerator.
+/// `method` is our evaluator, aya_poker's, or else rs_poker's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn chip_sums(
     method: usize,
@@ -51,8 +41,7 @@ pub unsafe extern "C" fn chip_sums(
     match method {
         0 => brute_force(Showdown(Evaluator::get()), ids, out),
         1 => brute_force(AyaPoker, ids, out),
-        2 => brute_force(RsPoker, ids, out),
-        _ => reference(ids, out),
+        _ => brute_force(RsPoker, ids, out),
     }
 }
 

@@ -66,6 +66,38 @@ def test_python_threads_query_at_once():
     assert all(np.array_equal(result, alone) for result in results)
 
 
+def test_an_array_that_changes_during_a_batch_gives_values_or_an_input_error(run_python):
+    code = """
+        import threading
+        import numpy as np
+        from showdown import InputError, evaluate_batch, holdem
+
+        dealt = holdem.deal_batch(0, 4096)
+        hands, holes = dealt[:, :7].copy(), dealt[:, :2].copy()
+        flops, rivers = dealt[:, 2:5].copy(), dealt[:, 2:7].copy()
+
+        def spoil_and_mend():
+            while True:
+                for cards in hands, flops, rivers:
+                    np.invert(cards, out=cards)
+                    np.invert(cards, out=cards)
+
+        threading.Thread(target=spoil_and_mend, daemon=True).start()
+        queries = [
+            lambda: evaluate_batch(hands),
+            lambda: holdem.ev_batch(holes, flops),
+            lambda: holdem.ev_batch(holes, rivers),
+        ]
+        for query in queries * 50:
+            try:
+                query()
+            except InputError:
+                pass
+        print("no crash and no panic")
+    """
+    assert run_python(code) == "no crash and no panic"
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_makes_parallel_calls_while_its_parent_is_in_one(run_python):
     code = """

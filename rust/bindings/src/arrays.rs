@@ -1,4 +1,7 @@
-//! NumPy arrays of card ids, of any integer type and layout, read in place.
+//! NumPy arrays of card ids, of any integer type and layout, read a few rows at a time.
+//!
+//! Another Python thread may write to an array while we read it. So the core never sees the array,
+//! only our own copy of some rows, and the cards that it checks are the cards that it uses.
 
 use std::ops::Range;
 
@@ -35,10 +38,7 @@ pub trait CardView: CardRows {
 impl CardArray<'_> {
     pub fn view(&self) -> Box<dyn CardView + '_> {
         match self {
-            Self::U8(array) => match array.as_array().to_slice() {
-                Some(ids) => Box::new(Packed(ids, Converted(array.as_array()))),
-                None => Box::new(Converted(array.as_array())),
-            },
+            Self::U8(array) => Box::new(Converted(array.as_array())),
             Self::I64(array) => Box::new(Converted(array.as_array())),
             Self::I32(array) => Box::new(Converted(array.as_array())),
             Self::I8(array) => Box::new(Converted(array.as_array())),
@@ -86,29 +86,6 @@ impl<T: Copy + Sync + TryInto<u8> + Into<i128>> CardView for Converted<'_, T> {
     }
 }
 
-/// Bytes that already lie row after row.
-struct Packed<'a>(&'a [u8], Converted<'a, u8>);
-
-impl CardRows for Packed<'_> {
-    fn width(&self) -> usize {
-        self.1.width()
-    }
-
-    fn read<'a>(&'a self, rows: Range<usize>, _: &'a mut Vec<u8>) -> &'a [u8] {
-        &self.0[rows.start * self.width()..rows.end * self.width()]
-    }
-}
-
-impl CardView for Packed<'_> {
-    fn rows(&self) -> usize {
-        self.1.rows()
-    }
-
-    fn row(&self, row: usize) -> Vec<i128> {
-        self.1.row(row)
-    }
-}
-
 /// Says what is wrong with a row, whose cards lie side by side in `arrays`.
 pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView], deck: Deck) -> PyErr {
     let ids = arrays.iter().flat_map(|array| array.row(row));
@@ -119,14 +96,14 @@ pub fn row_error(BadRow(row): BadRow, arrays: &[&dyn CardView], deck: Deck) -> P
     }
 }
 
-/// A new array, all of which `fill` must write. NumPy allocates it, so that too large a one is a
-/// `MemoryError`. It is not cleared first, as one thread would do that while the others wait.
+/// A new array, which is all zeros when `fill` gets it. NumPy allocates it, so that too large a
+/// one is a `MemoryError`.
 pub fn new_array<'py, T: Element>(
     py: Python<'py>,
     shape: [usize; 2],
     fill: impl FnOnce(&mut [T]) -> PyResult<()>,
 ) -> PyResult<Bound<'py, PyArray2<T>>> {
-    let array = py.import("numpy")?.call_method1("empty", (shape, dtype::<T>(py)))?;
+    let array = py.import("numpy")?.call_method1("zeros", (shape, dtype::<T>(py)))?;
     let array = array.cast_into::<PyArray2<T>>()?;
     fill(array.readwrite().as_slice_mut()?)?;
     Ok(array)

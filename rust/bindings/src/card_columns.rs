@@ -1,7 +1,7 @@
 //! Columns of cards as text or as Python objects, read into an array of card ids.
 
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyList, PyString};
 use showdown_core::{Card, Error, check_distinct, read_cards};
@@ -32,7 +32,7 @@ impl<'py> Column<'py> {
         let (offsets, bytes): (PyReadonlyArray1<i64>, Bound<PyBytes>) = column.extract()?;
         let damaged = || input_error("a column's text is not UTF-8");
         let text = String::from_utf8(bytes.as_bytes().into()).map_err(|_| damaged())?;
-        let offsets = offsets.as_slice()?;
+        let offsets = offsets.to_vec()?;
         let offsets: Vec<_> = offsets.iter().map(|o| o.wrapping_sub(offsets[0]) as usize).collect();
         let sound = offsets.is_sorted() && offsets.iter().all(|&end| text.is_char_boundary(end));
         if sound { Ok(Self::Texts { text, offsets }) } else { Err(damaged()) }

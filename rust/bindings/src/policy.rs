@@ -1,7 +1,7 @@
 //! The spots that a policy is asked about, as arrays.
 
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use showdown_core::holdem::policy::{self, Stock, WeightedSpots};
 
@@ -35,8 +35,9 @@ impl RiverSpots {
         deck: Deck,
         shown: Cards,
     ) -> PyResult<Self> {
-        let (checks, stock) = (checks.as_slice()?, Stock::new(deck.0, shown.0.first().copied()));
-        Ok(Self(py.detach(|| policy::RiverSpots::new(stock, checks))))
+        // A copy, because other threads can change the array once the GIL is released.
+        let (checks, stock) = (checks.to_vec()?, Stock::new(deck.0, shown.0.first().copied()));
+        Ok(Self(py.detach(|| policy::RiverSpots::new(stock, &checks))))
     }
 
     #[getter]

@@ -4,6 +4,9 @@ PYTHON ?= python3
 export RUST_PROFILE ?= release
 BIN := .venv/bin
 RUST_ROOTS := . benches/rust fuzz
+# Each release of Rust brings new lints, so one release does the linting. Any recent one can build.
+LINT_RUST := 1.95.0
+LINT_CARGO = $(if $(findstring $(LINT_RUST),$(shell cargo --version)),,rustup run --install $(LINT_RUST) )cargo
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 export PIP_QUIET := 1
 # Packages are compiled as they are first imported, and the tests' many processes share the result.
@@ -45,13 +48,13 @@ lint-python: install
 # Clippy builds apart, because it configures PyO3 anew and the extension's build would start over.
 lint-rust: .venv/.ready
 	for root in $(RUST_ROOTS); do \
-		cargo fmt --manifest-path $$root/Cargo.toml --all --check && \
-		cargo clippy --manifest-path $$root/Cargo.toml --target-dir target/clippy --locked \
+		$(LINT_CARGO) fmt --manifest-path $$root/Cargo.toml --all --check && \
+		$(LINT_CARGO) clippy --manifest-path $$root/Cargo.toml --target-dir target/clippy --locked \
 			--workspace --all-targets --no-default-features -- -D warnings || exit; \
 	done
 
 format: .venv/.ready
-	for root in $(RUST_ROOTS); do cargo fmt --manifest-path $$root/Cargo.toml --all; done
+	for root in $(RUST_ROOTS); do $(LINT_CARGO) fmt --manifest-path $$root/Cargo.toml --all; done
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 

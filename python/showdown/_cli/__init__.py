@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 when stopped early, and 2 for bad input."""
     try:
         with terminal.showing_warnings():
-            _app()(arguments, prog_name="showdown")
+            _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="showdown")
     except (ShowdownError, OSError) as error:
         terminal.tell(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(1 if leaving.code == 130 else leaving.code)
 
 
-def _app() -> typer.Typer:
+def _app(arguments: Sequence[str]) -> typer.Typer:
     app = typer.Typer(
         cls=_Group,
         help="Card-game evaluations for language models, graded against an answer key.",
@@ -41,7 +41,9 @@ def _app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_options)
-    for name in COMMANDS:
+    # Importing the commands that were not asked for would only delay the start.
+    asked = [name for name in arguments[:1] if name in COMMANDS]
+    for name in asked or COMMANDS:
         app.command(cls=_Command)(getattr(import_module(f"{__name__}.{name}"), name))
     return app
 

@@ -15,6 +15,10 @@ from ._engine.cards import evaluate as evaluate
 from ._engine.cards import evaluate_batch as evaluate_batch
 from ._engine.cards import hand_category as hand_category
 from ._engine.cards import parse_cards as parse_cards
+from ._engine.equity import Equity as Equity
+from ._engine.equity import equity as equity
+from ._engine.equity import equity_batch as equity_batch
+from ._engine.ranges import Range as Range
 from ._play.rows import grade as grade
 from ._runs import RunStopped as RunStopped
 from ._runs.api import arun as arun

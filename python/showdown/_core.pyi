@@ -221,3 +221,34 @@ def solve_endgames(
 ) -> list[EndgameProfile]: ...
 def deal_endgame(seed: int, index: int) -> EndgameDeal: ...
 def key_endgames(games: Sequence[Endgame], workers: int | None) -> list[EndgameKey]: ...
+
+class Range:
+    def __init__(self, text: str) -> None: ...
+    def text(self) -> str: ...
+    def hands(self) -> tuple[list[str], list[float]]: ...
+
+class _Equity(TypedDict):
+    equities: list[float]
+    wins: list[float]
+    ties: list[float]
+    standard_errors: list[float]
+    samples: int
+    by_hand: list[list[tuple[str, float, float]]]
+
+_EquityMethod: TypeAlias = tuple[float | None, int, int]
+
+def equity(
+    players: list[Range],
+    board: Cards,
+    dead: Cards,
+    by_hand: bool,
+    method: _EquityMethod,
+    threads: int | None,
+) -> _Equity: ...
+def equity_batch(
+    players: list[Range | _CardArray],
+    boards: _CardArray,
+    dead: _CardArray,
+    method: _EquityMethod,
+    threads: int | None,
+) -> NDArray[np.float64]: ...

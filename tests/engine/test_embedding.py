@@ -137,6 +137,11 @@ LONG_WORK = [
     "holdem.deal_batch(0, len(cards), threads=1)",
     "holdem.policy_value({}, threads=1)",
     "holdem.solve({'dealer_cards_face_up': 1}, threads=1)",
+    "equity(['random'] * 2, dead='2c3d4h', threads=1)",
+    "equity(['random'] * 9, samples=10**9, threads=1)",
+    "equity([wide] * 6, 'Kh8d2c', exact_limit=1e18, threads=1)",
+    "equity_batch([cards[:, :2], cards[:, 2:4]], cards[:, 4:7], threads=1)",
+    "equity_batch([cards[:, :2], 'random', wide], cards[:, 4:7], threads=1)",
     "endgame.solve(**river, bets=range(5, 300, 5), target=1e-6)",
     "endgame.solve_batch([river | {'bets': [50, 100]}] * 40, target=1e-6, threads=1)",
 ]
@@ -148,7 +153,7 @@ def test_ctrl_c_ends_long_work_soon(run_python, tmp_path, portable):
     code = f"""
         import json, signal, threading, time
         import numpy as np
-        from showdown import endgame, evaluate_batch, holdem
+        from showdown import endgame, equity, equity_batch, evaluate_batch, holdem
 
         def interrupt(due):  # It can run only if the work has released the GIL.
             while time.process_time() < due:

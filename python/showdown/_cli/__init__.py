@@ -14,7 +14,7 @@ import showdown
 from showdown._base.errors import InputError, ShowdownError
 from showdown._cli import terminal
 
-COMMANDS = ("run", "suite", "ev", "solve", "report", "compare", "dataset", "play")
+COMMANDS = ("run", "suite", "ev", "equity", "solve", "report", "compare", "dataset", "play")
 """Each is the function of that name in the module of that name."""
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,6 +32,31 @@ HtmlFile = Annotated[
     typer.Option("--html", metavar="FILE", help="Also write a page that works offline."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DeadCards = Annotated[
+    str, typer.Option(metavar="CARDS", help="Cards that are known to be out of the deck.")
+]
+
+SPOTS_PANEL = "A table of spots"
+_spots_option = partial(typer.Option, rich_help_panel=SPOTS_PANEL)
+SpotFile = Annotated[
+    Path | None,
+    _spots_option(
+        "--file",
+        metavar="FILE",
+        help="CSV, Excel, JSON or Parquet, with hole and board columns; - for stdin.",
+    ),
+]
+SpotsOut = Annotated[
+    Path | None,
+    _spots_option(
+        metavar="FILE", help="Write here, as .csv, .tsv, .jsonl, .parquet or .json, not to stdout."
+    ),
+]
+IgnoredColumns = Annotated[
+    list[str] | None, _spots_option(metavar="COLUMN", help="Do not read this column as cards.")
+]
+Sheet = Annotated[str | None, _spots_option(metavar="NAME", help="The workbook's sheet to read.")]
+Encoding = Annotated[str | None, _spots_option(help="The encoding, if it is guessed wrongly.")]
 
 
 def json_object(text: str | None, flag: str) -> dict[str, Any] | None:

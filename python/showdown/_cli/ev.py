@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,8 +11,6 @@ from showdown._cli import arguments, terminal
 from showdown.holdem._ruleset import as_ruleset
 from showdown.holdem._spot_answer import spot_answer
 
-_FILE = "A table of spots"
-
 
 def ev(
     hole: Annotated[str | None, typer.Argument(help="Two cards, such as AhKd, or AKs.")] = None,
@@ -21,48 +18,20 @@ def ev(
     dealer: Annotated[
         str, typer.Option(metavar="CARDS", help="The dealer's cards that are seen, up to two.")
     ] = "",
-    dead: Annotated[
-        str, typer.Option(metavar="CARDS", help="Cards that are known to be out of the deck.")
-    ] = "",
-    file: Annotated[
-        Path | None,
-        typer.Option(
-            "--file",
-            metavar="FILE",
-            help="CSV, Excel, JSON or Parquet, with hole and board columns; - for stdin.",
-            rich_help_panel=_FILE,
-        ),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Write here, as .csv, .tsv, .jsonl, .parquet or .json, not to stdout.",
-            rich_help_panel=_FILE,
-        ),
-    ] = None,
-    ignore: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Do not read this column as cards.", rich_help_panel=_FILE
-        ),
-    ] = None,
+    dead: arguments.DeadCards = "",
+    file: arguments.SpotFile = None,
+    out: arguments.SpotsOut = None,
+    ignore: arguments.IgnoredColumns = None,
     dealer_seen: Annotated[
         bool,
         typer.Option(
             "--dealer-seen",
             help="The player saw both cards of a dealer column.",
-            rich_help_panel=_FILE,
+            rich_help_panel=arguments.SPOTS_PANEL,
         ),
     ] = False,
-    sheet: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The workbook's sheet to read.", rich_help_panel=_FILE),
-    ] = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(help="The encoding, if it is guessed wrongly.", rich_help_panel=_FILE),
-    ] = None,
+    sheet: arguments.Sheet = None,
+    encoding: arguments.Encoding = None,
     ruleset: arguments.RulesetFile = None,
     as_json: arguments.AsJson = False,
 ) -> None:

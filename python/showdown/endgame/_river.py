@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
 from typing import Any
 
 from showdown import _core
-from showdown.endgame._solution import Turn
-from showdown.endgame._solver import solve
+from showdown._engine.equity import equity
 
 ACTIONS = ("check", "bet", "bet_small", "bet_large", "fold", "call", "raise")
 PASSIVE = ("check", "fold", "call")
@@ -104,10 +102,5 @@ def stage_of(history: Sequence[str]) -> str:
 
 def equity_of(observation: Mapping[str, Any]) -> float:
     """The hand's share of a showdown against the whole range that the opponent is dealt."""
-    turn = _without_betting(River.seen_in(observation))[len(observation["history"]) % 2]
-    return float(turn.equity[turn.hands.index("".join(observation["hole_cards"]))])
-
-
-@lru_cache(maxsize=64)
-def _without_betting(river: River) -> tuple[Turn, ...]:
-    return solve(river.board, *river.ranges, pot=1, stack=1, bets=()).turns
+    river, opponent = River.seen_in(observation), 1 - len(observation["history"]) % 2
+    return equity([observation["hole_cards"], river.ranges[opponent]], river.board).equities[0]

@@ -10,6 +10,7 @@ from typing import Any
 from showdown import _core
 from showdown._base.errors import InputError
 from showdown._engine.cards import Cards
+from showdown._engine.ranges import Range
 from showdown.endgame._solution import Solution
 
 DEFAULT_TARGET = 1e-5
@@ -17,8 +18,8 @@ DEFAULT_TARGET = 1e-5
 
 def solve(
     board: Cards,
-    first_range: str,
-    second_range: str,
+    first_range: str | Range,
+    second_range: str | Range,
     *,
     pot: float,
     stack: float,
@@ -65,8 +66,8 @@ def solve_batch(
 
 def _checked(
     board: Cards,
-    first_range: str,
-    second_range: str,
+    first_range: str | Range,
+    second_range: str | Range,
     pot: float,
     stack: float,
     bets: Iterable[float],
@@ -83,10 +84,10 @@ def _checked(
 
 
 def _text(name: str, value: object) -> str:
-    if not isinstance(value, str):
+    if not isinstance(value, str | Range):
         raise InputError(f"{name} must be text such as 'TT+,AQs+', not {value!r:.40}")
     # A lone surrogate cannot cross into Rust. As a question mark, the parser names it.
-    return value.encode(errors="replace").decode()
+    return str(value).encode(errors="replace").decode()
 
 
 def _number(name: str, value: object) -> float:

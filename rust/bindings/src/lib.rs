@@ -6,6 +6,7 @@ mod cards;
 mod deal;
 mod encoding;
 mod endgame;
+mod equity;
 mod errors;
 mod holdem;
 mod nolimit;
@@ -22,6 +23,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     deal::register(module)?;
     encoding::register(module)?;
     endgame::register(module)?;
+    equity::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;

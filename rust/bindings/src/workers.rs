@@ -71,6 +71,15 @@ impl Workers {
         work: impl FnOnce(&Stop) -> T + Send,
     ) -> PyResult<T> {
         showdown_core::build_tables();
+        self.run_prepared(py, work)
+    }
+
+    /// The same for work whose caller has built the tables that it needs.
+    pub fn run_prepared<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Stop) -> T + Send,
+    ) -> PyResult<T> {
         let (stop, mut result) = (Stop::default(), None);
         let work = || result = Some(work(&stop));
         self.0.in_place_scope(|scope| {

@@ -17,6 +17,7 @@ mod card;
 mod columns;
 mod cpu;
 pub mod endgame;
+pub mod equity;
 mod error;
 mod evaluator;
 mod hand;

@@ -22,6 +22,7 @@ def extend_file(
     sheet: str | None,
     ignored: Sequence[str],
     as_json: bool,
+    has_opponents: bool = False,
 ) -> None:
     """`extend` is also told the suffix of the format that is being written."""
     if out and out.exists() and path.exists() and out.samefile(path):
@@ -34,7 +35,7 @@ def extend_file(
         try:
             for rows in read_table(path, find_header, encoding, sheet):
                 suffix = suffix if suffix is not None else ".jsonl" if rows.objects else ".csv"
-                roles = find_roles(rows, ignored, warn)
+                roles = find_roles(rows, ignored, warn, has_opponents)
                 rows = without_filler(rows, roles.hole[0])
                 yield extend(rows, roles, suffix)
         except InputError as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,7 @@ _NUMBERED_CARD = r"c(ard)?\d"
 _BOARD = r"boards?|boardcards|community|communitycards"
 _STREET = r"(board)?(flop|turn|river)(cards?)?\d?|(board|community)(card)?\d|[bf]\d"
 _DEALER = r"dealer(s|shows|shown|up)?(cards?)?\d?|upcard"
+_OPPONENT = r"(opponent|villain)\d?(hand|cards|range)?\d?|(player|hand|range)[2-9]|range"
 _DEAD = r"dead(cards?)?\d*"
 _ANY_HOLE = re.compile("|".join([_HOLE, _ONE_HOLE_CARD, _PERHAPS_HOLE, _NUMBERED_CARD]))
 
@@ -36,6 +37,8 @@ class Roles(NamedTuple):
     board: list[int]
     dealer: list[int]
     dead: list[int]
+    opponents: list[int]
+    """Each is one more player, with a hand or a range."""
     has_whole_board: bool
     """Whether the first of `board` is named as all of it, so that the others may repeat it."""
 
@@ -53,7 +56,9 @@ def find_header(rows: list[list[str]]) -> int | None:
     return header
 
 
-def find_roles(rows: Rows, ignored: Sequence[str], warn: Callable[[str], None]) -> Roles:
+def find_roles(
+    rows: Rows, ignored: Sequence[str], warn: Callable[[str], None], has_opponents: bool
+) -> Roles:
     """Goes by the columns' names, and checks them against their cells."""
     bare = list(map(_bare, rows.names))
     if unknown := [name for name in ignored if _bare(name) not in bare]:
@@ -80,6 +85,8 @@ def find_roles(rows: Rows, ignored: Sequence[str], warn: Callable[[str], None]) 
     for what, pattern in (("hole", _HOLE), ("board", _BOARD)):
         if len(named(pattern)) > 1:
             raise InputError(f"there is more than one {what} column")
+    opponents = named(_OPPONENT) if has_opponents else []
+    names = {place: name for place, name in names.items() if place not in opponents}
     hole = named(_HOLE) or named(_ONE_HOLE_CARD) or with_hands(_PERHAPS_HOLE)
     numbered = sorted(with_hands(_NUMBERED_CARD), key=lambda place: names[place][-1])
     if not hole:
@@ -96,12 +103,12 @@ def find_roles(rows: Rows, ignored: Sequence[str], warn: Callable[[str], None]) 
         if _mostly(samples[place] == Cell.CARDS):
             raise InputError(
                 f"the column {rows.names[place]!r} holds cards, but its name does not say whose: "
-                "name it hole, board, flop, turn, river, dealer or dead, or give "
-                f"--ignore {rows.names[place]!r}"
+                f"name it hole, {'opponent, ' * has_opponents}board, flop, turn, river, dealer or "
+                f"dead, or give --ignore {rows.names[place]!r}"
             )
     if not board:
         warn("there is no board column, so every row is preflop")
-    return Roles(hole, board, dealer, dead, bool(named(_BOARD)))
+    return Roles(hole, board, dealer, dead, opponents, bool(named(_BOARD)))
 
 
 def without_filler(rows: Rows, column: int) -> Rows:
@@ -119,9 +126,20 @@ def without_filler(rows: Rows, column: int) -> Rows:
     return rows._replace(columns=columns, lines=np.array(rows.lines)[keep].tolist())
 
 
+def read_cards(rows: Rows, places: list[int], **options: bool) -> tuple[Any, Any, Any]:
+    """The cards of some columns together, their number in each row, and the rows without suits."""
+    if not places:
+        return np.zeros((len(rows.lines), 0), np.uint8), np.zeros(len(rows.lines), np.uint8), ()
+    cells = [card_cells(rows.columns[place]) for place in places]
+    return _core.read_card_columns(cells, missing_is_empty=True, **options)
+
+
 def card_cells(column: pa.Array) -> CardColumn:
-    is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
-    return from_arrow(column) if is_text else as_values(column)
+    return from_arrow(column) if is_text(column) else as_values(column)
+
+
+def is_text(column: pa.Array) -> bool:
+    return column.type in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def _filled_kinds(column: pa.Array) -> NDArray[np.uint8]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from showdown import _core
 from showdown._base.errors import InputError
 from showdown._cli import terminal
-from showdown._cli.spot_file.columns import Roles, card_cells
+from showdown._cli.spot_file.columns import Roles, read_cards
 from showdown._cli.table_file.rows import Rows, number_array, text_array
 from showdown._engine.card_arrays import row_error
 from showdown.holdem._batches import Batch, chip_sums_batch
@@ -31,13 +32,7 @@ class Cards(NamedTuple):
 
 def _read_cards(rows: Rows, roles: Roles, dealer_seen: bool) -> list[Cards]:
     """The hole cards, the board, the dealer's cards and the dead cards."""
-
-    def read(places: list[int], **options: bool) -> tuple[Any, Any, Any]:
-        if not places:
-            return np.zeros((len(rows.lines), 0), np.uint8), np.zeros(len(rows.lines), np.uint8), ()
-        cells = [card_cells(rows.columns[place]) for place in places]
-        return _core.read_card_columns(cells, missing_is_empty=True, **options)
-
+    read = partial(read_cards, rows)
     *holes, starting_hands = read(roles.hole, starting_hands=True)
     board = Cards(*read(roles.board, first_may_be_whole=roles.has_whole_board)[:2])
     dealer, dead = Cards(*read(roles.dealer)[:2]), Cards(*read(roles.dead)[:2])

@@ -1,5 +1,6 @@
 //! Reads the range syntax that solvers share, and refuses what they read in different ways.
 
+use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::{Class, HOLES, Hole, Range, RangeError, Suits};
@@ -7,6 +8,9 @@ use crate::Card;
 
 /// Smaller weights would be lost in the rounding of sums over the range.
 const MIN_WEIGHT: f64 = 1e-9;
+
+/// Every hand.
+const RANDOM: &str = "random";
 
 const NOT_A_HAND: &str = "write hands as AA, AKs, AKo, AK, TT+, A2s+, JJ-55, AQs-A8s or AhKh";
 const BAD_WEIGHT: &str = "a weight is 0, or a number from 1e-9 to 1, as in QQ:0.5";
@@ -28,23 +32,28 @@ impl FromStr for Range {
             return Err(error);
         }
         entries.sort_by_key(|entry| entry.holes.len());
-        // For each hole, the entries that name it and contain no other that does.
-        let mut narrowest: Vec<Vec<&Entry>> = vec![Vec::new(); HOLES];
+        // For each hole, the entries that name it and contain no other that does. Most have one.
+        let mut first: Vec<Option<&Entry>> = vec![None; HOLES];
+        let mut others: HashMap<Hole, Vec<&Entry>> = HashMap::new();
         let mut range = Range::empty();
         for entry in &entries {
             for &hole in &entry.holes {
-                let earlier = &mut narrowest[hole.index()];
-                if earlier.iter().any(|other| other.overrides(entry)) {
+                let Some(first) = first[hole.index()] else {
+                    first[hole.index()] = Some(entry);
+                    range.set(hole, entry.weight);
+                    continue;
+                };
+                let others = others.entry(hole).or_default();
+                if first.overrides(entry) || others.iter().any(|other| other.overrides(entry)) {
                     continue;
                 }
-                if let Some(other) = earlier.first().filter(|other| other.weight != entry.weight) {
+                if first.weight != entry.weight {
                     return Err(RangeError::TwoWeights(
                         hole,
-                        [other.text, entry.text].map(excerpt),
+                        [first.text, entry.text].map(excerpt),
                     ));
                 }
-                earlier.push(entry);
-                range.set(hole, entry.weight);
+                others.push(entry);
             }
         }
         range.unless_empty()
@@ -101,7 +110,7 @@ fn entries(text: &str) -> Result<Vec<Entry<'_>>, RangeError> {
             continue;
         }
         let (mut holes, weight) = parser.entry().map_err(|reason| syntax_error(start, reason))?;
-        holes.sort();
+        holes.sort_unstable_by_key(|hole| hole.index());
         let text = &start[..start.len() - parser.rest.len()];
         let ambiguity = parser.ambiguity.take().map(|reason| syntax_error(text, reason));
         entries.push(Entry { text, holes, weight, ambiguity });
@@ -161,13 +170,19 @@ impl<'a> Parser<'a> {
     }
 
     fn holes(&mut self) -> Parsed<Vec<Hole>> {
+        if self.rest.get(..RANDOM.len()).is_some_and(|word| word.eq_ignore_ascii_case(RANDOM)) {
+            self.rest = &self.rest[RANDOM.len()..];
+            return Ok(Hole::all().collect());
+        }
         let first = self.class()?;
         let last = match self.take("+-") {
             None => first,
             Some(0) => self.top_of(first),
             Some(_) => self.class()?,
         };
-        Ok(span(first, last)?.flat_map(Class::holes).collect())
+        let mut holes = Vec::with_capacity(64);
+        span(first, last)?.flat_map(Class::holes).for_each(|hole| holes.push(hole));
+        Ok(holes)
     }
 
     /// The class that a `+` reaches.

@@ -2,6 +2,7 @@
 
 mod boards;
 mod endgame;
+mod equity;
 mod evaluator;
 mod flops;
 mod parser;

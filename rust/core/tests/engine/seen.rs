@@ -14,7 +14,7 @@ use crate::{batch_chips, cards, paths, telling_rules};
 
 /// The deck with the cards of one of several narrow decks on top. Those are rich in flushes,
 /// straight flushes, full houses and quads.
-fn shuffled(seed: u64) -> Vec<Card> {
+pub fn shuffled(seed: u64) -> Vec<Card> {
     let narrow: [fn(&Card) -> bool; 7] = [
         |_| true,
         |card| card.suit() < 2,

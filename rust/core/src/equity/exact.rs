@@ -1,0 +1,210 @@
+//! Exact equity: every view, and in it every choice of a class for each player.
+
+use std::ops::Range;
+
+use super::card_set::CardSet;
+use super::classes::{Choice, Classes, weight_of_deals};
+use super::sums::{HandSums, Outcomes, Sums, in_pieces};
+use super::view::{Shape, View};
+use super::{Equity, MAX_PLAYERS, Options, Spot};
+use crate::{CpuPath, Stop};
+
+pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) -> Equity {
+    let least = match (spot.is_quick(options), spot.board.len()) {
+        (true, _) => u64::MAX,
+        (_, 0) => 16,
+        _ => 2048,
+    };
+    let shared_ranks = shared_ranks(spot);
+    let count_view = |suit| {
+        let (view, mut sums) =
+            (View::new(suit, spot.board, spot.dead), Sums::new(spot, options.by_hand));
+        if view.matters(2) {
+            let classes = |player| Classes::new(player, suit, shared_ranks);
+            let players: Vec<_> = spot.players.iter().map(classes).collect();
+            let choices = players.iter().map(|player| player.classes.len() as u64).product();
+            let pass = Pass { spot, view, players: &players, path, by_hand: options.by_hand, stop };
+            in_pieces(choices, least, |piece| pass.count(piece)).iter().for_each(|s| sums.add(s));
+        }
+        sums
+    };
+    let mut total = count_view(None);
+    let mut counted: Vec<(usize, Sums)> = Vec::new();
+    for suit in (0..4).filter(|&suit| View::new(Some(suit), spot.board, spot.dead).matters(2)) {
+        match counted.iter().find(|(earlier, _)| ignores_swap(spot, [*earlier, suit])) {
+            Some((earlier, sums)) => total.add(&swapped(sums, spot, [*earlier, suit])),
+            None => {
+                counted.push((suit, count_view(Some(suit))));
+                total.add(&counted[counted.len() - 1].1);
+            }
+        }
+    }
+    total.equity(spot, boards(spot.players.len(), spot.board.len(), spot.dead.len()))
+}
+
+/// The outcomes of known hands, which need no classes.
+#[inline]
+pub(super) fn count_known(
+    path: CpuPath,
+    hands: &[CardSet],
+    board: CardSet,
+    dead: CardSet,
+) -> Outcomes {
+    let (mut outcomes, mut shapes) = (Outcomes::default(), [Shape::default(); MAX_PLAYERS]);
+    let shapes = &mut shapes[..hands.len()];
+    for suit in [None, Some(0), Some(1), Some(2), Some(3)] {
+        let view = View::new(suit, board, dead);
+        if view.matters(2) {
+            shapes.iter_mut().zip(hands).for_each(|(shape, &hand)| *shape = Shape::of(hand, suit));
+            if shapes.iter().any(|shape| view.matters(shape.marked_cards)) {
+                view.count(path, shapes, &mut outcomes);
+            }
+        }
+    }
+    outcomes
+}
+
+/// The number of ways to finish the board.
+pub(super) fn boards(players: usize, board: usize, dead: usize) -> f64 {
+    let deck = 52 - 2 * players - board - dead;
+    (0..5 - board).fold(1, |ways, drawn| ways * (deck - drawn) / (drawn + 1)) as f64
+}
+
+/// All cards of each rank that more than one player may hold.
+fn shared_ranks(spot: &Spot) -> CardSet {
+    let (mut once, mut twice) = (CardSet::EMPTY, CardSet::EMPTY);
+    for player in &spot.players {
+        let cards = player.0.iter().fold(CardSet::EMPTY, |all, hand| all | hand.cards).cards();
+        let ranks = cards.fold(CardSet::EMPTY, |ranks, card| ranks | CardSet::rank_of(card));
+        (once, twice) = (once | ranks, twice | (once & ranks));
+    }
+    twice
+}
+
+fn ignores_swap(spot: &Spot, suits: [usize; 2]) -> bool {
+    [spot.board, spot.dead].iter().all(|&cards| cards.swapped(suits) == cards)
+        && spot.players.iter().all(|player| player.ignores_swap(suits))
+}
+
+/// The sums of one suit's view as those of another's.
+fn swapped(sums: &Sums, spot: &Spot, suits: [usize; 2]) -> Sums {
+    let mut other = sums.clone();
+    for ((from, to), player) in sums.by_hand.iter().zip(&mut other.by_hand).zip(&spot.players) {
+        for hand in &player.0 {
+            to[hand.cards.swapped(suits).hole().index()] = from[hand.cards.hole().index()];
+        }
+    }
+    other
+}
+
+/// The work of one view.
+struct Pass<'a> {
+    spot: &'a Spot,
+    view: View,
+    players: &'a [Classes],
+    path: CpuPath,
+    by_hand: bool,
+    stop: &'a Stop,
+}
+
+/// What a piece of a pass keeps for each player between choices.
+struct Scratch<'a> {
+    /// The places of the chosen classes.
+    picks: Vec<usize>,
+    shapes: Vec<Shape>,
+    choices: Vec<Choice<'a>>,
+    outcomes: Outcomes,
+    /// A sum for each entry of [`Classes`]. It is empty unless sums by hand were asked for.
+    by_entry: Vec<Vec<HandSums>>,
+}
+
+impl<'a> Pass<'a> {
+    /// The choices of classes are numbered like an odometer, on which the last player turns fastest.
+    fn count(&self, numbers: Range<u64>) -> Sums {
+        let (mut sums, players) = (Sums::new(self.spot, self.by_hand), self.players);
+        let by_entry = players.iter().filter(|_| self.by_hand);
+        let mut scratch = Scratch {
+            picks: vec![0; players.len()],
+            shapes: vec![Shape::default(); players.len()],
+            choices: vec![Choice::default(); players.len()],
+            outcomes: Outcomes::default(),
+            by_entry: by_entry.map(|p| vec![HandSums::default(); p.entries.len()]).collect(),
+        };
+        let mut rest = numbers.start;
+        for (pick, player) in scratch.picks.iter_mut().zip(players).rev() {
+            let size = player.classes.len() as u64;
+            (*pick, rest) = ((rest % size) as usize, rest / size);
+        }
+        for _ in numbers.take_while(|_| !self.stop.is_requested()) {
+            self.count_choice(&mut scratch, &mut sums);
+            for (pick, player) in scratch.picks.iter_mut().zip(players).rev() {
+                *pick = if *pick + 1 == player.classes.len() { 0 } else { *pick + 1 };
+                if *pick != 0 {
+                    break;
+                }
+            }
+        }
+        for (seat, by_entry) in scratch.by_entry.iter().enumerate() {
+            share_among_hands(&players[seat], by_entry, &mut sums.by_hand[seat]);
+        }
+        sums
+    }
+
+    #[inline]
+    fn count_choice(&self, scratch: &mut Scratch<'a>, sums: &mut Sums) {
+        let Scratch { picks, shapes, choices, outcomes, by_entry } = scratch;
+        let class = |seat: usize| &self.players[seat].classes[picks[seat]];
+        let seats = 0..picks.len();
+        if !seats.clone().any(|seat| self.view.matters(class(seat).shape.marked_cards)) {
+            return;
+        }
+        let (mut later, mut contested) = (CardSet::EMPTY, CardSet::EMPTY);
+        for seat in seats.clone().rev() {
+            let ranks = class(seat).ranks();
+            (shapes[seat], choices[seat].affects_later) = (class(seat).shape, ranks.meets(later));
+            (contested, later) = (contested | (ranks & later), later | ranks);
+        }
+        for seat in seats.clone() {
+            choices[seat].entries = &self.players[seat].entries[class(seat).list(contested)];
+        }
+        let weight = weight_of_deals(choices, CardSet::EMPTY, self.stop);
+        if weight == 0.0 {
+            return;
+        }
+        self.view.count(self.path, shapes, outcomes);
+        // The other views only correct the deals that this one counts.
+        let deals = f64::from(self.view.suit.is_none());
+        sums.weight += weight * deals;
+
+        for seat in seats {
+            let outcome = std::mem::take(&mut outcomes[seat]);
+            sums.outcomes[seat].add(&outcome, weight);
+            let Some(by_entry) = by_entry.get_mut(seat) else { continue };
+            let (all, each) = (choices[seat], HandSums { weight: deals, parts: outcome.parts });
+            for (entry, sum) in
+                all.entries.chunks(1).zip(&mut by_entry[class(seat).list(contested)])
+            {
+                choices[seat].entries = entry;
+                sum.add(&each, weight_of_deals(choices, CardSet::EMPTY, self.stop));
+            }
+            choices[seat] = all;
+        }
+    }
+}
+
+/// Gives each hand its share, by weight, of the sums of every entry that it was merged into.
+fn share_among_hands(player: &Classes, by_entry: &[HandSums], by_hand: &mut [HandSums]) {
+    for class in &player.classes {
+        for entry in
+            class.all_lists().filter(|&at| by_entry[at].weight != 0.0 || by_entry[at].parts != 0.0)
+        {
+            let merged = player.entries[entry];
+            for hand in
+                player.entries[class.hands()].iter().filter(|h| h.cards.contains(merged.cards))
+            {
+                by_hand[hand.cards.hole().index()]
+                    .add(&by_entry[entry], hand.weight / merged.weight);
+            }
+        }
+    }
+}

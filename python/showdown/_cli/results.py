@@ -103,6 +103,10 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
             [name, label.decisions, label.mistakes, label.ev_loss] for name, label in labels.items()
         ]
         yield Table("", ["loses most with", "decisions", "mistakes", "ev_loss"], by_label)
+    if kinds := list(player.mistake_kinds.items())[:_SHOWN_MISTAKES]:
+        by_kind: list[list[Any]] = [[name, kind.decisions, kind.ev_loss] for name, kind in kinds]
+        yield Table("", ["kind of mistake", "times", "ev_loss"], by_kind)
+    yield from (beliefs.table(name) for name, beliefs in player.beliefs.items())
 
 
 def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
@@ -163,6 +167,12 @@ def print_comparison(comparison: Comparison) -> None:
     else:
         more = counted(comparison.more_samples_needed, f"more {name}")
         say(f"The gap is within noise. If it is real, about {more} would settle it.")
+    for name, gap in comparison.beliefs.items():
+        closer = f"{gap.better.upper()} is closer, beyond" if gap.better else "That is within"
+        say(
+            f"Error in the stated {name}, A - B: {interval_text(gap.difference)} in "
+            f"{counted(gap.decisions, 'decision')}. {closer} noise."
+        )
     print_notes(comparison.notes)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from showdown._report.mistakes import Mistakes
 from showdown._runs import Run, load_run
-from showdown._scoring import GENERAL_MISTAKE_KINDS, Label, Summary
+from showdown._scoring import GENERAL_MISTAKE_KINDS, Beliefs, Label, Summary
 from showdown.games import Chart, Game, Panel, Series
 
 _MAX_POINTS = 400
@@ -40,7 +40,12 @@ class ReportedRun:
         if not self.summary.samples:
             return []
         analysis, details = self.stored.scoreboard.analysis, self.summary.details
-        return [*analysis.panels(details), *analysis.tables(details)]
+        beliefs = [
+            panel
+            for name, each in self.summary.beliefs.items()
+            for panel in (_stated_against_true(name, each), each.table(name))
+        ]
+        return [*beliefs, *analysis.panels(details), *analysis.tables(details)]
 
     @cached_property
     def mistake_kinds(self) -> list[tuple[str, str, Label]]:
@@ -87,6 +92,17 @@ class ReportedRun:
             caption += f" Every {name} counts, and {_MAX_POINTS} of the totals are drawn."
         title = f"{unit.capitalize()} won{' beside luck-free ev' if summary.ev else ''}"
         return Chart(title, f"{name}s played", f"{unit}, running total", series, caption)
+
+
+def _stated_against_true(name: str, beliefs: Beliefs) -> Chart:
+    truths, stated = [each.true for each in beliefs.curve], [each.stated for each in beliefs.curve]
+    spreads = [(each.low, each.high) for each in beliefs.curve]
+    series = [
+        Series("stated", truths, stated, "points", spreads),
+        Series("exact", [0.0, 1.0], [0.0, 1.0], "reference"),
+    ]
+    caption = "Each point is the mean for a tenth of the scale. Its bar spans the middle 80%."
+    return Chart(f"Stated against true {name}", "true chance", "stated chance", series, caption)
 
 
 def read_run(folder: Path) -> ReportedRun:

@@ -7,5 +7,13 @@ from showdown._scoring.leaderboard import Entry, Gap, Leaderboard, Standings, st
 from showdown._scoring.notes import EXAM_NOTE, SET_UP_FAULTS, stated_conditions, stated_notes
 from showdown._scoring.scoreboard import RunFacts, Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
-from showdown._scoring.summary import FALLBACKS, Label, Mistake, PlayerSummary, Summary, counted_as
+from showdown._scoring.summary import (
+    FALLBACKS,
+    Beliefs,
+    Label,
+    Mistake,
+    PlayerSummary,
+    Summary,
+    counted_as,
+)
 from showdown._scoring.tally import HANDED_OVER

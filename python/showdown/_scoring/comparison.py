@@ -22,6 +22,7 @@ from showdown._base.statistics import (
     stratified_mean,
 )
 from showdown._base.text import differences
+from showdown._scoring.beliefs import BeliefGap, belief_gap
 from showdown._scoring.notes import stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down
@@ -63,6 +64,7 @@ class Comparison(CountsSamples):
     more_samples_needed: int | None
     terms: dict[str, Estimate]
     parts: dict[str, float]
+    beliefs: dict[str, BeliefGap]
     notes: list[str]
 
 
@@ -168,6 +170,11 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
             for part in (() if metric == "realized" else game.traits.headline_parts)
         },
         parts=_gap_by_part(scores_a, scores_b, metric),
+        beliefs={
+            name: found
+            for name, statements in a.statements[None].items()
+            if (found := belief_gap(statements, b.statements[None][name]))
+        },
         notes=list(_caveats(a, b, common, metric)),
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from showdown._scoring.beliefs import Statement, statement
 from showdown._scoring.breakdown import Breakdown, Verdict, judge
 from showdown._scoring.tally import HANDED_OVER, Tally
 from showdown.games import Game, Grade, Outcome, Record, Score, Usage
@@ -36,6 +37,9 @@ class Scoreboard:
         self.tallies = {player: Tally() for player in (None, *game.traits.other_players)}
         self.labels = {player: Breakdown() for player in self.tallies}
         self.mistake_kinds = {player: Breakdown() for player in self.tallies}
+        self.statements: dict[str | None, dict[str, list[Statement]]] = {
+            player: {name: [] for name in game.traits.beliefs} for player in self.tallies
+        }
         self.samples = 0
         self.planned_samples = facts.episodes * game.traits.samples_per_episode
         self.charges: dict[int, float] = {}
@@ -53,6 +57,9 @@ class Scoreboard:
         for record, verdict in zip(records, verdicts, strict=True):
             self.labels[record.player].add(verdict.label, verdict)
             self.mistake_kinds[record.player].add(verdict.mistake_kind, verdict)
+            for name, fields in self.game.traits.beliefs.items():
+                if stated := statement(verdict, fields):
+                    self.statements[record.player][name].append(stated)
             if record.loss and not record.correct:
                 self.tallies[record.player].add_mistake(record, record.loss)
         self.samples += 1

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from showdown._base.statistics import accuracy, estimate_scores, is_keyed, part_loss, sample_weights
+from showdown._scoring.beliefs import summarize_beliefs
 from showdown._scoring.notes import run_notes, stated_conditions, stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import (
@@ -80,6 +81,11 @@ def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
         },
         labels=board.labels[player].costliest_first(scores),
         mistake_kinds=board.mistake_kinds[player].costliest_first(scores),
+        beliefs={
+            name: beliefs
+            for name, statements in board.statements[player].items()
+            if (beliefs := summarize_beliefs(statements))
+        },
         decisions=tally.decisions,
         format_rate=tally.kept_format / tally.decisions if tally.decisions else None,
         fallbacks=dict(sorted(tally.fallbacks.items())),

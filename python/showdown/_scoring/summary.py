@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from showdown._base.statistics import Estimate
-from showdown.games import Game
+from showdown._base.statistics import Estimate, interval_text
+from showdown.games import Game, Table
 
 FALLBACKS = "fallbacks"
 """The label of the decisions in which a move was played for the model."""
@@ -54,6 +54,46 @@ class Label(Result):
     mistakes: int
     ev_loss: float
     """Per sample, so that the labels add up to the whole."""
+
+
+class BeliefError(Result):
+    """Of the chances that were stated in some decisions. An exam's weights are not applied."""
+
+    decisions: int
+    error: Estimate
+    """The mean distance from the true chance."""
+    bias: Estimate | None
+    """The mean of stated less true."""
+
+
+class CurvePoint(Result):
+    """What was stated for true chances near `true`: the mean, and the middle 80%."""
+
+    true: float
+    stated: float
+    low: float
+    high: float
+
+
+class Beliefs(BeliefError):
+    missing: int
+    """The decisions whose reply stated none."""
+    parts: dict[str, BeliefError]
+    labels: dict[str, BeliefError]
+    curve: list[CurvePoint]
+
+    def table(self, name: str) -> Table:
+        """In all, by part, and for the labels with the largest errors."""
+        parts = self.parts if len(self.parts) > 1 else {}
+        shown = [("all", self), *parts.items(), *list(self.labels.items())[:6] * bool(self.bias)]
+        rows: list[list[str | int]] = [
+            [kind, each.decisions, interval_text(each.error, "z.3f")]
+            + ([interval_text(each.bias, "+z.3f")] if each.bias else [])
+            for kind, each in shown
+        ]
+        columns = ["", "decisions", "mean error", "bias, stated less true"][: len(rows[0])]
+        left_out = f"{self.missing:,} more replies did not state it." if self.missing else ""
+        return Table(f"Stated {name} (95% interval)", columns, rows, caption=left_out)
 
 
 class Mistake(Result):
@@ -103,6 +143,7 @@ class PlayerSummary(Result):
     parts: dict[str, Part]
     labels: dict[str, Label]
     mistake_kinds: dict[str, Label]
+    beliefs: dict[str, Beliefs]
     decisions: int
     format_rate: float | None
     fallbacks: dict[str, int]

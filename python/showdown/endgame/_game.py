@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +11,12 @@ from showdown import games
 from showdown._base.errors import InputError
 from showdown._base.limits import MAX_EPISODES
 from showdown._engine.spot_names import in_words
-from showdown.endgame import _bots, _prompt, _river
+from showdown.endgame import _bots, _prompt, _reads, _reads_prompt, _river
 from showdown.endgame._analysis import MISTAKE_KINDS, EndgameAnalysis
 from showdown.endgame._key import key_of, read_ahead
 from showdown.endgame._options import EndgameOptions
 from showdown.endgame._printout import printout
+from showdown.endgame._reads_analysis import PLAY, READ, ReadsAnalysis
 from showdown.endgame._solver import DEFAULT_TARGET, solve
 from showdown.endgame._spots import Spots
 from showdown.endgame._whole_range import WholeRange
@@ -49,27 +51,45 @@ class Endgame(games.Game[EndgameOptions]):
     def __init__(self, options: Any = None, system_prompt: str | None = None) -> None:
         super().__init__(options, system_prompt)
         self.sample_name = "range" if self.options.whole_range else "spot"
+        self._is_styled = self.options.opponent == "styled"
+        if self._is_styled:
+            self.prompt_version = _reads_prompt.VERSION
 
     @cached_property
     def traits(self) -> games.Traits:
         options = self.options
-        return games.Traits(
+        traits = games.Traits(
             default_bot="honest",
             default_episodes=1 if options.whole_range else 100,
             samples_per_episode=self._spots_per_endgame,
             bots_read_episode=False,
-            conditions=options.model_dump(include={"whole_range", "board"}, exclude_defaults=True),
+            conditions=options.model_dump(
+                include={"whole_range", "opponent", "board"}, exclude_defaults=True
+            ),
             notes=_WHOLE_RANGE_NOTES if options.whole_range else _SPOT_NOTES,
             title="River endgames",
             part_name="position",
             label_name="hand's strength",
             mistake_kinds=MISTAKE_KINDS,
         )
+        if not self._is_styled:
+            return traits
+        return replace(
+            traits,
+            notes=(),
+            title="Reads",
+            part_name="skill",
+            part_order=(READ, PLAY),
+            headline_parts=(READ, PLAY),
+            beliefs={"chances of styles": _reads_prompt.CHANCE_FIELDS},
+        )
 
     @cached_property
     def exam_pool(self) -> games.ExamPool:
         if self.options.whole_range:
             raise InputError("an exam asks single spots, so it cannot be run with whole_range")
+        if self._is_styled:
+            return games.ExamPool(decisions=2400)
         dealer = _PooledEndgame(self.options, self.system_prompt)
         return games.ExamPool(decisions=3600, dealer=dealer)
 
@@ -80,26 +100,35 @@ class Endgame(games.Game[EndgameOptions]):
 
     @property
     def reply_format(self) -> ReplyFormat:
+        if self._is_styled:
+            return _reads_prompt.REPLY_FORMAT
         return _prompt.MIXED_REPLY_FORMAT if self.options.whole_range else _prompt.REPLY_FORMAT
 
     @property
     def bots(self) -> Mapping[str, Bot]:
-        return _bots.bots(self.options.whole_range)
+        bots = _bots.bots(self.options.whole_range)
+        return _reads.bots(bots) if self._is_styled else bots
 
     def default_system_prompt(self) -> str:
+        if self._is_styled:
+            return _reads_prompt.SYSTEM_PROMPT
         return _prompt.WHOLE_RANGE_PROMPT if self.options.whole_range else _prompt.SYSTEM_PROMPT
 
     def deal(self, seed: int, index: int) -> Episode:
         if river := self.options.river():
             story: list[str] = []
         else:
-            river, story = _dealt(seed, index)
+            river, story = (_river.deal if self._is_styled else _dealt)(seed, index)
+        if self._is_styled:
+            return _reads.StyledSpot(seed, index, river, story, self.system_prompt)
         if self.options.whole_range:
             return WholeRange(index, river, story, self.system_prompt)
         return Spots(seed, index, river, story, self._spots_per_endgame, self.system_prompt)
 
     def solve(self, progress: Progress | None = None) -> games.Solution:
         """The user's endgame, or else the first that is dealt."""
+        if self._is_styled:
+            raise InputError("a styled opponent plays no equilibrium: solve without that option")
         stated = self.options.stated() or _river.deal(0, 0)[0].observation()
         stated |= {"raises": self.options.raises}
         target = DEFAULT_TARGET if self.options.target is None else self.options.target
@@ -118,7 +147,7 @@ class Endgame(games.Game[EndgameOptions]):
         )
 
     def analysis(self, questions: bool = False) -> games.Analysis:
-        return EndgameAnalysis()
+        return ReadsAnalysis(self.large_mistake) if self._is_styled else EndgameAnalysis()
 
 
 class _PooledEndgame(Endgame):

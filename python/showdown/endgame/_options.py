@@ -18,6 +18,9 @@ _STATED = ("board", *_RANGES, "pot", "stack", "bets")
 
 class EndgameOptions(Options):
     whole_range: bool = False
+    opponent: Literal["equilibrium", "styled"] = Field(
+        default="equilibrium", exclude_if=lambda opponent: opponent == "equilibrium"
+    )
     board: str | None = None
     first_range: str | None = None
     second_range: str | None = None
@@ -40,6 +43,17 @@ class EndgameOptions(Options):
         missing = [name for name in _STATED if getattr(self, name) is None]
         if 0 < len(missing) < len(_STATED):
             raise ValueError(f"an endgame of your own also needs {', '.join(missing)}")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_a_styled_opponent(self) -> Self:
+        if self.opponent == "styled":
+            if self.whole_range:
+                raise ValueError("a styled opponent does not adapt, so whole_range has no use")
+            if self.bets is not None and len(self.bets) != 1:
+                raise ValueError(f"a styled opponent knows one bet size, not {len(self.bets)}")
+            if self.board is not None and len(card_names(self.board)) != 5:
+                raise ValueError("a styled opponent is met on the river, so the board has 5 cards")
         return self
 
     def stated(self) -> dict[str, Any] | None:

@@ -13,7 +13,13 @@ VERSION = "endgame-1"
 REPLY_FORMAT = ReplyFormat("action", ACTIONS)
 MIXED_REPLY_FORMAT = ReplyFormat("action", ACTIONS, (TextField("mix", 200),))
 
-_RULES = """\
+RANGE_NOTATION = """\
+The ranges are those at the start of the river. In a range, AKs is suited, AKo is offsuit, AK is \
+both, and AhKh is those two cards. TT+ is the pairs from TT up, and K9s+ is K9s, KTs, KJs and KQs. \
+JJ-55 and AQs-A8s are all the hands between. A weight follows a colon, as in QQ+:0.5, and is \
+otherwise 1."""
+
+_RULES = f"""\
 You are playing the river of a heads-up no-limit Texas hold'em hand. Win as many chips as you can.
 
 Both players know both ranges. Each was dealt a hand from their range, in proportion to its \
@@ -24,10 +30,7 @@ the same. A player who faces a bet folds, calls or, unless the bet was all-in, r
 player who faces a raise folds or calls. The best five-card hand wins a showdown, and equal hands \
 split the pot.
 
-The ranges are those at the start of the river. In a range, AKs is suited, AKo is offsuit, AK is \
-both, and AhKh is those two cards. TT+ is the pairs from TT up, and K9s+ is K9s, KTs, KJs and KQs. \
-JJ-55 and AQs-A8s are all the hands between. A weight follows a colon, as in QQ+:0.5, and is \
-otherwise 1."""
+{RANGE_NOTATION}"""
 
 SYSTEM_PROMPT = f"""\
 {_RULES}

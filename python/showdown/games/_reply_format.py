@@ -69,13 +69,14 @@ class ReplyFormat:
     action_field: str
     actions: tuple[str, ...]
     fields: tuple[TextField | NumberField, ...] = ()
+    action_last: bool = False
+    """Whether the schema asks for the other fields first, so that they can inform the action."""
 
     def schema(self, actions: Sequence[str] | None = None) -> dict[str, Any]:
         """The reply's JSON Schema, narrowed to `actions` if they are given."""
-        properties = {
-            self.action_field: {"type": "string", "enum": list(actions or self.actions)},
-            **{spec.name: spec._schema() for spec in self.fields},
-        }
+        action = {self.action_field: {"type": "string", "enum": list(actions or self.actions)}}
+        others = {spec.name: spec._schema() for spec in self.fields}
+        properties = others | action if self.action_last else action | others
         return {
             "type": "object",
             "properties": properties,

@@ -30,6 +30,8 @@ class Traits:
     """The game's own way to reach one of those players, which is tried before the usual ways."""
     bots_read_episode: bool = True
     """Whether a bot needs `Turn.episode`. For a single question, its deal is then played again."""
+    rewords_spots: bool = True
+    """Whether a file's rows go to the option `spots`, if there is one, or are asked as they are."""
     menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Options that a person picks from a menu in `showdown play`, and their values."""
 
@@ -44,6 +46,8 @@ class Traits:
     """The order in which a summary lists the parts of the loss. Others follow as they came up."""
     headline_parts: Sequence[str] = ()
     """Parts of the loss that lead every result, side by side, in place of their sum."""
+    beliefs: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Chances that a summary scores against the key's `beliefs`: a name, and the reply's fields."""
     reward_weights: Mapping[str, float] = field(default_factory=dict)
     """Figures among the analysis's `details` that add up to the reward in verifiers."""
 

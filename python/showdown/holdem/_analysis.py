@@ -18,10 +18,31 @@ MISTAKE_KINDS = {
 
 
 class HoldemAnalysis(Analysis):
-    def __init__(self, ruleset: Ruleset, *, played_out: bool) -> None:
+    def __init__(self, ruleset: Ruleset, played_out: bool) -> None:
         super().__init__()
         self._ruleset = ruleset
         self._played_out = played_out
+
+    def mistake_kind(self, record: Record) -> str:
+        passive = record.legal_actions[-1]
+        if record.action == passive:
+            return "too timid"
+        return "too bold" if record.best_actions == (passive,) else "wrong size"
+
+    def details(self, player: str | None) -> dict[str, Any]:
+        chips = sum(round(each.realized * self._ruleset.ante) for each in self.scores(None))
+        return {"chips_won": chips} if self._played_out else {}
+
+    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
+        if "chips_won" not in details:
+            return ()
+        row = [details["chips_won"], details["chips_won"] / self._ruleset.ante]
+        return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
+
+
+class StartingHandsAnalysis(HoldemAnalysis):
+    def __init__(self, ruleset: Ruleset, played_out: bool) -> None:
+        super().__init__(ruleset, played_out)
         self._played: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._wrong: Counter[str] = Counter()
         self._fallbacks: Counter[str] = Counter()
@@ -40,22 +61,6 @@ class HoldemAnalysis(Analysis):
             self._played[hand][str(first.action)] += 1
             self._wrong[hand] += not first.correct
             self._lost[hand] += outcome.exam_weight * (first.loss or 0.0)
-
-    def mistake_kind(self, record: Record) -> str:
-        passive = record.legal_actions[-1]
-        if record.action == passive:
-            return "too timid"
-        return "too bold" if record.best_actions == (passive,) else "wrong size"
-
-    def details(self, player: str | None) -> dict[str, Any]:
-        chips = sum(round(each.realized * self._ruleset.ante) for each in self.scores(None))
-        return {"chips_won": chips} if self._played_out else {}
-
-    def tables(self, details: Mapping[str, Any]) -> Sequence[Table]:
-        if "chips_won" not in details:
-            return ()
-        row = [details["chips_won"], details["chips_won"] / self._ruleset.ante]
-        return [Table("Won at the table, luck included", ["chips", "antes"], [row], digits=1)]
 
     def panels(self, details: Mapping[str, Any]) -> Sequence[Panel]:
         if not self._played:

@@ -1,5 +1,6 @@
 """Showdown Hold'em as a `Game`."""
 
+import json
 from collections.abc import Mapping
 from functools import cached_property, partial
 from hashlib import sha256
@@ -8,22 +9,23 @@ from typing import Any
 from showdown import _core, games
 from showdown._base.errors import InputError
 from showdown._engine.spot_names import in_words, suit_class
-from showdown.games import Progress, Question, ReplyFormat, Table, TextField
-from showdown.holdem import _decisions, _prompt
-from showdown.holdem._analysis import MISTAKE_KINDS, HoldemAnalysis
+from showdown.games import NumberField, Progress, Question, ReplyFormat, Table, TextField
+from showdown.holdem import _decisions, _house_rules, _prompt
+from showdown.holdem._analysis import MISTAKE_KINDS, StartingHandsAnalysis
 from showdown.holdem._bots import bots
 from showdown.holdem._options import HoldemOptions
+from showdown.holdem._recitation import RecitationAnalysis
 from showdown.holdem._ruleset import STREETS, Ruleset
 from showdown.holdem._session import Session
-from showdown.holdem._solver import game_value, solve
+from showdown.holdem._solver import preflop_chips, solve
 from showdown.holdem._spots import split_spot
 from showdown.holdem._starting_hands import best_preflop_actions, solution_charts
 from showdown.holdem._survey import survey
 
-_KEYS_THAT_FIX_VALUES = (
-    *("ante", "blind_paytable", "raise_multiples_of_ante"),
-    *("dealer_cards_face_up", "removed_ranks"),
-)
+# In a much smaller pool, one straight flush would outweigh all the other questions.
+_POOL_DECISIONS = 300_000
+# Under house rules, that many decisions then come from 120 tables.
+_POOL_HANDS_AT_A_TABLE = 1250
 
 
 class Holdem(games.Game[HoldemOptions]):
@@ -36,7 +38,10 @@ class Holdem(games.Game[HoldemOptions]):
         super().__init__(options, system_prompt)
         self._spots = self.options.spots or ()
         self._ruleset = self.options.ruleset
+        self._is_drawn = self.options.house_rules
         self.sample_name = "spot" if self._spots else "hand"
+        if self._is_drawn:
+            self.prompt_version = _prompt.HOUSE_VERSION
 
     @cached_property
     def traits(self) -> games.Traits:
@@ -47,6 +52,7 @@ class Holdem(games.Game[HoldemOptions]):
             "chat": self.options.chat,
             "show_bankroll": self.options.show_bankroll,
             "ruleset": "default" if self._ruleset == Ruleset() else "custom",
+            **({"house_rules": True} if self._is_drawn else {}),
         }
         return games.Traits(
             default_bot="simple",
@@ -55,9 +61,11 @@ class Holdem(games.Game[HoldemOptions]):
             samples_per_episode=1 if self._spots else self._ruleset.hands_per_session,
             fixed_spots=bool(self._spots),
             bots_read_episode=False,
+            rewords_spots=not self._is_drawn,
             conditions=conditions,
+            beliefs={"p_win": ["p_win"]} if self._is_drawn else {},
             part_order=STREETS,
-            title="Showdown Hold'em",
+            title="Showdown Hold'em" + ", house rules" * self._is_drawn,
             part_name="street",
             label_name="holding",
             mistake_kinds=MISTAKE_KINDS,
@@ -66,11 +74,18 @@ class Holdem(games.Game[HoldemOptions]):
 
     @cached_property
     def exam_pool(self) -> games.ExamPool:
-        # In a much smaller pool, one straight flush would outweigh all the other questions.
-        return games.ExamPool(decisions=300_000, survey=partial(survey, self._ruleset))
+        dealer = self
+        if self._is_drawn:
+            longer = self._ruleset._with(hands_per_session=_POOL_HANDS_AT_A_TABLE)
+            dealer = Holdem(self.options.model_copy(update={"ruleset": longer}), self.system_prompt)
+        return games.ExamPool(
+            _POOL_DECISIONS, dealer=dealer, survey=partial(survey, dealer.options)
+        )
 
     @cached_property
     def large_mistake(self) -> float:
+        if self._is_drawn:
+            return 1.0 + _house_rules.LARGEST_RAISE
         largest_stake = 1.0 + max(max(self._ruleset.raises(street)) for street in STREETS)
         # Close spots cannot cost that much, and their interval should not allow for it.
         costs = (self._question(spot).stake for spot in self._spots)
@@ -81,7 +96,11 @@ class Holdem(games.Game[HoldemOptions]):
         actions = {action: None for street in STREETS for action in self._ruleset.actions(street)}
         message_chars = self._ruleset.max_chat_chars if self.options.chat else 0
         fields = (TextField("table_message", message_chars), TextField("rationale"))
-        return ReplyFormat("action_type", tuple(actions), fields)
+        if not self._is_drawn:
+            return ReplyFormat("action_type", tuple(actions), fields)
+        raises = (f"raise_{size}x" for size in range(_house_rules.LARGEST_RAISE, 0, -1))
+        stated = (*fields, NumberField("p_win", 0, 1))
+        return ReplyFormat("action_type", (*raises, "check", "fold"), stated, action_last=True)
 
     @property
     def bots(self) -> Mapping[str, games.Bot]:
@@ -105,9 +124,12 @@ class Holdem(games.Game[HoldemOptions]):
         return _prompt.system_prompt(self.options, self.reply_format, self._hint)
 
     def prepare(self, progress: Progress | None = None) -> None:
-        game_value(self._ruleset, progress)
+        if not self._is_drawn:
+            preflop_chips(self._ruleset, progress=progress)
 
     def solve(self, progress: Progress | None = None) -> games.Solution:
+        if self._is_drawn:
+            raise InputError("house_rules draws many tables: give one of them as the ruleset")
         solution = solve(self._ruleset, progress=progress)
         value = Table("Best play", ["antes a hand"], [[solution.ev]], digits=12)
         return games.Solution(
@@ -117,27 +139,34 @@ class Holdem(games.Game[HoldemOptions]):
 
     def rules(self) -> dict[str, Any]:
         stated = self._ruleset.to_dict()
-        rules = {key: stated[key] for key in _KEYS_THAT_FIX_VALUES if key in stated}
+        rules = {key: stated[key] for key in _house_rules.KEYS_THAT_FIX_VALUES if key in stated}
         if self._spots:
             rules["spots"] = sha256(",".join(self._spots).encode()).hexdigest()[:16]
-        return rules
+        return rules | ({"house_rules": True} if self._is_drawn else {})
 
     def situation(self, observation: Mapping[str, Any]) -> games.Situation:
         hole, board = observation["hole_cards"], observation["community_cards"]
         dealer = observation.get("dealer_cards", ())
+        table = _house_rules.table_of(observation, self._ruleset)
+        text = in_words(hole, board) + (f", dealer shows {' '.join(dealer)}" if dealer else "")
+        spot_class, group = suit_class(hole, board, dealer), ""
+        if self._is_drawn:
+            text += f"; {_house_rules.in_words(table)}"
+            spot_class += f" without {''.join(table.removed_ranks)}"
+            group = json.dumps(observation["ruleset"])
         return games.Situation(
-            in_words(hole, board) + (f", dealer shows {' '.join(dealer)}" if dealer else ""),
-            label=_core.holding(hole, board),
+            text,
+            label=_core.holding(hole, board, table._deck),
             cards={"Hand": hole, "Dealer": dealer, "Board": board},
-            spot_class=suit_class(hole, board, dealer),
+            spot_class=spot_class,
+            group=group,
         )
 
     def analysis(self, questions: bool = False) -> games.Analysis:
-        return HoldemAnalysis(self._ruleset, played_out=not (questions or self._spots))
-
-    @cached_property
-    def _value(self) -> float:
-        return game_value(self._ruleset)
+        played_out = not (questions or self._spots)
+        if self._is_drawn:
+            return RecitationAnalysis(self._ruleset, played_out, self.large_mistake)
+        return StartingHandsAnalysis(self._ruleset, played_out)
 
     @cached_property
     def _hint(self) -> str | None:
@@ -148,11 +177,10 @@ class Holdem(games.Game[HoldemOptions]):
         return None
 
     def _session(self, seed: int, index: int, hands: range) -> Session:
-        first = index * self._ruleset.hands_per_session
-        deals = {
-            hand: _core.Deal.shuffled(seed, first + hand, self._ruleset._deck) for hand in hands
-        }
-        return Session(self, index, deals, self._value)
+        rules = self.options.table(seed, index)
+        first = index * rules.hands_per_session
+        deals = {hand: _core.Deal.shuffled(seed, first + hand, rules._deck) for hand in hands}
+        return Session(self, index, rules, deals)
 
     def _question(self, spot: str) -> Question:
         seen = _decisions.observe(*split_spot(spot), self._ruleset)

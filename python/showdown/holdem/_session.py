@@ -1,5 +1,6 @@
 """The state machine of Showdown Hold'em: a session of independent hands against the house."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 from showdown._core import Deal
@@ -7,23 +8,25 @@ from showdown._engine.cards import category_in_words
 from showdown._engine.spot_names import with_symbols
 from showdown.games import AnswerKey, Decision, Episode, Game, Outcome, Record
 from showdown.holdem import _decisions
+from showdown.holdem._house_rules import in_words, stated_rules
 from showdown.holdem._options import HoldemOptions
 from showdown.holdem._queries import STREET_BY_BOARD
-from showdown.holdem._ruleset import STREETS
+from showdown.holdem._ruleset import STREETS, Ruleset
+from showdown.holdem._solver import game_value
 
 _BOARD_SIZES = dict(zip(STREETS, STREET_BY_BOARD, strict=True))
 
 
 class Session(Episode):
     def __init__(
-        self, game: Game[HoldemOptions], index: int, deals: Mapping[int, Deal], best_value: float
+        self, game: Game[HoldemOptions], index: int, rules: Ruleset, deals: Mapping[int, Deal]
     ) -> None:
         """`deals` are by the hand's number in the session."""
         super().__init__(index, game.reply_format)
         self.deals = deals
-        self._ruleset = game.options.ruleset
+        self._ruleset = rules
+        self._stated = stated_rules(rules) if game.options.house_rules else None
         self._system_prompt = game.system_prompt
-        self._best_value = best_value
         self.bankroll = self._ruleset.starting_bankroll
         # A bankroll in the prompt depends on the hands before, so then they go one at a time.
         self._show_bankroll = game.options.show_bankroll
@@ -46,8 +49,14 @@ class Session(Episode):
             multiple = rules.raises(street)[decision.legal_actions.index(action)]
             chips = self.deals[hand].net_chips(rules._engine, multiple)
         self.bankroll += chips
-        won = chips / rules.ante
-        self.settle(Outcome(sample=hand, realized={None: won}, best_value=self._best_value))
+        self.settle(
+            Outcome(
+                sample=hand,
+                realized={None: chips / rules.ante},
+                best_value=game_value(rules),
+                group=json.dumps(self._stated) if self._stated else "",
+            )
+        )
         if self._show_bankroll and hand + 1 in self.deals:
             self._offer_street(hand + 1, "preflop")
 
@@ -55,7 +64,7 @@ class Session(Episode):
         return {0: (self.bankroll - self._ruleset.starting_bankroll) / self._ruleset.ante}
 
     def narrate(self, decision: Decision) -> str:
-        return ""  # the cards say it all
+        return f"Table   {in_words(self._ruleset)}" if self._stated else ""
 
     def narrate_result(self, record: Record) -> str:
         if (outcome := self.outcomes.get(record.sample)) is None:
@@ -76,6 +85,8 @@ class Session(Episode):
         deal, rules = self.deals[hand], self._ruleset
         board, shown = deal.board[: _BOARD_SIZES[street]], deal.dealer[: rules.dealer_cards_face_up]
         seen = _decisions.observe(deal.hole, board, shown, rules)
+        if self._stated:
+            seen["ruleset"] = self._stated
         if self._show_bankroll:
             seen["bankroll"] = self.bankroll
         self.offer(_decisions.decision(hand, seen, self._system_prompt))

@@ -76,9 +76,10 @@ def solve(
     return Solution(game_value(rules), hands, chips, deals)
 
 
-def game_value(rules: Ruleset, progress: Progress | None = None) -> float:
+@functools.lru_cache(maxsize=_TABLES_IN_MEMORY)
+def game_value(rules: Ruleset) -> float:
     """`solve(rules).ev`, without the time that it takes to name every row."""
-    best, shown = preflop_chips(rules, None, progress).max(axis=1), rules.dealer_cards_face_up
+    best, shown = preflop_chips(rules).max(axis=1), rules.dealer_cards_face_up
     rows = zip(openings(shown), best.tolist(), strict=True)
     chips: int = sum(row.combinations * sums for row, sums in rows)
     combinations = comb(rules.deck_size, 2) * comb(rules.deck_size - 2, shown)

@@ -100,8 +100,9 @@ fn evaluate(cards: Cards) -> PyResult<u16> {
 }
 
 #[pyfunction]
-fn holding(hole: Cards, board: Cards) -> PyResult<&'static str> {
-    showdown_core::holding(&hole.0, &board.0).map_err(input_error)
+#[pyo3(signature = (hole, board, removed_ranks = 0))]
+fn holding(hole: Cards, board: Cards, removed_ranks: u16) -> PyResult<&'static str> {
+    showdown_core::holding_without(removed_ranks, &hole.0, &board.0).map_err(input_error)
 }
 
 #[pyfunction]

@@ -11,6 +11,7 @@ mod errors;
 mod holdem;
 mod nolimit;
 mod policy;
+mod reads;
 mod workers;
 
 use pyo3::prelude::*;
@@ -27,5 +28,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;
+    reads::register(module)?;
     Ok(())
 }

@@ -15,6 +15,11 @@ use crate::{Card, Category, Error, Hand, evaluate};
 /// # Ok::<(), showdown_core::Error>(())
 /// ```
 pub fn holding(hole: &[Card], board: &[Card]) -> Result<&'static str, Error> {
+    holding_without(0, hole, board)
+}
+
+/// [`holding`] in a deck that lacks the ranks with a bit in `removed`, which complete no straight.
+pub fn holding_without(removed: u16, hole: &[Card], board: &[Card]) -> Result<&'static str, Error> {
     let &[first, second] = hole else { return Err(Error::HandSize(hole.len())) };
     if board.is_empty() {
         return Ok(match (first.rank() == second.rank(), first.suit() == second.suit()) {
@@ -37,8 +42,8 @@ pub fn holding(hole: &[Card], board: &[Card]) -> Result<&'static str, Error> {
         });
     }
     Ok(own_pairs([first, second], all, shared)
-        .or_else(|| draw(all, shared).filter(|_| board.len() < 5))
-        .unwrap_or_else(|| no_hand(all, shared)))
+        .or_else(|| draw(all, shared, removed).filter(|_| board.len() < 5))
+        .unwrap_or_else(|| no_hand(all, shared, removed)))
 }
 
 fn own_pairs(hole: [Card; 2], all: Hand, board: Hand) -> Option<&'static str> {
@@ -56,18 +61,18 @@ fn own_pairs(hole: [Card; 2], all: Hand, board: Hand) -> Option<&'static str> {
     })
 }
 
-fn draw(all: Hand, board: Hand) -> Option<&'static str> {
+fn draw(all: Hand, board: Hand, removed: u16) -> Option<&'static str> {
     if has_own_suit(all, board, 4) {
         return Some("flush draw");
     }
-    match (straight_outs(all) & !straight_outs(board)).count_ones() {
+    match (straight_outs(all, removed) & !straight_outs(board, removed)).count_ones() {
         0 => None,
         1 => Some("gutshot straight draw"),
         _ => Some("two-way straight draw"),
     }
 }
 
-fn no_hand(all: Hand, board: Hand) -> &'static str {
+fn no_hand(all: Hand, board: Hand, removed: u16) -> &'static str {
     if (0..4).any(|suit| board.suit_count(suit) == 4) {
         return "four of a suit on the board";
     }
@@ -75,7 +80,7 @@ fn no_hand(all: Hand, board: Hand) -> &'static str {
         _ if ranks_with(board, 3) != 0 => "three of a kind on the board",
         2 => "two pair on the board",
         1 => "pair on the board",
-        _ if straight_outs(board) != 0 => "four to a straight on the board",
+        _ if straight_outs(board, removed) != 0 => "four to a straight on the board",
         _ if board.len() == 3 && has_own_suit(all, board, 3) => "three to a flush",
         _ => "high card",
     }
@@ -92,9 +97,10 @@ fn has_own_suit(all: Hand, board: Hand, cards: u32) -> bool {
 }
 
 /// One bit for each rank that would complete a straight, from a low ace up.
-fn straight_outs(hand: Hand) -> u16 {
-    let ranks = ranks_with(hand, 1);
-    let with_low_ace = ranks << 1 | ranks >> 12;
-    let missing = (0..10).map(|lowest| 0b11111 << lowest & !with_low_ace);
-    missing.filter(|gap: &u16| gap.count_ones() == 1).fold(0, |outs, gap| outs | gap)
+fn straight_outs(hand: Hand, removed: u16) -> u16 {
+    let with_low_ace = |ranks: u16| ranks << 1 | ranks >> 12;
+    let held = with_low_ace(ranks_with(hand, 1));
+    let missing = (0..10).map(|lowest| 0b11111 << lowest & !held);
+    let outs = missing.filter(|gap: &u16| gap.count_ones() == 1).fold(0, |outs, gap| outs | gap);
+    outs & !with_low_ace(removed)
 }

@@ -4,6 +4,7 @@ from showdown._base.statistics.estimates import (
     accuracy,
     estimate_exploitability,
     estimate_gap,
+    estimate_loss,
     estimate_scores,
     exam_growth_needed,
     has_exploitability,
@@ -17,6 +18,7 @@ from showdown._base.statistics.interval import (
     Estimate,
     by_stratum,
     estimate,
+    estimate_ratio,
     interval_text,
     stratified_mean,
 )

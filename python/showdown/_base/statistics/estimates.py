@@ -3,8 +3,7 @@
 `large_mistake` is the game's: each interval allows for one that the run has not yet seen.
 """
 
-from __future__ import annotations
-
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,7 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from showdown._base.statistics.interval import Estimate, by_stratum, estimate, stratified_mean
+from showdown._base.statistics.interval import (
+    Estimate,
+    by_stratum,
+    estimate,
+    estimate_ratio,
+    stratified_mean,
+)
 from showdown._base.statistics.scores import Grade, Score
 from showdown._base.statistics.weighted import gamma_interval, growth_needed, paired_interval
 
@@ -49,22 +54,21 @@ def estimate_loss(
 ) -> Estimate:
     """The mean of some loss in each of these samples, such as that of one part of the game."""
     if _from_exam(scores):
-        return gamma_interval(_weighted(losses, scores), _largest_weighted_loss(scores))
-    groups = by_stratum(losses, [score.stratum for score in scores])
-    return estimate(groups, large_mistake, floor=0.0)
+        return gamma_interval(*_as_in_exam(losses, scores))
+    return _estimate_dealt(losses, scores, large_mistake, floor=0.0)
 
 
 def estimate_gap(gaps: Sequence[float], scores: Sequence[Score], large_mistake: float) -> Estimate:
     """The mean difference between two players, in each of these samples."""
     if _from_exam(scores):
-        return paired_interval(_weighted(gaps, scores), _largest_weighted_loss(scores))
-    return estimate(by_stratum(gaps, [score.stratum for score in scores]), large_mistake)
+        return paired_interval(*_as_in_exam(gaps, scores))
+    return _estimate_dealt(gaps, scores, large_mistake)
 
 
 def exam_growth_needed(a: Sequence[Score], b: Sequence[Score]) -> float:
     """`growth_needed`, for two players who lost different amounts on the same questions."""
     gaps = [x.loss - y.loss for x, y in zip(a, b, strict=True)]
-    return growth_needed(_weighted(gaps, a), _largest_weighted_loss(a))
+    return growth_needed(*_as_in_exam(gaps, a))
 
 
 def estimate_scores(
@@ -77,22 +81,21 @@ def estimate_scores(
         return Estimates(
             ev_loss=estimate_loss([score.loss for score in scores], scores, large_mistake)
         )
-    strata = [score.stratum for score in scores]
-    realized = estimate(by_stratum([score.realized for score in scores], strata), large_mistake)
+    realized = _estimate_dealt([score.realized for score in scores], scores, large_mistake)
     if not is_keyed(scores):
         return Estimates(realized=realized)
 
-    losses = by_stratum([score.loss for score in scores], strata)
+    strata = [score.stratum for score in scores]
     best_values = by_stratum([score.best_value or 0.0 for score in scores], strata)
-    loss = estimate(losses, large_mistake, floor=0.0)
-    if len(scores) > 1 and all(np.ptp(group) == 0 for group in best_values):
+    loss = _estimate_dealt([score.loss for score in scores], scores, large_mistake, floor=0.0)
+    if len(scores) > 1 and not scores[0].group and all(np.ptp(each) == 0 for each in best_values):
         # Best play's value is known exactly, so all the doubt is in the loss.
         best_ev = stratified_mean([group[:1] for group in best_values])
         ev = Estimate(mean=best_ev - loss.mean, low=best_ev - loss.high, high=best_ev - loss.low)
     else:
         best_ev = stratified_mean(best_values)
-        values = [best - lost for best, lost in zip(best_values, losses, strict=True)]
-        ev = estimate(values, large_mistake)
+        values = [(score.best_value or 0.0) - score.loss for score in scores]
+        ev = _estimate_dealt(values, scores, large_mistake)
     exploitability = None
     if has_exploitability(scores):
         each = [score.exploitability or 0.0 for score in scores]
@@ -127,9 +130,26 @@ def _from_exam(scores: Sequence[Score]) -> bool:
     return scores[0].stake is not None
 
 
-def _weighted(values: ArrayLike, scores: Sequence[Score]) -> NDArray[np.float64]:
-    return np.asarray(values, dtype=np.float64) * [score.weight for score in scores]
+def _as_in_exam(
+    values: ArrayLike, scores: Sequence[Score]
+) -> tuple[NDArray[np.float64], list[float], list[str]]:
+    """The weighted values, the weighted stakes and the groups."""
+    weighted = np.asarray(values, dtype=np.float64) * [score.weight for score in scores]
+    stakes = [score.weight * (score.stake or 0.0) for score in scores]
+    return weighted, stakes, [score.group for score in scores]
 
 
-def _largest_weighted_loss(scores: Sequence[Score]) -> float:
-    return max(score.weight * (score.stake or 0.0) for score in scores)
+def _estimate_dealt(
+    values: Sequence[float], scores: Sequence[Score], large_mistake: float, floor: float = -math.inf
+) -> Estimate:
+    """Where samples come in groups, it is as wide as they make it singly or by the group."""
+    singly = estimate(by_stratum(values, [score.stratum for score in scores]), large_mistake, floor)
+    if not any(score.group for score in scores):
+        return singly
+    groups = [score.group or str(place) for place, score in enumerate(scores)]
+    # Independent mistakes in one group would add up by the square root of its size.
+    surprise = large_mistake * math.sqrt(len(groups) / len(set(groups)))
+    whole = estimate_ratio(values, np.ones(len(values)), groups, surprise, floor)
+    return Estimate(
+        mean=singly.mean, low=min(singly.low, whole.low), high=max(singly.high, whole.high)
+    )

@@ -3,10 +3,8 @@
 Losses are mostly zero with a long tail, so a run's own spread understates its error until the
 tail has shown up. For the upper end we therefore add one sample from beyond the tail that was seen;
 for the lower end, the mirror image. The mean under uniformly random weights then has known first
-three cumulants, which give its quantile without sampling. docs/scoring.md has its coverage.
+three cumulants, which give its quantile without sampling. docs/methods.md has its coverage.
 """
-
-from __future__ import annotations
 
 import math
 from collections.abc import Sequence
@@ -62,6 +60,30 @@ def estimate(
     high = _upper_end(groups, surprise, math.inf)
     low = -_upper_end([-group for group in groups], surprise, -floor)
     return Estimate(mean=mean, low=min(mean, max(floor, low)), high=max(mean, high))
+
+
+def group_sums(values: ArrayLike, groups: ArrayLike) -> NDArray[np.float64]:
+    """The total of each group's values."""
+    places = np.unique(groups, return_inverse=True)[1]
+    return np.bincount(places, np.asarray(values, dtype=np.float64)).astype(np.float64)
+
+
+def estimate_ratio(
+    values: ArrayLike,
+    sizes: ArrayLike,
+    groups: ArrayLike,
+    surprise: float,
+    floor: float = -math.inf,
+) -> Estimate:
+    """The sum of `values` over that of `sizes`, where only whole groups are independent.
+
+    `surprise` is how far from the others one value may yet lie.
+    """
+    totals, counts = group_sums(values, groups), group_sums(sizes, groups)
+    ratio, size = float(totals.sum() / counts.sum()), float(counts.mean())
+    # Each group pulls the ratio by this much, so the mean of the pulls has the ratio's error.
+    found = estimate([(totals - ratio * counts) / size], surprise / size)
+    return Estimate(mean=ratio, low=max(floor, ratio + found.low), high=ratio + found.high)
 
 
 def _upper_end(groups: Sequence[NDArray[np.float64]], surprise: float, ceiling: float) -> float:

@@ -49,7 +49,7 @@ def read_spots(
     if system_prompt is None and rows_prompt != as_made.system_prompt:
         system_prompt = rows_prompt
     options = {**first["options"], **options}
-    if takes_spots and questions[0].weight is None:
+    if takes_spots and as_made.traits.rewords_spots and questions[0].weight is None:
         options["spots"] = [question.decision.observation for question in questions]
         game = games.make(game_name, options, system_prompt=system_prompt)
         return Spots(game, system_prompt, list(_with_row_ids(game, questions)), None)

@@ -6,8 +6,9 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from showdown import games
 from showdown._base.extras import require
-from showdown._base.statistics import Estimate, gamma_interval
+from showdown._base.statistics import gamma_interval
 from showdown._base.validation import validated
 from showdown._play.questions import DEFAULT_QUESTIONS
 from showdown._play.rows import grade
@@ -27,11 +28,12 @@ def questions(showdown: Mapping[str, Any] | None = None, **_: Any) -> dict[str, 
     """The harness passes its `--metadata` mixed with the model's arguments, so ours have a key."""
     given = validated(_Arguments, showdown or {}, "the metadata for showdown")
     recipe = Recipe(exam=True, **given.model_dump(exclude={"episodes"}))
-    documents = []
+    game, documents = games.make(given.game, given.options), []
     for row in recipe.rows(given.episodes):
         system, user = (message["content"] for message in row["messages"])
         # The row is kept as text, because its fields differ by stage and a column's cannot.
-        rest = json.dumps({**row, "messages": None})
+        group = game.situation(row["observation"]).group
+        rest = json.dumps({**row, "messages": None, "group": group})
         documents.append(
             {"system": system, "prompt": user, "best": row["best_actions"][0], "row": rest}
         )
@@ -46,21 +48,16 @@ def graded(document: Mapping[str, str], replies: Sequence[str | None]) -> dict[s
     stake = row["weight"] * (max(row["values"].values()) - min(row["values"].values()))
     return {
         "ev_loss": loss,
-        "ev_loss_low": (loss, stake),
-        "ev_loss_high": (loss, stake),
+        "ev_loss_low": (loss, stake, row["group"]),
+        "ev_loss_high": (loss, stake, row["group"]),
         "format_rate": float(record.kept_format),
         "fallback_rate": float(record.fallback is not None),
     }
 
 
-def low_end(answers: Sequence[tuple[float, float]]) -> float:
-    return _interval(answers).low
+def low_end(answers: Sequence[tuple[float, float, str]]) -> float:
+    return gamma_interval(*zip(*answers, strict=True)).low
 
 
-def high_end(answers: Sequence[tuple[float, float]]) -> float:
-    return _interval(answers).high
-
-
-def _interval(answers: Sequence[tuple[float, float]]) -> Estimate:
-    losses, stakes = zip(*answers, strict=True)
-    return gamma_interval(losses, max(stakes))
+def high_end(answers: Sequence[tuple[float, float, str]]) -> float:
+    return gamma_interval(*zip(*answers, strict=True)).high

@@ -22,8 +22,13 @@ from ._engine.ranges import Range as Range
 from ._play.rows import grade as grade
 from ._runs import RunStopped as RunStopped
 from ._runs.api import arun as arun
+from ._runs.api import benchmark as benchmark
 from ._runs.api import compare as compare
+from ._runs.api import decisions as decisions
 from ._runs.api import report as report
 from ._runs.api import run as run
+from ._runs.api import verify as verify
+from ._scoring import BenchmarkResult as BenchmarkResult
 from ._scoring import Comparison as Comparison
 from ._scoring import Summary as Summary
+from ._scoring import benchmark_score as benchmark_score

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,11 @@ HEADER_NAME, LOG_NAME = "run.json", "decisions.jsonl"
 QUESTIONS_NAME, SET_ASIDE_NAME = "questions.jsonl", "set_aside.jsonl"
 LOCK_NAME, RESERVE_NAME = ".lock", ".reserve"
 RUN_FILES = (HEADER_NAME, LOG_NAME, QUESTIONS_NAME, SET_ASIDE_NAME, LOCK_NAME, RESERVE_NAME)
+
+
+def folder_name(name: str) -> str:
+    """A model's or a condition's name, as one step of a path on any system."""
+    return re.sub(r"[^\w.]+", "-", name).strip(".-")[:80] or "unnamed"
 
 
 def refuse_run_file(path: Path, new_run: Path | None = None) -> None:

@@ -14,7 +14,10 @@ import showdown
 from showdown._base.errors import InputError, ShowdownError
 from showdown._cli import terminal
 
-COMMANDS = ("run", "suite", "ev", "equity", "solve", "report", "compare", "dataset", "play")
+COMMANDS = (
+    *("benchmark", "run", "suite", "report", "compare", "verify"),
+    *("ev", "equity", "solve", "dataset", "play"),
+)
 """Each is the function of that name in the module of that name."""
 
 

@@ -1,7 +1,5 @@
 """The arguments that several commands share."""
 
-from __future__ import annotations
-
 import json
 from functools import partial
 from pathlib import Path
@@ -30,6 +28,45 @@ Seed = Annotated[int | None, typer.Option("--seed", help="Fixes the cards. 0 by 
 HtmlFile = Annotated[
     Path | None,
     typer.Option("--html", metavar="FILE", help="Also write a page that works offline."),
+]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="NAME",
+        help="bot:NAME, a name after openai:, anthropic:, gemini:, openrouter: or ollama:, or any "
+        "name with --base-url. Bots by default. Repeat it to rank several.",
+    ),
+]
+Folders = Annotated[
+    list[Path], typer.Argument(metavar="DIR...", help="Run folders, folders of them, or packs.")
+]
+TableFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--table", metavar="FILE", help="Also write each decision: .csv, .parquet, .jsonl."
+    ),
+]
+PackFile = Annotated[
+    Path | None,
+    typer.Option("--pack", metavar="FILE", help="Also pack the runs into one zip file, to share."),
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Count the requests and their tokens, and ask nothing.")
+]
+_OFFLINE = "Offline, with no server"
+Export = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Write the open requests: a file a model.", rich_help_panel=_OFFLINE
+    ),
+]
+Replies = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Take in a batch's results. Repeatable.", rich_help_panel=_OFFLINE
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DeadCards = Annotated[

@@ -1,43 +1,70 @@
 """`showdown report`."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from showdown._base.files import check_output, write_text
 from showdown._cli import arguments, terminal
-from showdown._cli.results import print_leaderboard, print_summary
+from showdown._cli.results import print_result, print_summary
 from showdown._runs import Run, load_run
-from showdown._scoring import standings
+from showdown._runs.decisions import decision_rows
+from showdown._runs.pack import check_pack_target, write_pack
+from showdown._runs.results import Found, find_runs, result_of
+from showdown._scoring import Summary
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    folders: arguments.Folders,
     html: arguments.HtmlFile = None,
+    table: arguments.TableFile = None,
+    pack: arguments.PackFile = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Summarise a run, or rank several."""
-    runs = [load_run(folder) for folder in folders] if html is None else _write_html(folders, html)
-    boards = [run.scoreboard for run in runs]
+    """Summarise a run, rank several, or open the results of a suite or a benchmark."""
+    outputs, found = Outputs(html, table, pack), find_runs(folders)
+    runs = outputs.write(found) or [load_run(folder) for folder in found.folders]
+    result = result_of(runs, found.are_named)
     if as_json:
-        terminal.print_json(runs[0].summary() if len(runs) == 1 else standings(boards))
-    elif len(runs) == 1:
-        print_summary(runs[0].summary(), runs[0].game)
+        terminal.print_json(result)
+    elif isinstance(result, Summary):
+        print_summary(result, runs[0].game)
     else:
-        for board in standings(boards).leaderboards:
-            print_leaderboard(board)
-    if html is not None:
-        terminal.tell(f"Wrote {html}")
+        print_result(result)
 
 
-def _write_html(folders: list[Path], path: Path) -> list[Run]:
-    check_output(path)
-    # Imported here, so that no other command waits for Matplotlib.
-    from showdown._report import read_run, render_page
+@dataclass
+class Outputs:
+    """Files to write from some runs. Matplotlib and PyArrow are slow, so they load only if needed."""
 
-    runs = [read_run(folder) for folder in folders]
-    write_text(path, render_page(runs))
-    return [run.stored for run in runs]
+    html: Path | None = None
+    table: Path | None = None
+    pack: Path | None = None
+
+    def __post_init__(self) -> None:
+        for path in filter(None, (self.html, self.table, self.pack)):
+            check_output(path)
+        if self.table:
+            from showdown._cli.table_file.writing import check_table_name
+
+            check_table_name(self.table)
+        if self.pack:
+            check_pack_target(self.pack)
+
+    def write(self, found: Found) -> list[Run]:
+        """Returns the runs if the page had to read them."""
+        runs = []
+        if self.html:
+            from showdown._report import read_run, render_page
+
+            reported = [read_run(folder) for folder in found.folders]
+            runs = [run.stored for run in reported]
+            write_text(self.html, render_page(reported, result_of(runs, found.are_named)))
+        if self.table:
+            from showdown._cli.table_file.writing import write_table
+
+            write_table(self.table, decision_rows(found))
+        if self.pack:
+            write_pack(self.pack, found.names_in_a_pack())
+        for path in filter(None, (self.html, self.table, self.pack)):
+            terminal.tell(f"Wrote {path}")
+        return runs

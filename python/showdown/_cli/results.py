@@ -9,7 +9,17 @@ from typing import Any
 from showdown._base.statistics import interval_text
 from showdown._base.text import counted, listed_ranks, rate, span
 from showdown._cli.terminal import print_notes, print_tables, say
-from showdown._scoring import Comparison, Leaderboard, Mistake, PlayerSummary, Summary
+from showdown._runs.results import Result
+from showdown._scoring import (
+    BenchmarkResult,
+    Comparison,
+    Leaderboard,
+    Mistake,
+    PlayerSummary,
+    Standings,
+    SuiteResult,
+    Summary,
+)
 from showdown.games import Game, Table
 
 _SHOWN_MISTAKES = 5
@@ -97,7 +107,7 @@ def _score_tables(player: PlayerSummary, per_sample: str) -> Iterator[Table]:
             for name, part in player.parts.items()
         ]
         columns = ["", "decisions", "accuracy", "ev_loss", "by fallbacks"]
-        yield _without_empty_columns("", columns, [*by_part, ["all", *total]])
+        yield without_empty_columns("", columns, [*by_part, ["all", *total]])
     if labels := player.costly_labels():
         by_label: list[list[Any]] = [
             [name, label.decisions, label.mistakes, label.ev_loss] for name, label in labels.items()
@@ -113,7 +123,7 @@ def _reply_tables(player: PlayerSummary) -> Iterator[Table]:
     if player.mistakes:
         rows = [_mistake_row(mistake) for mistake in player.mistakes[:_SHOWN_MISTAKES]]
         columns = ["loss", "situation", "played", "best", "said"]
-        yield _without_empty_columns("Costliest mistakes", columns, rows, digits=3)
+        yield without_empty_columns("Costliest mistakes", columns, rows, digits=3)
     facts = {
         "format kept": rate(player.format_rate),
         "fallbacks": _counts(player.fallbacks) or "none",
@@ -149,7 +159,7 @@ def print_comparison(comparison: Comparison) -> None:
     ]
     rows.append(["A - B", "", interval_text(comparison.difference), ""])
     heading = f"{comparison.metric}, {comparison.unit} a {comparison.sample_name} (95% interval)"
-    print_tables([_without_empty_columns("", ["", "model", heading, "fallbacks"], rows)])
+    print_tables([without_empty_columns("", ["", "model", heading, "fallbacks"], rows)])
     if terms := comparison.terms:
         losses = [interval_text(loss, "+z.2f") for loss in terms.values()]
         print_tables([Table("What A loses more than B (95% interval)", list(terms), [losses])])
@@ -176,7 +186,49 @@ def print_comparison(comparison: Comparison) -> None:
     print_notes(comparison.notes)
 
 
-def print_leaderboard(board: Leaderboard) -> None:
+def print_result(result: Result) -> None:
+    """That of several runs."""
+    if isinstance(result, Standings):
+        for board in result.leaderboards:
+            _print_leaderboard(board)
+    elif isinstance(result, SuiteResult):
+        print_tables(result.tables())
+        print_notes(result.notes)
+    elif isinstance(result, BenchmarkResult):
+        _print_benchmark(result)
+
+
+def _print_benchmark(result: BenchmarkResult) -> None:
+    parts = list(result.models[0].parts)
+    rows: list[list[Any]] = [
+        [
+            each.rank,
+            span(*each.possible_ranks) if each.possible_ranks else None,
+            each.model,
+            interval_text(each.score, "z.1f") if each.complete else "unfinished",
+            *(each.parts[name].score.mean if each.parts else None for name in parts),
+            each.fallbacks,
+        ]
+        for each in result.models
+    ]
+    columns = ["#", "could be", "model", "score (95% interval)", *parts, "fallbacks"]
+    caption = "Random play scores 0, and best play 100."
+    if result.textbook and result.textbook.score:
+        caption += f" The mark to beat is bot:textbook's {result.textbook.score.mean:z.1f}."
+    title = f"Showdown benchmark, version {result.version}"
+    print_tables([Table(title, columns, rows, digits=1, caption=caption)])
+    if spent := [each for each in result.models if each.input_tokens is not None]:
+        rows = [
+            [m.model, m.questions, m.input_tokens, m.output_tokens, m.cost or ""] for m in spent
+        ]
+        columns = ["model", "questions", "tokens in", "tokens out", "cost in all, at your prices"]
+        print_tables([without_empty_columns("", columns, rows, digits=2)])
+    if whys := [[each.model, each.why] for each in result.models if each.why]:
+        print_tables([Table("Why each loses", ["", ""], whys)])
+    print_notes(result.notes)
+
+
+def _print_leaderboard(board: Leaderboard) -> None:
     rows: list[list[str | float]] = [
         [
             entry.rank,
@@ -193,7 +245,7 @@ def print_leaderboard(board: Leaderboard) -> None:
     per_sample = f"{board.unit} a {board.sample_name}"
     score, samples = f"{board.metric} (95% interval)", f"{board.counted_as}s"
     columns = ["#", "could be", "model", score, samples, "fallbacks", "at worst", "within noise of"]
-    ranking = _without_empty_columns(f"{board.game}, in {per_sample}", columns, rows)
+    ranking = without_empty_columns(f"{board.game}, in {per_sample}", columns, rows)
     print_tables([ranking, _losses_by_run(board)])
     print_notes(board.notes)
 
@@ -212,16 +264,16 @@ def _losses_by_run(board: Leaderboard) -> Table:
             ),
             entry.fallback_loss or "",
             entry.costliest_label or "",
-            entry.folder,
+            ", ".join(entry.folders),
         ]
         for entry in board.entries
     ]
     columns = ["#", "model", *names, "by fallbacks", "most with", "folder"]
     title = "Where each loses" + (", in ev_loss" if board.metric == "exploitability" else "")
-    return _without_empty_columns(title if names else "", columns, rows)
+    return without_empty_columns(title if names else "", columns, rows)
 
 
-def _without_empty_columns(
+def without_empty_columns(
     title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], digits: int = 4
 ) -> Table:
     kept = [place for place in range(len(columns)) if any(row[place] != "" for row in rows)]

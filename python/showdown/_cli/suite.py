@@ -1,21 +1,27 @@
-"""`showdown suite`, and the part of it that `showdown run` uses for several models."""
-
-from __future__ import annotations
+"""`showdown suite`, and the playing of any several runs, which other commands share."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from showdown._base.files import check_output, write_text
+from showdown._base.text import counted
 from showdown._cli import arguments, terminal
-from showdown._cli.results import print_leaderboard
-from showdown._runs import plan_dry_run
-from showdown._runs.suites import Suite, read_suite
-from showdown._scoring import standings
-from showdown.games import Table
+from showdown._cli.report import Outputs
+from showdown._cli.results import print_result, without_empty_columns
+from showdown._runs import Wave, plan_dry_run
+from showdown._runs.results import Found, result_of
+from showdown._runs.suites import Suite, plan_suite
+
+_TOTALS = {
+    "expected_calls": "requests",
+    "input_tokens": "input tokens, about",
+    "input_cost": "cost of the input",
+    "cost_of_1000_reply_tokens": "cost of each 1,000 tokens in every reply",
+}
 
 
 def suite(
@@ -24,82 +30,97 @@ def suite(
         Path | None, typer.Option(metavar="DIR", help="Holds the runs. By default, runs/FILE.")
     ] = None,
     html: arguments.HtmlFile = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the runs and their calls, and ask nothing.")
-    ] = False,
+    dry_run: arguments.DryRun = False,
     as_json: arguments.AsJson = False,
+    export: arguments.Export = None,
+    replies: arguments.Replies = None,
 ) -> None:
     """Run several models under several conditions. The same command resumes."""
-    if html is not None:
-        check_output(html)
+    outputs = Outputs(html)
     with terminal.progress_bar("solving") as solving:
-        planned = read_suite(file, out, solving)
+        planned = plan_suite(file, out, solving)
+    carry_out(planned, dry_run, export, replies, as_json, outputs)
+
+
+def carry_out(
+    planned: Suite,
+    dry_run: bool,
+    export: Path | None,
+    replies: list[Path] | None,
+    as_json: bool,
+    outputs: Outputs | None = None,
+) -> None:
+    """Play the runs, and print what `showdown report` would for their folder."""
     if dry_run:
-        print_dry_runs(planned, as_json)
+        _print_dry_runs(planned, as_json)
         return
-
-    _play(planned)
-    result = planned.result()
-    if as_json:
-        terminal.print_json(result)
+    is_offline = bool(export or replies)
+    if is_offline:
+        tell_of_wave(planned.play_offline(export, replies), planned.folder, bool(replies))
     else:
-        terminal.print_tables(result.tables())
-        terminal.print_notes(result.notes)
-        terminal.say(f"Run folders: {planned.runs[0].plan.folder.parents[1]}")
-    if html is not None:
-        from showdown._report import read_run, render_page  # Matplotlib is slow
-
-        reported = [read_run(run.plan.folder) for run in planned.runs]
-        labels = [f"{run.model}, {run.condition}" for run in planned.runs]
-        write_text(html, render_page(reported, labels, result))
-        terminal.tell(f"Wrote {html}")
-    _exit_if_unfinished(planned)
-
-
-def rank_models(planned: Suite, as_json: bool) -> None:
-    """Play one run for each model, and print what `showdown report` would for their folders."""
-    _play(planned)
-    ranked = standings(planned.scoreboards)
+        _play(planned)
+    runs = planned.runs
     if as_json:
-        terminal.print_json(ranked)
-    else:
-        for board in ranked.leaderboards:
-            print_leaderboard(board)
-    _exit_if_unfinished(planned)
+        terminal.print_json(result_of(runs))
+    elif not is_offline or any(run.scoreboard.samples for run in runs):
+        print_result(result_of(runs))
+        if planned.folder:
+            terminal.say(f"Run folders: {planned.folder}")
+    if outputs:
+        outputs.write(Found([run.folder for run in runs], are_named=False))
+    if planned.stop_causes or not (is_offline or all(run.scoreboard.complete for run in runs)):
+        folders = {cause: folder for folder, cause in reversed(planned.stop_causes.items())}
+        for cause, folder in reversed(folders.items()):
+            terminal.tell(f"stopped: {folder}: {cause}")
+        terminal.tell("What was answered is kept. The same command resumes.")
+        raise typer.Exit(1)
 
 
-def print_dry_runs(planned: Suite, as_json: bool) -> None:
-    for cause in dict.fromkeys(run.stop_cause for run in planned.runs if run.stop_cause):
+def tell_of_wave(wave: Wave, folder: Path | None, took_replies: bool) -> None:
+    if took_replies:
+        terminal.tell(f"Took {counted(wave.replies_taken, 'answer')} into {folder or 'runs'}.")
+    for path, requests in wave.files.items():
+        terminal.tell(f"Wrote {counted(requests, 'request')} to {path}.")
+    if wave.open_requests:
+        then = "Give the results to --replies" if wave.files else "--export writes them"
+        terminal.tell(f"{counted(wave.open_requests, 'request')} open. {then}.")
+
+
+def warn_of_missing_keys(planned: Suite) -> None:
+    planned.find_players()
+    for cause in dict.fromkeys(planned.stop_causes.values()):
         terminal.tell(f"warning: {cause}")
-    trials = [(run, plan_dry_run(run.plan)) for run in planned.runs]
-    if as_json:
-        cells = [{"model": r.model, "condition": r.condition, **asdict(t)} for r, t in trials]
-        terminal.print_json({"cells": cells})
-        return
-    rows: list[list[str | int]] = [
-        [run.model, trial.expected_calls, trial.fewest_calls, trial.most_calls, trial.folder]
-        for run, trial in trials
-    ]
-    terminal.print_tables([Table("", ["model", "calls", "fewest", "most", "folder"], rows)])
-    expected = sum(trial.expected_calls for _, trial in trials)
-    terminal.say(f"Expect about {expected:,} calls in all, with good play.", "bold")
-    terminal.say("Nothing was asked or written.")
 
 
 def _play(planned: Suite) -> None:
     planned.open()
     try:
-        with terminal.progress_bar(f"{len(planned.runs)} runs") as progress:
+        with terminal.progress_bar(f"{len(planned.plans)} runs") as progress:
             asyncio.run(planned.play(progress))
     except KeyboardInterrupt:
         terminal.tell("stopped: interrupted")
 
 
-def _exit_if_unfinished(planned: Suite) -> None:
-    boards = zip(planned.runs, planned.scoreboards, strict=True)
-    if unfinished := [run for run, board in boards if not board.complete]:
-        for run in unfinished:
-            if run.stop_cause:
-                terminal.tell(f"stopped: {run.plan.folder}: {run.stop_cause}")
-        terminal.tell("What was answered is kept. The same command resumes.")
-        raise typer.Exit(1)
+def _print_dry_runs(planned: Suite, as_json: bool) -> None:
+    warn_of_missing_keys(planned)
+    cells, by_model = [], defaultdict(list)
+    for plan in planned.plans:
+        condition = plan.header.cell.condition if plan.header.cell else ""
+        cells.append({"model": plan.label, "condition": condition, **asdict(plan_dry_run(plan))})
+        by_model[plan.label].append(cells[-1])
+
+    def total(own: list[dict[str, Any]], name: str) -> Any:
+        return None if own[0][name] is None else sum(cell[name] or 0 for cell in own)
+
+    models = [
+        {"model": model, **{name: total(own, name) for name in _TOTALS}}
+        for model, own in by_model.items()
+    ]
+    if as_json:
+        terminal.print_json({"models": models, "cells": cells})
+        return
+    rows = [["" if figure is None else figure for figure in each.values()] for each in models]
+    terminal.print_tables([without_empty_columns("", ["model", *_TOTALS.values()], rows, digits=2)])
+    expected = sum(each["expected_calls"] for each in models)
+    terminal.say(f"Expect about {expected:,} calls in all, with good play.", "bold")
+    terminal.say("Nothing was asked or written.")

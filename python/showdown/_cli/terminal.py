@@ -155,6 +155,7 @@ def _progress_lines(label: str) -> Iterator[Progress]:
 
     def report(done: int, total: int) -> None:
         nonlocal tenths_told
+        tenths_told = min(tenths_told, 10 * done // total)  # the next job starts again from 0
         if (tenths := 10 * done // total) > tenths_told and time.monotonic() > quiet_until:
             tenths_told = tenths
             tell(f"{label}: {done:,} of {total:,}")

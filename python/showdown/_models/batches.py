@@ -31,7 +31,7 @@ class BatchFormat:
     """Writes one model's requests as its provider takes them."""
 
     def __init__(self, settings: ModelSettings, reply_format: ReplyFormat) -> None:
-        api = _batch_api(settings)
+        self.api = api = _batch_api(settings)
         self._settings = settings.model_copy(update={"api": api, "stream": False})
         self._model = server_name(settings.model)
         self._reply_format = reply_format

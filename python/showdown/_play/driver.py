@@ -16,7 +16,7 @@ from showdown.games import Bot, Decision, Episode, Game, Outcome, Record, Reply,
 RequestId: TypeAlias = tuple[int, str]
 """An episode's index, and the id of a decision in it."""
 
-SampleListener: TypeAlias = Callable[[Outcome, Sequence[Record]], None]
+SampleListener: TypeAlias = Callable[[Outcome, Sequence[Record]], object]
 
 
 class Request(Turn):

@@ -107,7 +107,7 @@ class ChartDrawer:
             return _inline_svg(axes)
 
     def score_against_cost(
-        self, points: Mapping[int, tuple[float, Estimate]]
+        self, points: Mapping[int, tuple[float, Estimate]], mark: float | None = None
     ) -> tuple[Markup, bool]:
         """The chart of a cost and a score for each rank, and whether its x axis is logarithmic."""
         costs = [cost for cost, _ in points.values()]
@@ -117,6 +117,8 @@ class ChartDrawer:
             for cost, score in points.values():
                 axes.plot([cost, cost], [score.low, score.high], "_-", color=accent, linewidth=1.4)
                 axes.plot(cost, score.mean, "o", color=accent, markersize=7, gid="series")
+            if mark is not None:
+                axes.axhline(mark, color=_PLACEHOLDERS["muted"], linewidth=1, dashes=(5, 4))
             if log_scale:
                 axes.set_xscale("log")
                 axes.xaxis.set_major_locator(LogLocator(numticks=6))

@@ -15,10 +15,11 @@ from markupsafe import Markup
 import showdown
 from showdown._report import charts, text
 from showdown._report.mistakes import MAX_TEXT_CHARS, WrongDecision
-from showdown._report.ranking import rankings, sections
+from showdown._report.ranking import benchmark_costs, rankings, sections
 from showdown._report.run import ReportedRun
 from showdown._report.scale import Scale
-from showdown._scoring import FALLBACKS, SuiteResult
+from showdown._runs.results import Result
+from showdown._scoring import FALLBACKS, BenchmarkResult, SuiteResult
 from showdown.games import Chart, Grid, Replay, Round
 
 # Decision cards are most of a page, and all its runs share this many bytes for them.
@@ -36,19 +37,21 @@ class Listing(NamedTuple):
     """Each part and kind has at least this many of its costliest mistakes among the cards."""
 
 
-def render_page(
-    runs: Sequence[ReportedRun], labels: Sequence[str] = (), suite: SuiteResult | None = None
-) -> str:
-    """A suite gives each run's label, and its own tables for the top of the page."""
+def render_page(runs: Sequence[ReportedRun], result: Result) -> str:
+    """The `result` of a suite or a benchmark leads the page."""
+    suite = result if isinstance(result, SuiteResult) else None
+    benchmark = result if isinstance(result, BenchmarkResult) else None
     environment = _environment()
     script = _asset("page.js")
-    all_sections = sections(runs, labels)
+    all_sections = sections(runs, by_cell=bool(suite or benchmark))
     bytes_each = _BYTES_FOR_CARDS // len(runs)
     card = environment.get_template("card.html")
     return environment.get_template("page.html").render(
         suite=suite,
+        benchmark=benchmark,
+        benchmark_costs=benchmark_costs(benchmark) if benchmark else [],
         sections=all_sections,
-        rankings=rankings(all_sections) if len(runs) > 1 else [],
+        rankings=rankings(all_sections) if len(runs) > 1 and not benchmark else [],
         listings={section.id: _listing(section.run, card, bytes_each) for section in all_sections},
         style=Markup("\n".join(_asset(name) for name in ("page.css", "panels.css"))),
         script=script,

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from showdown._base.statistics import Estimate
 from showdown._report.run import ReportedRun
-from showdown._scoring import Entry, Leaderboard, Summary, standings
+from showdown._scoring import BenchmarkResult, Entry, Leaderboard, standings
+
+_Points: TypeAlias = dict[int, tuple[float, Estimate]]
 
 
 class Section(NamedTuple):
@@ -23,6 +26,8 @@ class Section(NamedTuple):
 class RankedRun(NamedTuple):
     entry: Entry
     section: Section
+    pooled: list[Section]
+    """One for each of its seeds."""
 
 
 class CostChart(NamedTuple):
@@ -30,7 +35,7 @@ class CostChart(NamedTuple):
 
     title: str
     label: str
-    points: dict[int, tuple[float, Estimate]]
+    points: _Points
     """The cost and the score, by rank. A run that lacks either is left out."""
 
 
@@ -59,52 +64,66 @@ class Ranking:
         return values.pop() if len(values) == 1 else None
 
     def costs(self) -> list[CostChart]:
-        """A chart of money if any run has prices, and one of tokens if that has more runs."""
-        name = self.board.counted_as
-        priced = self._points(_money)
-        money = CostChart("cost", f"cost of 1,000 {name}s, at the prices given", priced)
-        tokens = CostChart("tokens", f"tokens a {name}, in and out", self._points(_tokens))
-        if len(tokens.points) == len(money.points):
-            return [money] if money.points else []
-        return [costs for costs in (money, tokens) if costs.points]
-
-    def _points(
-        self, total: Callable[[Summary], float | None]
-    ) -> dict[int, tuple[float, Estimate]]:
-        return {
-            rank: (spent / entry.samples, entry.score)
-            for rank, (entry, section) in self.rows.items()
-            if entry.score and (spent := total(section.run.summary)) is not None
-        }
+        name, money, tokens = self.board.counted_as, {}, {}
+        for rank, (entry, _, pooled) in self.rows.items():
+            usages = [section.run.summary.usage for section in pooled]
+            if entry.score and all(usage.input_tokens is not None for usage in usages):
+                used = sum((each.input_tokens or 0) + (each.output_tokens or 0) for each in usages)
+                tokens[rank] = used / entry.samples, entry.score
+                if all(usage.cost is not None for usage in usages):
+                    money[rank] = (
+                        1000 * sum(u.cost or 0 for u in usages) / entry.samples,
+                        entry.score,
+                    )
+        return _cost_charts(money, tokens, f"1,000 {name}s", name)
 
 
-def _money(summary: Summary) -> float | None:
-    """A thousand times the cost, since the chart gives the cost of 1,000 samples."""
-    return None if summary.usage.cost is None else 1000 * summary.usage.cost
+def benchmark_costs(result: BenchmarkResult) -> list[CostChart]:
+    money, tokens = {}, {}
+    for each in result.models:
+        if each.rank and each.score and each.input_tokens is not None:
+            used = each.input_tokens + (each.output_tokens or 0)
+            tokens[each.rank] = used / each.questions, each.score
+            if each.cost is not None:
+                money[each.rank] = 1000 * each.cost / each.questions, each.score
+    return _cost_charts(money, tokens, "1,000 questions", "question")
 
 
-def _tokens(summary: Summary) -> float | None:
-    usage = summary.usage
-    return None if usage.input_tokens is None else usage.input_tokens + (usage.output_tokens or 0)
+def _cost_charts(money: _Points, tokens: _Points, many: str, one: str) -> list[CostChart]:
+    """A chart of money if any run has prices, and one of tokens if that has more runs."""
+    charts = [CostChart("cost", f"cost of {many}, at the prices given", money)] if money else []
+    if len(tokens) > len(money):
+        charts.append(CostChart("tokens", f"tokens a {one}, in and out", tokens))
+    return charts
 
 
-def sections(runs: Sequence[ReportedRun], labels: Sequence[str] = ()) -> list[Section]:
-    """Without `labels`, a run goes by its model, and its folder too where that is not enough."""
-    runs_by_game_and_model = Counter((run.summary.game, run.summary.model) for run in runs)
+def sections(runs: Sequence[ReportedRun], by_cell: bool) -> list[Section]:
+    """A run goes by its model or its cell, and by its folder too where that is not enough."""
+
+    def name(run: ReportedRun) -> str:
+        cell = run.stored.header.cell
+        return f"{cell.model}, {cell.condition}" if cell and by_cell else run.summary.model
+
+    alike = Counter((run.summary.game, name(run)) for run in runs)
 
     def label(run: ReportedRun) -> str:
-        model = run.summary.model
-        unique = runs_by_game_and_model[run.summary.game, model] == 1
-        return model if unique else f"{model} ({run.stored.folder.absolute().name})"
+        folder = Path(run.summary.folder).absolute()
+        own = folder.parent.name if by_cell else folder.name
+        return name(run) if alike[run.summary.game, name(run)] == 1 else f"{name(run)} ({own})"
 
-    labelled = zip(labels or map(label, runs), runs, strict=True)
-    return [Section(f"run-{number}", *each) for number, each in enumerate(labelled, start=1)]
+    return [Section(f"run-{number}", label(run), run) for number, run in enumerate(runs, start=1)]
 
 
 def rankings(all_sections: Sequence[Section]) -> list[Ranking]:
     by_folder = {section.run.summary.folder: section for section in all_sections}
+
+    def row(entry: Entry) -> RankedRun:
+        pooled = [by_folder[folder] for folder in entry.folders]
+        first = pooled[0]._replace(label=entry.model) if len(pooled) > 1 else pooled[0]
+        return RankedRun(entry, first, pooled)
+
     scoreboards = [section.run.stored.scoreboard for section in all_sections]
     return [
-        Ranking(board, {e.rank: RankedRun(e, by_folder[e.folder]) for e in board.entries})
+        Ranking(board, {entry.rank: row(entry) for entry in board.entries})
         for board in standings(scoreboards).leaderboards
     ]

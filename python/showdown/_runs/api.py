@@ -1,13 +1,13 @@
 """Running and reading evaluations from Python."""
 
-from __future__ import annotations
-
 import asyncio
+import logging
 from collections.abc import Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from os import PathLike
-from typing import Any, TypeAlias, Unpack, overload
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, Unpack
 
 from showdown._runs import (
     RunSettings,
@@ -18,10 +18,16 @@ from showdown._runs import (
     play_live,
     play_offline,
 )
-from showdown._scoring import Comparison, Standings, Summary, compare_runs, standings
+from showdown._runs import benchmark as _benchmark
+from showdown._runs.decisions import decision_rows
+from showdown._runs.results import find_runs, result_of
+from showdown._runs.suites import plan_benchmark
+from showdown._runs.verification import Verification, verify_runs
+from showdown._scoring import BenchmarkResult, Comparison, Summary, compare_runs, standings
 from showdown.games import ModelFunction, Progress
 
 _Folder: TypeAlias = str | PathLike[str]
+_Answer = TypeVar("_Answer")
 
 
 class RunArguments(RunSettings, total=False):
@@ -53,7 +59,10 @@ async def arun(
     # A new ruleset is solved here, which must not hold up the caller's other tasks.
     plan = await asyncio.to_thread(plan_from_keywords, keywords)
     if export is not None or replies is not None:
-        return (await asyncio.to_thread(play_offline, plan, export, replies)).summary
+        wave = await asyncio.to_thread(play_offline, [plan], export, replies)
+        if wave.stops:
+            raise wave.stops[plan.folder]
+        return wave.runs[0].summary()
     players = plan.players()
     with open_run(plan) as opened:
         announce_resume(opened)
@@ -83,14 +92,39 @@ def run(
     return _wait_for(arun(game, model, episodes=episodes, seed=seed, **arguments))
 
 
-@overload
-def report(folder: _Folder) -> Summary: ...  # type: ignore[overload-overlap]
-@overload
-def report(folder: _Folder, second: _Folder, /, *more: _Folder) -> Standings: ...
-@overload
-def report(folder: Sequence[_Folder]) -> Standings: ...
-def report(folder: Any, *more: _Folder) -> Summary | Standings:
+def benchmark(
+    model: str | ModelFunction | Sequence[str | ModelFunction] = (),
+    *,
+    episodes: int | None = None,
+    seed: int | None = None,
+    **arguments: Unpack[RunArguments],
+) -> BenchmarkResult:
+    """Have one model or several sit the benchmark, as `showdown benchmark` does.
+
+    `episodes` is the number of questions in each part. The other keywords are those of `run`,
+    apart from those that choose a game or a prompt. A model that stops early has no score, and
+    its cause is logged as a warning.
+    """
+    keywords: dict[str, Any] = dict(arguments, episodes=episodes, seed=seed)
+    progress = keywords.pop("progress", None) or (lambda done, total: None)
+    export, replies = keywords.pop("export", None), keywords.pop("replies", None)
+    suite = plan_benchmark(
+        [model] if isinstance(model, str) or callable(model) else model, keywords
+    )
+    if export is not None or replies is not None:
+        suite.play_offline(export, replies)
+    else:
+        suite.open()
+        _wait_for(suite.play(progress))
+    for folder, cause in suite.stop_causes.items():
+        logging.getLogger("showdown").warning("%s stopped: %s", folder, cause)
+    return _benchmark.result_of(suite.runs)
+
+
+def report(folder: _Folder | Sequence[_Folder], *more: _Folder) -> Any:
     """The summary of a run folder, finished or not. Several folders, or a list, are ranked.
+
+    The folder or pack of a suite or a benchmark gives the result that its command gave.
 
     >>> best, worst = (run("holdem", bot).folder for bot in ("bot:optimal", "bot:random"))
     >>> report(best).complete
@@ -98,11 +132,36 @@ def report(folder: Any, *more: _Folder) -> Summary | Standings:
     >>> [entry.model for entry in report(worst, best).leaderboards[0].entries]
     ['bot:optimal', 'bot:random']
     """
-    is_one = isinstance(folder, str | PathLike)
-    if is_one and not more:
-        return load_run(folder).summary()
-    folders = [folder, *more] if is_one else [*folder, *more]
-    return standings([load_run(each).scoreboard for each in folders])
+    found = find_runs(_listed(folder, more))
+    runs = [load_run(each) for each in found.folders]
+    if found.are_named and not isinstance(folder, str | PathLike):
+        return standings([each.scoreboard for each in runs])
+    return result_of(runs, found.are_named)
+
+
+def decisions(folder: _Folder | Sequence[_Folder], *more: _Folder) -> list[dict[str, Any]]:
+    """A row for each decision of these runs, as `showdown report --table` writes them.
+
+    >>> summary = run("holdem", "bot:random", episodes=2)
+    >>> rows = decisions(summary.folder)
+    >>> mean = sum(row["weight"] * row["loss"] for row in rows) / len(rows)
+    >>> abs(mean - summary.ev_loss.mean) < 1e-12
+    True
+    """
+    return decision_rows(find_runs(_listed(folder, more)))
+
+
+def verify(folder: _Folder | Sequence[_Folder], *more: _Folder) -> Verification:
+    """Deal, key and read these runs again, as `showdown verify` does.
+
+    >>> verify(run("holdem", "bot:random", episodes=1).folder).passed
+    True
+    """
+    return verify_runs(find_runs(_listed(folder, more)))
+
+
+def _listed(folder: _Folder | Sequence[_Folder], more: Sequence[_Folder]) -> list[_Folder]:
+    return [folder, *more] if isinstance(folder, str | PathLike) else [*folder, *more]
 
 
 def compare(a: _Folder, b: _Folder) -> Comparison:
@@ -111,15 +170,15 @@ def compare(a: _Folder, b: _Folder) -> Comparison:
     >>> compare(run("holdem", "bot:simple").folder, run("holdem", "bot:random").folder).better
     'a'
     """
-    return compare_runs(load_run(a).scoreboard, load_run(b).scoreboard)
+    return compare_runs(load_run(Path(a)).scoreboard, load_run(Path(b)).scoreboard)
 
 
-def _wait_for(coroutine: Coroutine[Any, Any, Summary]) -> Summary:
+def _wait_for(coroutine: Coroutine[Any, Any, _Answer]) -> _Answer:
     """Run on a loop in another thread, since this one may have a loop already, as in a notebook."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(coroutine)
 
-    def drive() -> Summary:
+    def drive() -> _Answer:
         with asyncio.Runner(loop_factory=lambda: loop):
             return loop.run_until_complete(task)
 

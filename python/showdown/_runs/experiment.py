@@ -53,7 +53,8 @@ def resumed_header(wanted: Header, stored: Header, folder: Path) -> Header:
     if wanted.config.input_price is None:
         kept |= stored.config.model_dump(include=_PRICES)
     config = wanted.config.model_copy(update=kept)
-    return stored.model_copy(update={"config": config, "server": wanted.server})
+    cell = wanted.cell or stored.cell
+    return stored.model_copy(update={"config": config, "server": wanted.server, "cell": cell})
 
 
 def _lowered_limits(before: Seats, after: Seats) -> Iterator[str]:

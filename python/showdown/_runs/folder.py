@@ -11,6 +11,7 @@ from typing import Any
 import filelock
 from pydantic import BaseModel, ConfigDict, Field
 
+from showdown import games
 from showdown._base.errors import InputError
 from showdown._base.files import (
     HEADER_NAME,
@@ -26,6 +27,20 @@ from showdown._runs.config import RunConfig
 FORMAT_VERSION = 1
 READER_VERSION = 2
 """Raise it whenever some reply comes to be read in another way."""
+
+
+class Cell(BaseModel):
+    """A run's place in a suite or the benchmark."""
+
+    model_config = ConfigDict(frozen=True)
+
+    model: str
+    condition: str
+    """In the benchmark, the part."""
+    column: int = 0
+    """The condition's place among the others."""
+    benchmark: str | None = None
+    """Its version."""
 
 
 class Header(BaseModel):
@@ -46,6 +61,11 @@ class Header(BaseModel):
     """The server that a variable such as OPENAI_BASE_URL named."""
     offline: bool = Field(default=False, exclude_if=lambda offline: not offline)
     """Whether the run was ever played through batch files."""
+    cell: Cell | None = Field(default=None, exclude_if=lambda cell: not cell)
+
+    def game(self) -> games.Game[Any]:
+        custom_prompt = None if self.prompt_version else self.system_prompt
+        return games.make(self.config.game, self.config.options, system_prompt=custom_prompt)
 
     @property
     def has_checksums(self) -> bool:

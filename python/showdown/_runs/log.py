@@ -32,6 +32,10 @@ class Line(Record):
     key_version: int = 1
     checksum: str | None = None
 
+    def has_changed(self, needs_checksum: bool) -> bool:
+        expected = _checksum_of(self, self.reader_version, self.key_version)
+        return bool(needs_checksum or self.checksum) and self.checksum != expected
+
 
 class SetAside(BaseModel):
     """The part of a line of set_aside.jsonl that says what it cost."""
@@ -75,9 +79,7 @@ def read_log(folder: Path, needs_checksums: bool) -> Iterator[tuple[int, Record]
                 if text.isspace() or not text.endswith(b"\n"):
                     continue
                 raise damaged_line(folder, number, explain(error, Line)) from None
-            if (needs_checksums or line.checksum) and line.checksum != _checksum_of(
-                line, line.reader_version, line.key_version
-            ):
+            if line.has_changed(needs_checksums):
                 raise damaged_line(folder, number, "it has changed since it was written")
             yield number, line
 

@@ -1,31 +1,33 @@
 """Plays a run through batch files: takes in results, and writes out the requests still open."""
 
-from __future__ import annotations
-
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from hashlib import sha256
 from itertools import count, takewhile
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from showdown._base.errors import InputError
-from showdown._base.files import atomic_write, refuse_run_file
+from showdown._base.files import atomic_write, folder_name, refuse_run_file
 from showdown._base.text import counted
 from showdown._base.validation import read_text
 from showdown._models import BatchFormat, read_result, redactor_for
 from showdown._play import Request
 from showdown._runs.log import DiskFull, LogFailed
-from showdown._runs.opening import OpenRun, open_run
+from showdown._runs.opening import OpenRun, RunStopped, open_run
 from showdown._runs.plan import Plan
+from showdown._runs.run import Run
 from showdown._runs.watch import BrokenSetUp
-from showdown._scoring import Summary
 from showdown.games import Reply
 
 FilePath: TypeAlias = str | PathLike[str]
+FilePaths: TypeAlias = FilePath | Sequence[FilePath]
+_Open: TypeAlias = Sequence[tuple[Plan, Mapping[str, Request]]]
+"""Some runs, each with its open requests by their `custom_id`."""
 
 _OUR_REQUEST = re.compile(rb'\{"custom_id": "[0-9a-f]{12}-[0-9]+-[0-9a-f]{16}", "(method|params)"')
 
@@ -35,44 +37,57 @@ log = logging.getLogger("showdown")
 class Wave(NamedTuple):
     """What one exchange of files did."""
 
-    summary: Summary
+    runs: list[Run]
+    stops: dict[Path, RunStopped]
+    """By the folder of each run that a fault stopped."""
     replies_taken: int
     open_requests: int
     files: dict[Path, int]
     """Each file that was written, with its number of requests."""
 
 
-def play_offline(
-    plan: Plan, export: FilePath | None, replies: FilePath | Sequence[FilePath] | None
-) -> Wave:
+def play_offline(plans: Sequence[Plan], export: FilePath | None, replies: FilePaths | None) -> Wave:
     """Take in `replies`, then write what is open to `export`. No server is called."""
     given = [replies] if isinstance(replies, str | PathLike) else replies or ()
-    results = [Path(path) for path in given]
-    _check(plan, export)
-    unused = _read_replies(results, plan)
-    offered = len(unused)
-    with open_run(plan, offline=True) as opened:
-        try:
-            requests = _play(opened, unused)
-        except (LogFailed, DiskFull, BrokenSetUp) as cause:
-            raise opened.stopped_by(cause) from cause
-        summary = opened.run.summary()
-    if unused:
+    _check(plans, export)
+    unused = _read_replies([Path(path) for path in given], plans)
+    offered, runs, stops, still_open = len(unused), [], {}, defaultdict(list)
+    for plan in plans:
+        with open_run(plan, offline=bool(plan.seating.remote)) as opened:
+            try:
+                still_open[plan.label].append((plan, _play(opened, unused)))
+            except (LogFailed, DiskFull, BrokenSetUp) as cause:
+                stops[plan.folder] = opened.stopped_by(cause)
+                stops[plan.folder].__cause__ = cause
+            runs.append(opened.run)
+    if unused and not stops:
         log.warning("left out %s to requests that are not open", counted(len(unused), "answer"))
-    files = {} if export is None else _export(plan, requests, Path(export))
-    return Wave(summary, offered - len(unused), len(requests), files)
+    files: dict[Path, int] = {}
+    if export is not None and not stops:
+        path, labels = Path(export), {plan.label: None for plan in plans if plan.seating.remote}
+        for label in labels:
+            own = path.with_stem(f"{path.stem}.{folder_name(label)}") if len(labels) > 1 else path
+            files |= _export(still_open[label], own)
+    waiting = sum(len(requests) for each in still_open.values() for _, requests in each)
+    return Wave(runs, stops, offered - len(unused), waiting, files)
 
 
-def _check(plan: Plan, export: FilePath | None) -> None:
-    if plan.seating.functions or not plan.seating.remote:
+def _check(plans: Sequence[Plan], export: FilePath | None) -> None:
+    remote = [plan for plan in plans if plan.seating.remote]
+    if not remote or any(plan.seating.functions for plan in plans):
         raise InputError(
             "--export and --replies are for models that are given by name, as in -m openai:NAME. "
             "Bots and Python functions play live"
         )
-    if plan.config.max_cost:
+    if any(plan.config.max_cost for plan in plans):
         raise InputError("--max-cost cannot be kept in a batch: leave it out")
+    if len({plan.experiment_id for plan in remote}) < len(remote):
+        raise InputError(
+            "two of these runs send the same requests, so their results would be mixed"
+        )
     if export is not None:
-        refuse_run_file(Path(export), plan.folder)
+        for plan in plans:
+            refuse_run_file(Path(export), plan.folder)
         _refuse_to_replace(Path(export))
 
 
@@ -95,11 +110,12 @@ def _custom_id(run_id: str, request: Request) -> str:
     return f"{run_id}-{request.episode.index}-{sha256(asked.encode()).hexdigest()[:16]}"
 
 
-def _read_replies(paths: Sequence[Path], plan: Plan) -> dict[str, Reply]:
+def _read_replies(paths: Sequence[Path], plans: Sequence[Plan]) -> dict[str, Reply]:
     """By `custom_id`. Every line is checked before the run's folder is touched."""
     replies: dict[str, Reply] = {}
     failures: dict[str, Exception] = {}
-    redactors = [redactor_for(seat) for seat in plan.seats.values()]
+    redactors = [redactor_for(seat) for plan in plans for seat in plan.seats.values()]
+    sizes = {plan.experiment_id: plan.config.episodes for plan in plans}
 
     def hidden(text: object) -> str:
         return reduce(lambda shown, redact: redact(shown), redactors, str(text))
@@ -110,7 +126,7 @@ def _read_replies(paths: Sequence[Path], plan: Plan) -> dict[str, Reply]:
                 continue
             try:
                 custom_id, result = read_result(line)
-                _check_id(custom_id, plan.experiment_id, plan.config.episodes)
+                _check_id(custom_id, sizes)
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {hidden(error)}") from None
             if isinstance(result, Reply):
@@ -125,14 +141,14 @@ def _read_replies(paths: Sequence[Path], plan: Plan) -> dict[str, Reply]:
     return replies
 
 
-def _check_id(custom_id: str, run_id: str, episodes: int) -> None:
-    ours = re.fullmatch(rf"{run_id}-([0-9]{{1,20}})-[0-9a-f]{{16}}", custom_id)
-    if not ours:
+def _check_id(custom_id: str, episodes_by_run: Mapping[str, int]) -> None:
+    ours = re.fullmatch(r"([0-9a-f]{12})-([0-9]{1,20})-[0-9a-f]{16}", custom_id)
+    if not ours or ours[1] not in episodes_by_run:
         raise InputError(
             f"{custom_id[:80]!r} belongs to another run. Give the same game, model, seed and "
             "options as with --export"
         )
-    if int(ours[1]) >= episodes:
+    if int(ours[2]) >= episodes_by_run[ours[1]]:
         raise InputError(
             f"{custom_id!r} belongs to a longer run. Give the same -n as with --export"
         )
@@ -169,13 +185,13 @@ def _play(opened: OpenRun, replies: dict[str, Reply]) -> dict[str, Request]:
     return still_open
 
 
-def _export(plan: Plan, requests: Mapping[str, Request], path: Path) -> dict[Path, int]:
+def _export(requests: _Open, path: Path) -> dict[Path, int]:
     """`path` is written even if nothing is open, so that an earlier wave is never sent again."""
 
     def part(number: int) -> Path:
         return path.with_name(f"{path.stem}.part{number}{path.suffix}")
 
-    batches = list(_batches(plan, requests)) or [[]]
+    batches = list(_batches(requests)) or [[]]
     targets = [path, *(part(number) for number in range(2, len(batches) + 1))]
     for target in targets:
         _refuse_to_replace(target)
@@ -188,21 +204,25 @@ def _export(plan: Plan, requests: Mapping[str, Request], path: Path) -> dict[Pat
     return dict(zip(targets, map(len, batches), strict=True))
 
 
-def _batches(plan: Plan, requests: Mapping[str, Request]) -> Iterator[list[bytes]]:
-    """The lines of each file. A provider takes one model to a file, and limits a file's size."""
-    for seat in plan.seating.remote:
-        batch = BatchFormat(plan.seats[seat], plan.game.reply_format)
+def _batches(requests: _Open) -> Iterator[list[bytes]]:
+    """The lines of each file. A provider takes one model and API to a file, and limits its size."""
+    by_file: defaultdict[Any, list[bytes]] = defaultdict(list)
+    for plan, own in requests:
+        for seat, model in plan.seating.remote.items():
+            batch = BatchFormat(plan.seats[seat], plan.game.reply_format)
+            by_file[model, batch.api, batch.limit] += [
+                batch.line(custom_id, request.decision)
+                for custom_id, request in own.items()
+                if request.decision.player == seat
+            ]
+    for (_, _, limit), all_lines in by_file.items():
         lines: list[bytes] = []
         size = 0
-        for custom_id, request in requests.items():
-            if request.decision.player == seat:
-                line = batch.line(custom_id, request.decision)
-                if lines and (
-                    len(lines) == batch.limit.requests or size + len(line) > batch.limit.bytes
-                ):
-                    yield lines
-                    lines, size = [], 0
-                lines.append(line)
-                size += len(line)
+        for line in all_lines:
+            if lines and (len(lines) == limit.requests or size + len(line) > limit.bytes):
+                yield lines
+                lines, size = [], 0
+            lines.append(line)
+            size += len(line)
         if lines:
             yield lines

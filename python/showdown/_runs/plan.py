@@ -31,8 +31,15 @@ from showdown._play.questions import DEFAULT_QUESTIONS, QuestionSet, make_exam, 
 from showdown._runs.config import RunConfig
 from showdown._runs.default_folder import default_folder, digest
 from showdown._runs.experiment import conflicts, identity, resumed_header
-from showdown._runs.folder import FORMAT_VERSION, READER_VERSION, Header, has_replies, own_header
-from showdown._runs.questions import extended, with_stored_questions
+from showdown._runs.folder import (
+    FORMAT_VERSION,
+    READER_VERSION,
+    Cell,
+    Header,
+    has_replies,
+    own_header,
+)
+from showdown._runs.questions import benchmark_exam, extended, with_stored_questions
 from showdown.games import Game, ModelFunction, Progress
 
 PLAN_KEYWORDS = (
@@ -54,6 +61,11 @@ class Plan:
     folder: Path
     experiment_id: str
     """The same for two plans of one experiment, wherever their folders are."""
+
+    @property
+    def label(self) -> str:
+        """The name that the model goes by."""
+        return self.header.cell.model if self.header.cell else self.config.model
 
     @property
     def seats(self) -> dict[str | None, ModelSettings]:
@@ -83,6 +95,7 @@ def make_plan(
     out: str | PathLike[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     solving: Progress | None = None,
+    cell: Cell | None = None,
 ) -> Plan:
     options = with_ruleset(options, ruleset)
     settings = {name: value for name, value in (settings or {}).items() if value is not None}
@@ -103,7 +116,7 @@ def make_plan(
         default_episodes, spots_digest = game.traits.default_episodes, read.digest
     functions = dict(players or {})
     if callable(model):
-        name = f"python:{getattr(model, '__name__', type(model).__name__)}"
+        name = model_name(model)
         functions[name], model = model, name
     given = {
         "game": game.name,
@@ -134,6 +147,7 @@ def make_plan(
         prompt_version=game.prompt_version if system_prompt is None else None,
         system_prompt=game.system_prompt,
         server=server and public_url(server),
+        cell=cell,
     )
     experiment = _as_named(header, game, api_is_given="api" in settings)
     folder = default_folder(header, experiment, fresh=bool(functions)) if out is None else Path(out)
@@ -142,6 +156,12 @@ def make_plan(
     game.episode(config.seed, config.episodes - 1)  # a game that has too few says so now
     seating = Seating(game, config.model, functions)
     return Plan(game, config, header, seating, folder, digest(experiment)[:12])
+
+
+def model_name(model: str | ModelFunction) -> str:
+    if isinstance(model, str):
+        return model
+    return f"python:{getattr(model, '__name__', type(model).__name__)}"
 
 
 def _as_named(header: Header, game: Game[Any], *, api_is_given: bool) -> dict[str, Any]:
@@ -184,12 +204,18 @@ def _exam(game: Game[Any], header: Header, progress: Progress | None) -> Questio
     )
     if chosen := _chosen_exams.get(same):
         return QuestionSet(game, chosen.questions)
-    exam = _chosen_exams[same] = make_exam(game, config.seed, config.episodes, progress)
+    if header.cell and header.cell.benchmark:
+        exam = benchmark_exam(header.cell.benchmark, game, config.seed, config.episodes, progress)
+    else:
+        exam = make_exam(game, config.seed, config.episodes, progress)
+    _chosen_exams[same] = exam
     return exam
 
 
-def plan_from_keywords(keywords: Mapping[str, Any], solving: Progress | None = None) -> Plan:
+def plan_from_keywords(
+    keywords: Mapping[str, Any], solving: Progress | None = None, cell: Cell | None = None
+) -> Plan:
     """`make_plan` for the arguments of `showdown.run`, all by name."""
     settings = dict(keywords)
     named = {name: settings.pop(name, None) for name in PLAN_KEYWORDS}
-    return make_plan(settings.pop("game"), settings=settings, solving=solving, **named)
+    return make_plan(settings.pop("game"), settings=settings, solving=solving, cell=cell, **named)

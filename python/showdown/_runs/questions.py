@@ -6,16 +6,19 @@ With them the run opens and resumes without choosing, dealing or keying anything
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from showdown._base.cache import DiskCache
 from showdown._base.errors import InputError
 from showdown._base.files import QUESTIONS_NAME, atomic_write
 from showdown._play.questions import QuestionSet, make_exam
 from showdown._runs.folder import Header
 from showdown._runs.log import checksum
 from showdown.games import Game, Progress, Question
+
+_benchmark_exams = DiskCache("benchmark", max_bytes=50_000_000)
 
 
 def write_questions(folder: Path, game: Game[Any]) -> None:
@@ -32,12 +35,28 @@ def with_stored_questions(game: Game[Any], folder: Path, header: Header) -> Game
     path, config = folder / QUESTIONS_NAME, header.config
     if not (config.exam or config.spots_digest or (game.traits.fixed_spots and path.exists())):
         return game
-    questions = _read(path, header.has_checksums)
+    questions = []
+    for number, (question, fault) in enumerate(read_questions(path, header.has_checksums), start=1):
+        if fault or not question:
+            raise InputError(f"{path}, line {number}, is damaged: {fault}")
+        questions.append(question)
     if len(questions) < config.episodes:
         raise InputError(
             f"{path} is damaged: it has {len(questions):,} of {config.episodes:,} questions"
         )
     return QuestionSet(game, questions, config.spots_digest)
+
+
+def benchmark_exam(
+    version: str, game: Game[Any], seed: int, size: int, progress: Progress | None = None
+) -> QuestionSet:
+    """It can be kept on disk, because a version of the benchmark fixes each seed's questions."""
+    name = json.dumps([version, game.name, game.options.model_dump(mode="json"), seed, size])
+    if stored := _benchmark_exams.read(name):
+        return QuestionSet(game, list(map(Question.from_json, stored.splitlines())))
+    exam = make_exam(game, seed, size, progress)
+    _benchmark_exams.write({name: "\n".join(each.to_json() for each in exam.questions).encode()})
+    return exam
 
 
 def extended(exam: QuestionSet, seed: int, size: int, progress: Progress | None) -> QuestionSet:
@@ -63,18 +82,17 @@ def _checksum(number: int, question: Question) -> str:
     return checksum(number, *asked, key.values, key.best_actions, key.beliefs, question.weight)
 
 
-def _read(path: Path, needs_checksums: bool) -> list[Question]:
+def read_questions(path: Path, needs_checksums: bool) -> Iterator[tuple[Question | None, str]]:
+    """Each line's question if it can be read, and what is wrong with the line, if anything."""
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    questions = []
+        raise InputError(f"cannot read {path}: {error.strerror or 'there is none'}") from None
     for number, line in enumerate(lines, start=1):
         try:
-            questions.append(question := Question.from_json(line))
-            stated = json.loads(line).get("checksum")
-            if (needs_checksums or stated) and stated != _checksum(number, question):
-                raise InputError("it has changed since it was written")
+            question, stated = Question.from_json(line), json.loads(line).get("checksum")
         except InputError as cause:
-            raise InputError(f"{path}, line {number}, is damaged: {cause}") from None
-    return questions
+            yield None, str(cause)
+        else:
+            has_changed = (needs_checksums or stated) and stated != _checksum(number, question)
+            yield question, "it has changed since it was written" if has_changed else ""

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from showdown import games
 from showdown._base.errors import InputError
 from showdown._play import Driver, RequestId
 from showdown._runs.budget import Spending
@@ -39,11 +37,12 @@ class Run:
             model=config.model,
             seed=config.seed,
             episodes=episodes,
-            folder=str(folder),
+            folder=str(folder).rstrip("/"),
             system_prompt=header.system_prompt,
             settings=config.experiment(),
             prices={seat: own.cost for seat, own in seats.items()},
             offline=header.offline,
+            server=config.base_url or header.server,
         )
         self.game = game
         self.folder = folder
@@ -94,15 +93,11 @@ class Run:
         self.spending.add(record.player, record.usage, timed_out=record.fallback == "timeout")
 
 
-def load_run(path: str | PathLike[str], listener: Listener | None = None) -> Run:
+def load_run(folder: Path, listener: Listener | None = None) -> Run:
     """Read a folder without changing it. The run may be unfinished, or still going."""
-    folder = Path(path)
     try:
         header = read_header(folder)
-        config = header.config
-        custom_prompt = None if header.prompt_version else header.system_prompt
-        game = games.make(config.game, config.options, system_prompt=custom_prompt)
-        game = with_stored_questions(game, folder, header)
-        return Run(game, folder, header, config.episodes, listener=listener)
+        game = with_stored_questions(header.game(), folder, header)
+        return Run(game, folder, header, header.config.episodes, listener=listener)
     except OSError as error:
         raise InputError(f"cannot read the run in {folder}: {error.strerror}") from None

@@ -23,6 +23,7 @@ from showdown._base.statistics import (
 )
 from showdown._base.text import differences
 from showdown._scoring.beliefs import BeliefGap, belief_gap
+from showdown._scoring.evidence import ByDeal, Evidence, joined, twins
 from showdown._scoring.notes import stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down
@@ -72,6 +73,7 @@ class MeasuredGap(NamedTuple):
     """`a` minus `b` as they played, and how far each is ahead on its own moves alone."""
 
     difference: Estimate
+    paired: bool
     lead_of_a: float
     lead_of_b: float
     """In margins of the 95% interval, so that a lead of over 1 is beyond noise."""
@@ -87,15 +89,6 @@ def rule_differences(a: Scoreboard, b: Scoreboard) -> list[str]:
     if first.name != second.name:
         return [f"the games differ ({first.name} against {second.name})"]
     return list(differences(first.rules(), second.rules()))
-
-
-def are_paired(a: Scoreboard, b: Scoreboard) -> bool:
-    """Whether each sample of one run has its twin in the other."""
-    # One seed is not enough: other rules, or another release, choose other exam questions.
-    return a.facts.seed == b.facts.seed and all(
-        x.stratum == y.stratum and math.isclose(x.weight, y.weight)
-        for x, y in zip(a.scores, b.scores, strict=False)
-    )
 
 
 def game_notes(runs: Sequence[Scoreboard]) -> list[str]:
@@ -138,11 +131,6 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
             f"{refusal}: seeds {seed_a} and {seed_b} have no deals in common. "
             "Run both with one --seed, or see them unpaired with `showdown report`"
         )
-    if not are_paired(a, b):
-        raise InputError(
-            f"{refusal}: they were not asked the same questions. "
-            "See them unpaired with `showdown report`"
-        )
     common = min(a.samples, b.samples)
     game = a.game
     if common == 0:
@@ -150,7 +138,12 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
 
     scores_a, scores_b = (run.scores[:common] for run in (a, b))
     metric = metric or best_metric([a, b])
-    gap = measure_gap(a, b, metric)
+    gap = measure_gap(Evidence.of(a), Evidence.of(b), metric)
+    if not gap.paired:
+        raise InputError(
+            f"{refusal}: they were not asked the same questions. "
+            "See them unpaired with `showdown report`"
+        )
     on_fallbacks = gap.difference.excludes_zero and not gap.better
     more = _more_samples_needed(gap.difference, scores_a, scores_b, game)
     return Comparison(
@@ -179,18 +172,24 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
     )
 
 
-def measure_gap(a: Scoreboard, b: Scoreboard, metric: Metric) -> MeasuredGap:
-    """For runs of one game that have each finished a sample."""
-    subtract = _paired if are_paired(a, b) else _unpaired
-    played = subtract(a.scores, b.scores, a.game, metric)
-    for_a = subtract(a.worst_case_scores(), b.scores, a.game, metric) if a.charges else played
-    for_b = subtract(a.scores, b.worst_case_scores(), a.game, metric) if b.charges else played
+def measure_gap(a: Evidence, b: Evidence, metric: Metric) -> MeasuredGap:
+    """For players of one game that have each finished a sample."""
+    played = _subtract(a.played, b.played, a.game, metric)
+    for_a = played if a.at_worst is a.played else _subtract(a.at_worst, b.played, a.game, metric)
+    for_b = played if b.at_worst is b.played else _subtract(a.played, b.at_worst, a.game, metric)
     sign = -1 if metric in LOWER_IS_BETTER else 1
     return MeasuredGap(
         played,
+        bool(twins(a.played, b.played)),
         sign * in_margins(for_a) if a.made_most_moves else 0.0,
         -sign * in_margins(for_b) if b.made_most_moves else 0.0,
     )
+
+
+def _subtract(a: ByDeal, b: ByDeal, game: Game[Any], metric: Metric) -> Estimate:
+    if pairs := twins(a, b):
+        return _paired([x for x, _ in pairs], [y for _, y in pairs], game, metric)
+    return _unpaired(joined(a), joined(b), game, metric)
 
 
 def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
@@ -201,11 +200,10 @@ def score_of(scores: Sequence[Score], game: Game[Any], metric: Metric) -> Estima
 
 
 def _paired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:
-    """The difference on the samples that both have."""
-    gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(a, b, strict=False)]
+    gaps = [_value(x, metric) - _value(y, metric) for x, y in zip(a, b, strict=True)]
     if metric == "exploitability":
         return estimate_exploitability(gaps, game.large_mistake, paired=True)
-    return estimate_gap(gaps, a[: len(gaps)], game.large_mistake)
+    return estimate_gap(gaps, a, game.large_mistake)
 
 
 def _unpaired(a: Sequence[Score], b: Sequence[Score], game: Game[Any], metric: Metric) -> Estimate:

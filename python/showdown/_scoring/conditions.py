@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from showdown._base.statistics import Estimate, has_exploitability, interval_text, is_keyed
-from showdown._scoring.comparison import Metric, are_paired, fallback_notes, measure_gap
+from showdown._scoring.comparison import Metric, fallback_notes, measure_gap
+from showdown._scoring.evidence import Evidence
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import Result, Summary
@@ -41,18 +43,36 @@ class SuiteResult(Result):
 
     def tables(self) -> list[Table]:
         """The scores, and then the effects, each with a row for a model."""
-        units = {f"{cell.summary.unit} a {cell.summary.sample_name}": None for cell in self.cells}
-        scores = {(c.model, c.condition): self._shown(c.summary) for c in self.cells}
-        tables = [_by_model(f"{self.metric}, in {' or '.join(units)} (95% interval)", scores)]
+        scores, costs = {}, defaultdict(list)
+        for cell in sorted(self.cells, key=self._place):
+            run = cell.summary
+            scores[cell.model, f"{cell.condition} ({run.unit} a {run.sample_name})"] = self._shown(
+                run
+            )
+            costs[cell.model].append(run.usage.cost)
+        for model, each in costs.items():
+            if None not in each:
+                scores[model, "cost of all its runs"] = f"{sum(filter(None, each)):,.4f}"
+        tables = [
+            _by_model(f"{self.metric} (95% interval), best first in the first column", scores)
+        ]
         if self.effects:
             effects = {
                 (e.model, e.condition): self._figure(e.metric, e.difference)
                 + ("" if e.within_noise else " *")
                 for e in self.effects
             }
-            title = f"Change in {self.metric} from {self.effects[0].baseline}"
+            baselines = " or ".join({effect.baseline: None for effect in self.effects})
+            title = f"Change in {self.metric} from {baselines}"
             tables.append(_by_model(title, effects, "A star marks a change beyond noise."))
         return tables
+
+    def _place(self, cell: SuiteCell) -> tuple[int, bool, bool, float]:
+        column = [each.condition for each in self.cells].index(cell.condition)
+        run, sign = cell.summary, -1 if self.metric == "realized" else 1
+        figure = getattr(run, self.metric)
+        is_own = 2 * sum(run.fallbacks.values()) <= run.decisions
+        return column, figure is None, not is_own, sign * figure.mean if figure else 0.0
 
     def _shown(self, run: Summary) -> str:
         remarks = [] if run.complete else ["unfinished"]
@@ -67,7 +87,7 @@ class SuiteResult(Result):
 
 
 def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
-    """`runs` are by model and condition. The first condition is the baseline.
+    """`runs` are by model and condition. Each game's first condition is its baseline.
 
     The figure is the loss. Unlike `ev`, it means the same under rulesets that pay differently.
     A run that has an exploitability goes by that, whatever the others have.
@@ -77,13 +97,14 @@ def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
     metric: Metric = "ev_loss" if keyed else "realized"
     if started and all(has_exploitability(run.scores) for run in started.values()):
         metric = "exploitability"
-    baseline = next(iter(runs))[1]
+    baselines = {run.game.name: name for (_, name), run in reversed([*runs.items()])}
     effects = []
     for (model, condition), run in started.items():
+        baseline = baselines[run.game.name]
         before = started.get((model, baseline))
         if before and before is not run and _measure_alike(run, before):
             own: Metric = "exploitability" if has_exploitability(run.scores) else metric
-            gap = measure_gap(run, before, own)
+            gap = measure_gap(Evidence.of(run), Evidence.of(before), own)
             effects.append(
                 Effect(
                     model=model,
@@ -91,7 +112,7 @@ def suite_result(runs: Mapping[tuple[str, str], Scoreboard]) -> SuiteResult:
                     baseline=baseline,
                     metric=own,
                     difference=gap.difference,
-                    paired=are_paired(run, before),
+                    paired=gap.paired,
                     within_noise=gap.better is None,
                 )
             )
@@ -115,12 +136,14 @@ def _measure_alike(a: Scoreboard, b: Scoreboard) -> bool:
 
 def _notes(runs: list[Scoreboard], effects: list[Effect]) -> Iterator[str]:
     yield from fallback_notes(runs)
-    if not all(_measure_alike(runs[0], run) for run in runs):
-        yield "These runs differ in their game or their kind of question, so some have no effect."
+    if len({run.game.name for run in runs}) > 1:
+        yield "Each game has its own unit. For one score over all games, run `showdown benchmark`."
+    if any(a.game.name == b.game.name and not _measure_alike(a, b) for a in runs for b in runs):
+        yield "These runs differ in their kind of question, so some have no effect."
     if unpaired := {effect.condition: None for effect in effects if not effect.paired}:
         yield (
-            f"The questions under {', '.join(unpaired)} are not those under "
-            f"{effects[0].baseline}, so those changes are not paired."
+            f"The questions under {', '.join(unpaired)} are not those of the baseline, "
+            "so those changes are not paired."
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from showdown._scoring.beliefs import Statement, statement
@@ -25,6 +26,12 @@ class RunFacts:
     prices: Mapping[str | None, Callable[[Usage], float | None]]
     """By seat: what so many tokens cost, if that is known."""
     offline: bool = False
+    server: str | None = None
+
+
+def random_loss(values: Mapping[str, float]) -> float:
+    """What a player loses who chooses evenly among the actions."""
+    return max(values.values()) - fmean(values.values())
 
 
 class Scoreboard:
@@ -44,6 +51,8 @@ class Scoreboard:
         self.planned_samples = facts.episodes * game.traits.samples_per_episode
         self.charges: dict[int, float] = {}
         """By sample: how much more the worst moves would have lost than its fallbacks did."""
+        self.random_losses: list[float] = []
+        """In an exam, by question: the mean loss of its legal actions."""
         self._worst_exploitability: dict[int, float] = {}
 
     def add_record(self, record: Record) -> None:
@@ -51,6 +60,8 @@ class Scoreboard:
 
     def add_sample(self, outcome: Outcome, records: Sequence[Record]) -> list[Verdict]:
         self.analysis.add(outcome, records)
+        if self.game.traits.exam:
+            self.random_losses.append(random_loss(records[0].values or {}))
         if self.moves_not_made:
             self._add_worst_case(outcome, [record for record in records if record.player is None])
         verdicts = [judge(record, self.samples, self.game, self.analysis) for record in records]

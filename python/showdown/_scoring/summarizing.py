@@ -43,9 +43,9 @@ def summarize(board: Scoreboard) -> Summary:
     )
 
 
-def break_down(scores: Sequence[Score]) -> dict[str, Part]:
-    """Decisions, accuracy and loss by part of the game, in the order that the parts came up."""
-    grades: defaultdict[str, list[Grade]] = defaultdict(list)
+def break_down(scores: Sequence[Score], order: Sequence[str] = ()) -> dict[str, Part]:
+    """Decisions, accuracy and loss by part of the game. Other parts follow as they came up."""
+    grades: defaultdict[str, list[Grade]] = defaultdict(list, {part: [] for part in order})
     lost: defaultdict[str, float] = defaultdict(float)
     by_fallbacks: defaultdict[str, float] = defaultdict(float)
     for score, weight in zip(scores, sample_weights(scores), strict=True):
@@ -62,12 +62,12 @@ def break_down(scores: Sequence[Score]) -> dict[str, Part]:
             fallback_loss=by_fallbacks[part],
         )
         for part, own in grades.items()
+        if own
     }
 
 
 def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
     tally, scores = board.tallies[player], board.analysis.scores(player)
-    parts = break_down(scores)
     headline_parts = board.game.traits.headline_parts if is_keyed(scores) else ()
     return PlayerSummary(
         model=board.facts.model if player is None else player,
@@ -76,9 +76,7 @@ def _summarize_player(board: Scoreboard, player: str | None) -> PlayerSummary:
         )._asdict(),
         terms={part: part_loss(scores, part, board.game.large_mistake) for part in headline_parts},
         accuracy=accuracy(grade for score in scores for grade in score.grades),
-        parts={
-            name: parts[name] for name in (*board.game.traits.part_order, *parts) if name in parts
-        },
+        parts=break_down(scores, board.game.traits.part_order),
         labels=board.labels[player].costliest_first(scores),
         mistake_kinds=board.mistake_kinds[player].costliest_first(scores),
         beliefs={

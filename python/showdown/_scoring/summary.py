@@ -65,6 +65,10 @@ class BeliefError(Result):
     bias: Estimate | None
     """The mean of stated less true."""
 
+    def row(self, name: str) -> list[str | int]:
+        error, bias = interval_text(self.error, "z.3f"), interval_text(self.bias, "+z.3f")
+        return [name, self.decisions, error, bias]
+
 
 class CurvePoint(Result):
     """What was stated for true chances near `true`: the mean, and the middle 80%."""
@@ -84,16 +88,13 @@ class Beliefs(BeliefError):
 
     def table(self, name: str) -> Table:
         """In all, by part, and for the labels with the largest errors."""
-        parts = self.parts if len(self.parts) > 1 else {}
-        shown = [("all", self), *parts.items(), *list(self.labels.items())[:6] * bool(self.bias)]
-        rows: list[list[str | int]] = [
-            [kind, each.decisions, interval_text(each.error, "z.3f")]
-            + ([interval_text(each.bias, "+z.3f")] if each.bias else [])
-            for kind, each in shown
-        ]
-        columns = ["", "decisions", "mean error", "bias, stated less true"][: len(rows[0])]
+        title = f"Stated {name} (95% interval)"
         left_out = f"{self.missing:,} more replies did not state it." if self.missing else ""
-        return Table(f"Stated {name} (95% interval)", columns, rows, caption=left_out)
+        columns = ["", "decisions", "mean error", "bias, stated less true"]
+        if self.bias is None:
+            return Table(title, columns[:3], [self.row("all")[:3]], caption=left_out)
+        shown = [("all", self), *self.parts.items(), *list(self.labels.items())[:6]]
+        return Table(title, columns, [each.row(kind) for kind, each in shown], caption=left_out)
 
 
 class Mistake(Result):
@@ -158,13 +159,6 @@ class PlayerSummary(Result):
     def fallback_loss(self) -> float:
         """How much of `ev_loss` was lost by fallbacks."""
         return sum(part.fallback_loss for part in self.parts.values())
-
-    @property
-    def costliest_label(self) -> str | None:
-        """In a game without labels, it is the fallbacks if they lose more than all else."""
-        if not self.labels and self.ev_loss and 2 * self.fallback_loss > self.ev_loss.mean:
-            return FALLBACKS
-        return next(iter(self.costly_labels()), None)
 
     def costly_labels(self, most: int = 6) -> dict[str, Label]:
         """The costliest labels, and then all the others together if they cost anything."""

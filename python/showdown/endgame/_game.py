@@ -89,7 +89,7 @@ class Endgame(games.Game[EndgameOptions]):
         if self.options.whole_range:
             raise InputError("an exam asks single spots, so it cannot be run with whole_range")
         if self._is_styled:
-            return games.ExamPool(decisions=2400)
+            return games.ExamPool(decisions=1800)
         dealer = _PooledEndgame(self.options, self.system_prompt)
         return games.ExamPool(decisions=3600, dealer=dealer)
 

@@ -53,12 +53,12 @@ class StyledSpot(NarratedEpisode):
         self._river = river = replace(river, bets=(bet,), stack=bet)
         self._dealt = dealt = _engine(river).deal(seed, index)
         styles = zip(STYLE_NAMES, dealt["styles"], strict=True)
-        seen = river.observation() | {
+        seen: dict[str, Any] = river.observation() | {
             "story": story,
             "styles": [{"name": name, **style} for name, style in styles],
             **{name: dealt[name] for name in ("earlier", "history", "hole_cards")},
         }
-        decision = _prompt.decision("spot", seen, _legal_actions(seen["history"]), system_prompt)
+        decision = _prompt.decision("spot", seen, _legal_actions(dealt["history"]), system_prompt)
         self.offer(replace(decision, prompt=f"{_reads_prompt.opponent(seen)}\n{decision.prompt}"))
 
     def compute_key(self, decision: Decision) -> AnswerKey:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -11,6 +13,9 @@ from pydantic import BaseModel, ConfigDict
 from showdown._models import ModelSettings, Player, make_players
 from showdown._play import BEST_BOT, Driver, Request, Seating, find_bot
 from showdown._play.questions import QuestionSet
+from showdown._runs.benchmark import PARTS, QUESTIONS_A_PART, VERSION, part_game
+from showdown._runs.questions import benchmark_exam
+from showdown._scoring import random_loss, rescaled
 from showdown.games import Game, Outcome, Question, Record, Reply
 
 
@@ -27,6 +32,9 @@ class Place(BaseModel):
     exam_question: str | None = None
     """As JSON, so that a framework's workers need not each choose the exam again."""
 
+    part: str | None = None
+    """In the benchmark, the part whose game this is."""
+
     def played_in(self, game: Game[Any]) -> Game[Any]:
         """What deals and scores this place: `game`, or the exam's question."""
         if self.exam_question is None:
@@ -39,6 +47,23 @@ def exam_places(exam: QuestionSet) -> Iterator[tuple[Place, str]]:
     for index, question in enumerate(exam.questions):
         place = Place(episode=index, samples=[0], exam_question=question.to_json())
         yield place, question.decision.prompt
+
+
+def benchmark_places(seed: int, questions: int | None) -> Iterator[tuple[Place, str]]:
+    """Every part's questions, so weighted that the mean of weight times loss is the relative loss."""
+    number = count()
+    for part in PARTS:
+        size = QUESTIONS_A_PART if questions is None else questions
+        exam = benchmark_exam(VERSION, part_game(part), seed, size).questions
+        weights = rescaled(
+            [q.weight or 0.0 for q in exam], [random_loss(q.key.values) for q in exam]
+        )
+        for question, weight in zip(exam, weights, strict=True):
+            # With no fallback to play, a reply with no action is charged as the worst one.
+            decision = replace(question.decision, fallback=None)
+            stored = replace(question, decision=decision, weight=weight).to_json()
+            place = Place(episode=next(number), samples=[0], exam_question=stored, part=part)
+            yield place, decision.prompt
 
 
 def places(game: Game[Any], seed: int, indexes: Iterable[int]) -> Iterator[tuple[Place, str]]:

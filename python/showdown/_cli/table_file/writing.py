@@ -28,11 +28,15 @@ def write_table(out: Path, rows: Iterable[dict[str, Any]]) -> None:
     write_batches(out, out.suffix.lower(), [from_dicts(list(rows))])
 
 
+def check_table_name(out: Path) -> None:
+    if out.suffix.lower() not in _WRITERS:
+        raise InputError(f"cannot write {out}: its name must end in one of {', '.join(_WRITERS)}")
+
+
 def write_batches(out: Path | None, suffix: str, batches: Iterable[Rows]) -> None:
     """Without `out`, standard output gets each batch as it comes."""
-    if suffix not in _WRITERS:
-        raise InputError(f"cannot write {out}: its name must end in one of {', '.join(_WRITERS)}")
     if out:
+        check_table_name(out)
         refuse_run_file(out)
     with atomic_write(out) if out else nullcontext(_StandardOutput()) as file:
         _WRITERS[suffix](file, batches)

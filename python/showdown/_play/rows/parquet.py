@@ -65,6 +65,17 @@ def _as_columns(row: Any) -> Any:
     return row | {name: msgspec.json.encode(row[name]) for name in JSON_COLUMNS}
 
 
+def row_count(file: BinaryIO) -> int:
+    """By the file's own index. A file that has none counts as empty, and `read` says why."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    try:
+        return int(parquet.read_metadata(file).num_rows)
+    except pa.ArrowException:
+        return 0
+
+
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:
     """Each row, with its place for error messages."""
     import pyarrow as pa

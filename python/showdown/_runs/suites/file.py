@@ -1,20 +1,20 @@
 """Reads a suite's TOML file."""
 
-from __future__ import annotations
-
 import tomllib
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 
 from showdown._base.errors import InputError
+from showdown._base.files import folder_name
 from showdown._base.validation import merged, read_text, validated
 from showdown._models import without_keys
 from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
-from showdown._runs.suites.suite import Suite, SuiteRun, check_one_server, folder_name
+from showdown._runs.folder import Cell
+from showdown._runs.suites.suite import Suite, check_one_server
 from showdown.games import Progress
 
 MAX_RUNS = 1000
@@ -26,7 +26,7 @@ _KEYS = {"game", "system_prompt_file", *PLAN_KEYWORDS, *RunSettings.__annotation
 _FILE_KEYS = ("ruleset", "spots", "system_prompt_file")
 
 
-class _SuiteFile(BaseModel):
+class SuiteFile(BaseModel):
     """The keys that belong to the suite as a whole. The others go to each of its runs."""
 
     model_config = ConfigDict(extra="allow", allow_inf_nan=False)
@@ -36,43 +36,63 @@ class _SuiteFile(BaseModel):
     max_cost: PositiveFloat | None = None
     out: str | None = None
 
+    @property
+    def shared(self) -> dict[str, Any]:
+        return self.model_extra or {}
 
-def read_suite(path: Path, out: Path | None = None, solving: Progress | None = None) -> Suite:
-    """Plan every run, so that a mistake anywhere in the file is found before any request."""
+    def entries(self, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each model's name and its own keys."""
+        for number, entry in enumerate(self.models, start=1):
+            own = {"model": entry} if isinstance(entry, str) else dict(entry)
+            if not isinstance(own.get("model"), str):
+                raise InputError(f"{path}: model {number} needs a `model` key, with its name")
+            yield str(own.pop("name", own["model"])), own
+
+    def conditions_by_game(self) -> dict[str, dict[str, Any]]:
+        """With a list of games, each condition is played in each of them."""
+        if not (isinstance(games := self.shared.get("game"), list) and games):
+            return self.conditions
+        is_named = "conditions" in self.model_fields_set
+        return {
+            f"{game}, {name}" if is_named else str(game): {"game": game, **changes}
+            for game in games
+            for name, changes in self.conditions.items()
+        }
+
+
+def read_suite_file(path: Path) -> SuiteFile:
     try:
-        file = validated(_SuiteFile, tomllib.loads(read_text(path)), str(path))
+        return validated(SuiteFile, tomllib.loads(read_text(path)), str(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    if len(file.models) * len(file.conditions) > MAX_RUNS:
+
+
+def plan_suite(path: Path, out: Path | None = None, solving: Progress | None = None) -> Suite:
+    """Plan every run, so that a mistake anywhere in the file is found before any request."""
+    file = read_suite_file(path)
+    entries, conditions = list(file.entries(path)), file.conditions_by_game()
+    if len(entries) * len(conditions) > MAX_RUNS:
         raise InputError(f"{path}: a suite can hold {MAX_RUNS:,} runs at most")
     out = out or (path.parent / file.out if file.out else Path("runs", path.stem))
 
-    runs, sharing_keys = [], defaultdict(list)
-    for number, entry in enumerate(file.models, start=1):
-        own = {"model": entry} if isinstance(entry, str) else dict(entry)
-        if not isinstance(own.get("model"), str):
-            raise InputError(f"{path}: model {number} needs a `model` key, with its name")
-        name = str(own.pop("name", own["model"]))
-        for condition, changes in file.conditions.items():
-            keywords = _overridden(_overridden(file.model_extra or {}, own), changes)
-            if not own.keys() & {"base_url", "api_key_var"}:
-                sharing_keys[condition].append(own["model"])
-            folder = out / folder_name(condition) / folder_name(name)
-            try:
-                if "model" in changes:
-                    raise InputError("a condition cannot set `model`")
-                plan = plan_from_keywords(
-                    _checked(keywords, path.parent) | {"out": folder}, solving
-                )
-            except InputError as error:
-                raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
-            runs.append(SuiteRun(name, condition, plan))
-    for condition, models in sharing_keys.items():
-        check_one_server(models, _overridden(file.model_extra or {}, file.conditions[condition]))
-    return Suite(runs, file.max_cost)
+    plans = []
+    for (name, own), (column, condition) in product(entries, enumerate(conditions)):
+        keywords = overridden(overridden(file.shared, own), conditions[condition])
+        folder = out / folder_name(condition) / folder_name(name)
+        cell = Cell(model=name, condition=condition, column=column)
+        try:
+            if "model" in conditions[condition]:
+                raise InputError("a condition cannot set `model`")
+            checked = _checked(keywords, path.parent) | {"out": folder}
+            plans.append(plan_from_keywords(checked, solving, cell))
+        except InputError as error:
+            raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
+    for changes in conditions.values():
+        check_one_server([own for _, own in entries], overridden(file.shared, changes))
+    return Suite(plans, file.max_cost, out)
 
 
-def _overridden(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
+def overridden(general: Mapping[str, Any], particular: Mapping[str, Any]) -> dict[str, Any]:
     """`particular` wins. If it names another server, the keys in `general` do not go there."""
     same_server = particular.get("base_url", general.get("base_url")) == general.get("base_url")
     return merged(general if same_server else without_keys(general), particular)

@@ -1,18 +1,16 @@
 """Plays several runs under one progress count and one cost cap."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from showdown._base.errors import InputError, ShowdownError
+from showdown._base.files import folder_name
 from showdown._base.providers import provider_of
+from showdown._base.text import counted
 from showdown._models import MissingKey, find_endpoint, split_body
 from showdown._runs import (
     Budget,
@@ -23,87 +21,99 @@ from showdown._runs import (
     plan_from_keywords,
     play_live,
 )
-from showdown._scoring import Scoreboard, SuiteResult, suite_result
+from showdown._runs.offline import FilePath, FilePaths, Wave, play_offline
 from showdown.games import Progress
 
 log = logging.getLogger("showdown")
 
 
-@dataclass
-class SuiteRun:
-    """One model under one condition."""
-
-    model: str
-    condition: str
-    plan: Plan
-    stop_cause: str | None = None
-
-
 class Suite:
-    def __init__(self, runs: Sequence[SuiteRun], max_cost: float | None) -> None:
-        """`max_cost` is for all the runs together."""
-        self.runs = runs
+    def __init__(self, plans: Sequence[Plan], max_cost: float | None, folder: Path | None) -> None:
+        """`max_cost` is for all the runs together, and `folder` holds them all, if one does."""
+        self.plans = plans
+        self.folder = folder
+        self.stop_causes: dict[Path, str] = {}
+        """By a run's folder."""
         self._budget = None if max_cost is None else Budget(max_cost)
-        self._scoreboards: dict[Path, Scoreboard] = {}
-        _check_folders_differ(runs)
-        for run in runs:
-            if max_cost and run.plan.seating.remote and run.plan.config.input_price is None:
-                raise InputError(f"max_cost needs input_price and output_price for {run.model}")
+        self._runs: dict[Path, Run] = {}
+        self._is_benchmark = any(plan.header.cell and plan.header.cell.benchmark for plan in plans)
+        _check_folders_differ(plans)
+        for plan in plans:
+            if max_cost and plan.seating.remote and plan.config.input_price is None:
+                raise InputError(f"max_cost needs input_price and output_price for {plan.label}")
+
+    def find_players(self) -> None:
+        """Refuse a mistyped name. A missing key stops only the runs that need it."""
+        for plan in self.plans:
             try:
-                run.plan.players()  # finds a mistyped name
+                plan.players()
             except MissingKey as error:
-                run.stop_cause = str(error)
+                self.stop_causes[plan.folder] = str(error)
 
     def open(self) -> None:
         """Read what each folder holds. One that holds another run is refused before any request."""
-        for run in self.runs:
-            with open_run(run.plan) as opened:
-                announce_resume(opened)
+        self.find_players()
+        for plan in self.plans:
+            with open_run(plan) as opened:
+                if not self._is_benchmark:
+                    announce_resume(opened)
                 self._count(opened.run)
+        if self._is_benchmark and (kept := sum(run.scoreboard.samples for run in self.runs)):
+            log.info("%s holds %s, which are not asked again", self.folder, counted(kept, "answer"))
+
+    def play_offline(self, export: FilePath | None, replies: FilePaths | None) -> Wave:
+        if self._budget:
+            raise InputError("--max-cost cannot be kept in a batch: leave it out")
+        wave = play_offline(self.plans, export, replies)
+        self._runs = {run.folder: run for run in wave.runs}
+        self.stop_causes = {folder: str(stop) for folder, stop in wave.stops.items()}
+        return wave
 
     async def play(self, progress: Progress) -> None:
-        """Play what the opened runs lack. A run that fails gets a `stop_cause`; the rest go on.
+        """Play what the opened runs lack. A run that fails has its cause kept; the rest go on.
 
         Servers work side by side. The runs of one server take turns, so that its `concurrency`
         and `requests_per_minute` hold, and no model's requests queue behind another's.
         """
 
         def report(*_: int) -> None:
-            boards = self._scoreboards.values()
+            boards = [run.scoreboard for run in self.runs]
             progress(sum(b.samples for b in boards), sum(b.planned_samples for b in boards))
 
-        async def play_in_turn(runs: Sequence[SuiteRun]) -> None:
-            for run in runs:
+        async def play_in_turn(plans: Sequence[Plan]) -> None:
+            failed = set()
+            for plan in (plan for plan in plans if plan.label not in failed):
                 try:
-                    with open_run(run.plan) as opened:
-                        self._count(opened.run)
-                        try:
-                            await play_live(opened, run.plan.players(), report, budget=self._budget)
-                        finally:  # a run that stops may take some answers out of its score
-                            self._count(opened.run)
+                    await self._play(plan, report)
                 except ShowdownError as error:
-                    run.stop_cause = str(error)
-                    log.warning("%s stopped, and the other runs go on", run.plan.folder)
+                    log.warning("%s stopped, and the other runs go on", plan.folder)
+                    self.stop_causes[plan.folder] = str(error)
+                    if self._is_benchmark:  # its other parts would only pay to fail in that way
+                        failed.add(plan.label)
 
-        by_server: defaultdict[str | None, list[SuiteRun]] = defaultdict(list)
-        for run in self.runs:
-            if not (run.stop_cause or self._scoreboards[run.plan.folder].complete):
-                by_server[_server_of(run.plan)].append(run)
+        by_server: defaultdict[str | None, list[Plan]] = defaultdict(list)
+        for plan in self.plans:
+            if not (plan.folder in self.stop_causes or self._runs[plan.folder].scoreboard.complete):
+                by_server[_server_of(plan)].append(plan)
         async with asyncio.TaskGroup() as servers:
-            for runs in by_server.values():
-                servers.create_task(play_in_turn(runs))
+            for plans in by_server.values():
+                servers.create_task(play_in_turn(plans))
 
     @property
-    def scoreboards(self) -> list[Scoreboard]:
-        """In the order of `runs`, once they are opened."""
-        return [self._scoreboards[run.plan.folder] for run in self.runs]
+    def runs(self) -> list[Run]:
+        """In the order of `plans`, once they are opened."""
+        return [self._runs[plan.folder] for plan in self.plans if plan.folder in self._runs]
 
-    def result(self) -> SuiteResult:
-        cells = [(run.model, run.condition) for run in self.runs]
-        return suite_result(dict(zip(cells, self.scoreboards, strict=True)))
+    async def _play(self, plan: Plan, progress: Progress) -> None:
+        with open_run(plan) as opened:
+            self._count(opened.run)
+            try:
+                await play_live(opened, plan.players(), progress, budget=self._budget)
+            finally:  # a run that stops may take some answers out of its score
+                self._count(opened.run)
 
     def _count(self, run: Run) -> None:
-        self._scoreboards[run.folder] = run.scoreboard
+        self._runs[run.folder] = run
         if self._budget:
             self._budget.count(str(run.folder), run.spending)
 
@@ -112,17 +122,18 @@ def plan_models(
     models: Sequence[str], keywords: Mapping[str, Any], solving: Progress | None = None
 ) -> Suite:
     """One run for each model. With `out`, their folders are inside that one."""
-    runs, out = [], keywords.get("out")
-    check_one_server(models, keywords)
+    plans, out = [], keywords.get("out")
+    check_one_server([{"model": model} for model in models], keywords)
     for model in models:
         own = {"model": model, "out": out and out / folder_name(model), "max_cost": None}
-        runs.append(SuiteRun(model, "", plan_from_keywords({**keywords, **own}, solving)))
-    return Suite(runs, keywords.get("max_cost"))
+        plans.append(plan_from_keywords({**keywords, **own}, solving))
+    return Suite(plans, keywords.get("max_cost"), out)
 
 
-def check_one_server(models: Sequence[str], shared: Mapping[str, Any]) -> None:
+def check_one_server(models: Sequence[Mapping[str, Any]], shared: Mapping[str, Any]) -> None:
     """Refuse settings for several models that would send one server's key to another."""
-    providers = {provider_of(model) for model in models if not model.startswith("bot:")}
+    names = (own["model"] for own in models if not own.keys() & {"base_url", "api_key_var"})
+    providers = {provider_of(n) for n in names if isinstance(n, str) and not n.startswith("bot:")}
     named = [name for name in ("base_url", "api_key_var", "extra_headers") if shared.get(name)]
     named += ["a key in extra_body"] * bool(split_body(shared.get("extra_body"))[1])
     if len(providers) > 1 and named:
@@ -132,19 +143,14 @@ def check_one_server(models: Sequence[str], shared: Mapping[str, Any]) -> None:
         )
 
 
-def folder_name(name: str) -> str:
-    """A model's or a condition's name, as one step of a path on any system."""
-    return re.sub(r"[^\w.]+", "-", name).strip(".-")[:80] or "unnamed"
-
-
-def _check_folders_differ(runs: Sequence[SuiteRun]) -> None:
-    taken: dict[str, SuiteRun] = {}
-    for run in runs:
+def _check_folders_differ(plans: Sequence[Plan]) -> None:
+    taken: dict[str, Plan] = {}
+    for plan in plans:
         # Some systems do not tell letter case apart.
-        first = taken.setdefault(str(run.plan.folder).casefold(), run)
-        if first is not run:
+        first = taken.setdefault(str(plan.folder).casefold(), plan)
+        if first is not plan:
             raise InputError(
-                f"{first.model} and {run.model} would share the folder {run.plan.folder}. Name "
+                f"{first.label} and {plan.label} would share the folder {plan.folder}. Name "
                 "each model once; in a suite, a `name` tells two entries of one model apart"
             )
 

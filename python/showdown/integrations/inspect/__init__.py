@@ -5,6 +5,7 @@ from showdown._base.extras import require
 require("inspect_ai", "inspect")
 
 from showdown import games
-from showdown.integrations.inspect._tasks import register_task
+from showdown.integrations.inspect._tasks import register_benchmark, register_task
 
 globals().update({name: register_task(name) for name in games.names()})
+benchmark = register_benchmark()

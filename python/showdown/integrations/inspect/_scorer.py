@@ -14,10 +14,11 @@ from inspect_ai.solver import TaskState
 
 from showdown import games
 from showdown._base.statistics import accuracy, by_stratum, estimate_scores, is_keyed
-from showdown._scoring import break_down
+from showdown._runs.benchmark import part_game
+from showdown._scoring import as_score, break_down, relative_loss
 from showdown.games import Game, Record
 from showdown.integrations._rollout import Place, Rollout, from_json
-from showdown.integrations.inspect._solver import RECORDS
+from showdown.integrations.inspect._solver import RECORDS, game_finder
 
 _Play = tuple[dict[str, Any], list[Record]]
 """A sample's metadata, and its records."""
@@ -32,10 +33,25 @@ def summary(name: str, options: dict[str, Any]) -> Metric:
     game = games.make(name, options)
 
     def compute(scores: list[SampleScore]) -> Value:
-        plays = [
-            (each.sample_metadata, from_json(each.score.metadata["records"])) for each in scores
-        ]
-        return _figures(game, plays) if plays else {}
+        return _figures(game, _plays(scores)) if scores else {}
+
+    return compute
+
+
+@metric(scores="unreduced")
+def benchmark_summary(questions: int) -> Metric:
+    """The figures of `showdown benchmark`. As there, a model that has not finished has none."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        plays = defaultdict(list)
+        for play in _plays(scores):
+            plays[play[0]["part"]].append(play)
+        parts = {part: _scores(part_game(part), own) for part, own in plays.items()}
+        if sum(map(len, parts.values())) < questions:
+            return {"score": math.nan}
+        score = as_score(relative_loss([each for own in parts.values() for each in own]))
+        by_part = {part: as_score(relative_loss(own)).mean for part, own in parts.items()}
+        return {"score": score.mean, "score_low": score.low, "score_high": score.high, **by_part}
 
     return compute
 
@@ -43,13 +59,13 @@ def summary(name: str, options: dict[str, Any]) -> Metric:
 @scorer(metrics=[])
 def answer_key(name: str, options: dict[str, Any]) -> Scorer:
     """A sample's loss, what it won, and its share of best actions."""
-    game = games.make(name, options)
+    game_of = game_finder(name, options)
 
     async def score(state: TaskState, target: Target) -> Score:
         if RECORDS not in state.store:
             return Score.unscored(explanation="A limit or an error ended the play early.")
         metadata = {"records": state.store.get(RECORDS)}
-        records = from_json(metadata["records"])
+        game, records = game_of(state.metadata.get("part")), from_json(metadata["records"])
         own = [record for record in records if record.player is None]
         scores = _scores(game, [(state.metadata, records)])
         in_exam = Place.model_validate(state.metadata).exam_question is not None
@@ -70,6 +86,10 @@ def answer_key(name: str, options: dict[str, Any]) -> Scorer:
         )
 
     return score
+
+
+def _plays(scores: list[SampleScore]) -> list[_Play]:
+    return [(each.sample_metadata, from_json(each.score.metadata["records"])) for each in scores]
 
 
 def _figures(game: Game[Any], plays: Sequence[_Play]) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -22,7 +22,8 @@ from showdown import games
 from showdown._base.errors import ProviderError
 from showdown._models import Player
 from showdown._play import Request, Seating
-from showdown.games import Reply
+from showdown._runs.benchmark import part_game
+from showdown.games import Game, Reply
 from showdown.integrations._rollout import Place, Rollout, as_json, other_players
 
 RECORDS = "showdown:records"
@@ -31,17 +32,26 @@ RECORDS = "showdown:records"
 _FINISH_REASONS = {"max_tokens": "length", "model_length": "length"}
 
 
+def game_finder(
+    name: str, options: dict[str, Any], system_prompt: str | None = None
+) -> Callable[[str | None], Game[Any]]:
+    """A task's game, by a sample's part. Only the benchmark has parts."""
+    own = cache(lambda: games.make(name, options, system_prompt=system_prompt))
+    return lambda part: part_game(part) if part else own()
+
+
 @solver
 def play(name: str, options: dict[str, Any], system_prompt: str | None, strict: bool) -> Solver:
-    game = games.make(name, options, system_prompt=system_prompt)
+    game_of = game_finder(name, options, system_prompt)
 
     @cache
-    def seating(roles: tuple[str, ...]) -> Seating:
+    def seating(game: Game[Any], roles: tuple[str, ...]) -> Seating:
         return Seating(game, answered_elsewhere=roles)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        seats = seating(tuple(model_roles()))
         place = Place.model_validate(state.metadata)
+        game = game_of(place.part)
+        seats = seating(game, tuple(model_roles()))
         rollout = Rollout(game, state.metadata["seed"], place, seating=seats, strict=strict)
         functions = other_players(game, seats, only=seats.functions)
         # These messages are for the viewer, and are never sent.

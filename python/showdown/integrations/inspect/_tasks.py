@@ -14,9 +14,10 @@ from showdown import games
 from showdown._base.limits import check_range
 from showdown._base.validation import read_text
 from showdown._play.questions import make_exam
+from showdown._runs.benchmark import VERSION
 from showdown._scoring import stated_conditions, stated_notes
-from showdown.integrations._rollout import exam_places, places
-from showdown.integrations.inspect._scorer import answer_key, summary
+from showdown.integrations._rollout import benchmark_places, exam_places, places
+from showdown.integrations.inspect._scorer import answer_key, benchmark_summary, summary
 from showdown.integrations.inspect._solver import play
 
 MAX_SAMPLES = 1_000_000  # Inspect holds a task's samples in memory
@@ -64,9 +65,33 @@ def register_task(name: str) -> Callable[..., Task]:
             metadata={"unit": game.unit, **stated_conditions(game), "notes": stated_notes(game)},
         )
 
-    game_task.__name__ = game_task.__qualname__ = name
-    registered: Callable[..., Task] = task(game_task)
+    return _registered(game_task, name)
+
+
+def register_benchmark() -> Callable[..., Task]:
+    """Make `showdown/benchmark` known to Inspect."""
+
+    def benchmark_task(episodes: int | None = None, seed: int = 0) -> Task:
+        """The questions of `showdown benchmark`. `episodes` is the number in each part."""
+        samples = [
+            Sample(id=place.episode, input=prompt, metadata={"seed": seed, **place.model_dump()})
+            for place, prompt in benchmark_places(seed, episodes)
+        ]
+        return Task(
+            dataset=MemoryDataset(samples, name="benchmark"),
+            solver=play("benchmark", {}, None, False),
+            scorer=answer_key("benchmark", {}),
+            metrics=[benchmark_summary(len(samples))],
+            version=VERSION,
+        )
+
+    return _registered(benchmark_task, "benchmark")
+
+
+def _registered(make_task: Callable[..., Task], name: str) -> Callable[..., Task]:
+    make_task.__name__ = make_task.__qualname__ = name
+    registered: Callable[..., Task] = task(make_task)
     if registry_info(registered).name == name:
         # Inspect leaves out the prefix for an editable install whose distribution has another name.
-        registered = task(name=f"showdown/{name}")(game_task)
+        registered = task(name=f"showdown/{name}")(make_task)
     return registered

@@ -12,6 +12,9 @@ from showdown._base.limits import MAX_SEED
 
 MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
 
+BENCHMARK = "benchmark"
+"""Stands where a game's name does."""
+
 FILTERS = {
     "stages",
     "min_margin",
@@ -65,6 +68,8 @@ class Arguments(games.Options):
 
 def option_fields(game: str) -> dict[str, Any]:
     """The fields of a game's options. Where a name is also ours, ours does the same job."""
+    if game == BENCHMARK:
+        return {}
     fields = games.make(game).options_type.model_fields
     return {name: field for name, field in fields.items() if name not in Arguments.model_fields}
 

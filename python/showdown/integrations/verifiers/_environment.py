@@ -7,6 +7,7 @@ import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 import verifiers as vf
@@ -14,16 +15,17 @@ from datasets import Dataset
 from verifiers.types import Response, ResponseMessage, UserMessage
 
 from showdown._base.errors import ProviderError
+from showdown._scoring import benchmark_score
 from showdown.games import Reading, Reply, ReplyFormat
 from showdown.integrations._rollout import Place, as_json
-from showdown.integrations.verifiers._arguments import Arguments, option_fields
+from showdown.integrations.verifiers._arguments import BENCHMARK, Arguments, option_fields
 from showdown.integrations.verifiers._play import (
     RowRollout,
     ev_reward,
     has_own_rewards,
     reward_weights,
 )
-from showdown.integrations.verifiers._setup import Setup
+from showdown.integrations.verifiers._setup import Setup, make_setup
 
 _ROLLOUT, _METRICS = "showdown_rollout", "showdown_metrics"
 
@@ -31,7 +33,7 @@ log = logging.getLogger("showdown")
 
 
 def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
-    setup = Setup(game, given)
+    setup = make_setup(game, given)
     setup.check()
     ours = Arguments.model_fields | option_fields(game)
     theirs = {name: value for name, value in given.items() if name not in ours}
@@ -49,6 +51,8 @@ def make_environment(game: str, given: Mapping[str, Any]) -> vf.Environment:
         "parser": parser,
         "rubric": GameRubric(setup, parser),
     }
+    if game == BENCHMARK:
+        return BenchmarkEnv(setup, **defaults | theirs)
     if setup.arguments.one_decision_a_row or has_own_rewards(setup):
         return OneDecisionEnv(**defaults | theirs)
     return SeveralDecisionsEnv(setup, **defaults | theirs)
@@ -176,6 +180,37 @@ class _GameEnv(vf.MultiTurnEnv):
 
 class OneDecisionEnv(_GameEnv, vf.SingleTurnEnv):
     """The rubric plays the reply, so a completion from anywhere can be scored."""
+
+
+class BenchmarkEnv(OneDecisionEnv):
+    """Each row has its own part's system prompt."""
+
+    def __init__(self, setup: Setup, eval_dataset: Dataset, **kwargs: Any) -> None:
+        def with_prompt(row: Mapping[str, Any]) -> dict[str, Any]:
+            rules = setup.of(Place.model_validate(row["info"])).game.system_prompt
+            system, user = (
+                {"role": "system", "content": rules},
+                {"role": "user", "content": row["question"]},
+            )
+            return {"prompt": [system, user], "info": row["info"]}
+
+        rows = Dataset.from_list([with_prompt(row) for row in eval_dataset])
+        super().__init__(eval_dataset=rows, **kwargs | {"system_prompt": None})
+
+    async def generate(self, *args: Any, **kwargs: Any) -> Any:
+        """verifiers only takes means, and the score is not one. It is added once every row has a grade."""
+        results = await super().generate(*args, **kwargs)
+        losses = [
+            (each["example_id"], each["metrics"].get("relative_loss"))
+            for each in results["outputs"]
+        ]
+        if len(dict(losses)) == len(self.get_eval_dataset()) and all(
+            x is not None for _, x in losses
+        ):
+            score = benchmark_score(fmean(loss for _, loss in losses))
+            results["metadata"]["avg_metrics"]["score"] = score
+            log.warning("the benchmark's score is %.1f", score)
+        return results
 
 
 class SeveralDecisionsEnv(_GameEnv):

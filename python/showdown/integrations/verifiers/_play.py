@@ -43,6 +43,7 @@ class RowRollout(Rollout):
     """Hands out the requests of the model under test one by one, and asks the other seats."""
 
     def __init__(self, setup: Setup, place: Place, played: Iterable[Record] = ()) -> None:
+        setup = setup.of(place)
         given = setup.arguments
         super().__init__(
             setup.game,
@@ -54,6 +55,7 @@ class RowRollout(Rollout):
             played_by=given.played_by,
         )
         self._setup = setup
+        self._in_benchmark = place.part is not None
 
     @property
     def request(self) -> Request | None:
@@ -91,6 +93,8 @@ class RowRollout(Rollout):
                 found["best_action"] = fmean(marks)
         if game.traits.exam:
             found["weight"] = outcomes[0].exam_weight
+        if self._in_benchmark:
+            found["relative_loss"] = found.pop("ev_loss")
         if scores := [belief_score(game.reply_format, r.beliefs, r) for r in own if r.beliefs]:
             found["belief_reward"] = fmean(scores)
         if outcomes and not game.traits.fixed_spots:

@@ -14,10 +14,17 @@ from showdown._base.providers import PROVIDERS, provider_of
 from showdown._base.validation import validated
 from showdown._play import Seating
 from showdown._play.questions import held_out, make_exam, row_source
+from showdown._runs.benchmark import PARTS
 from showdown._scoring import EXAM_NOTE, stated_notes
 from showdown.datasets import Recipe
-from showdown.integrations._rollout import Place, exam_places, other_players, places
-from showdown.integrations.verifiers._arguments import Arguments, option_fields, picked
+from showdown.integrations._rollout import (
+    Place,
+    benchmark_places,
+    exam_places,
+    other_players,
+    places,
+)
+from showdown.integrations.verifiers._arguments import BENCHMARK, Arguments, option_fields, picked
 
 # An exam's pool is dealt from episode 0 on, and the longest ends far short of this.
 _FIRST_TRAINING_EPISODE = MAX_EPISODES // 2
@@ -30,6 +37,10 @@ class Setup:
         self._options = picked(given, option_fields(name))
         game = games.make(name, self._options, system_prompt=self.arguments.system_prompt)
         self.game = row_source(game) if self.arguments.one_decision_a_row else game
+
+    def of(self, place: Place) -> Setup:
+        """The set-up under which a row is played."""
+        return self
 
     @cached_property
     def seating(self) -> Seating:
@@ -100,3 +111,38 @@ class Setup:
         for row in recipe.rows(self.arguments.dataset_size or default):
             _, episode, decision = row["id"].split("/", 2)
             yield Place(episode=int(episode), decision=decision), row["messages"][-1]["content"]
+
+
+class BenchmarkSetup(Setup):
+    """Each row is played under its own part's set-up. `dataset_size` is for each part."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        taken = picked(given, Arguments.model_fields)
+        if fixed := sorted(taken.keys() - {"seed", "dataset_size"}):
+            raise InputError(f"the benchmark takes seed and dataset_size, and no {fixed[0]}")
+        self._parts = {
+            name: Setup(part.game, {**taken, **part.options, "exam": True})
+            for name, part in PARTS.items()
+        }
+        # The first part's game stands for all, where a framework wants only one.
+        first = next(iter(self._parts.values()))
+        self.arguments, self.game = first.arguments, first.game
+
+    def of(self, place: Place) -> Setup:
+        return self._parts[str(place.part)]
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            "The score is showdown.benchmark_score of the mean of relative_loss, over all rows."
+        ]
+
+    def rows(self) -> Iterator[tuple[Place, str]]:
+        return benchmark_places(self.arguments.seed, self.arguments.dataset_size)
+
+    def training_rows(self) -> Iterator[tuple[Place, str]]:
+        raise InputError("the benchmark has no training rows: train on the games' own environments")
+
+
+def make_setup(name: str, given: Mapping[str, Any]) -> Setup:
+    return BenchmarkSetup(given) if name == BENCHMARK else Setup(name, given)

@@ -17,11 +17,12 @@ from pydantic import create_model, model_validator
 
 from showdown._base.errors import InputError
 from showdown._models import Endpoint, ModelSettings, server_player
+from showdown._runs.benchmark import part_game
 from showdown.games import Reply
 from showdown.integrations._rollout import Place, as_json, from_json
 from showdown.integrations.verifiers._arguments import Arguments, option_fields
 from showdown.integrations.verifiers._play import RowRollout, reward_weights
-from showdown.integrations.verifiers._setup import Setup
+from showdown.integrations.verifiers._setup import Setup, make_setup
 
 
 class GameData(vf.TaskData):
@@ -35,13 +36,15 @@ class GameData(vf.TaskData):
 
 @lru_cache(maxsize=16)
 def _cached_setup(game: str, arguments: str) -> tuple[Setup, dict[str, float]]:
-    setup = Setup(game, json.loads(arguments))
+    setup = make_setup(game, json.loads(arguments))
     return setup, reward_weights(setup)
 
 
 def _setup_and_weights(data: GameData) -> tuple[Setup, dict[str, float]]:
     # verifiers lets its user replace a task's system prompt after we have made the task.
     arguments = data.arguments | {"system_prompt": data.system_prompt}
+    if data.place.part and data.system_prompt == part_game(data.place.part).system_prompt:
+        arguments = data.arguments
     return _cached_setup(data.game, json.dumps(arguments))
 
 
@@ -107,7 +110,7 @@ class GameHarness(vf.Harness[vf.HarnessConfig]):
         model = server_player(
             _Interception(ctx.model, endpoint, None, True, secret),
             ModelSettings(model=ctx.model, stream=True),
-            setup.game.reply_format,
+            rollout.game.reply_format,
         )
         try:
             while request := rollout.request:
@@ -150,18 +153,18 @@ class _GameConfig(vf.TasksetConfig):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        Setup(self.game, self.arguments())
+        make_setup(self.game, self.arguments())
         return self
 
 
 def _load(taskset: vf.Taskset) -> Iterator[GameTask]:
     game, arguments = taskset.config.game, taskset.config.arguments()
-    setup = Setup(game, arguments)
+    setup = make_setup(game, arguments)
     setup.check()
     for place, prompt in setup.rows():
         data = GameData(
             prompt=prompt,
-            system_prompt=setup.game.system_prompt,
+            system_prompt=setup.of(place).game.system_prompt,
             game=game,
             arguments=arguments,
             place=place,

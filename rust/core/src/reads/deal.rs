@@ -35,9 +35,10 @@ impl River {
     pub fn deal(&self, seed: u64, index: u64) -> Deal {
         let generator = &mut Generator::new(seed, READS_PURPOSE, index);
         let (wants_a_read, stage) = (happens(generator, WANTING_A_READ), generator.below(4));
-        let mut tries = 0;
+        let stage = Stage::ALL[stage as usize];
+        let (chances, mut tries) = (self.chances_of_hands(stage.player()), 0);
         loop {
-            let Some(deal) = self.try_deal(generator, Stage::ALL[stage as usize]) else { continue };
+            let Some(deal) = self.try_deal(generator, stage, &chances) else { continue };
             tries += 1;
             if !wants_a_read || tries == MAX_TRIES || self.needs_a_read(&deal) {
                 return deal;
@@ -56,16 +57,18 @@ impl River {
     }
 
     /// `None` if the opponent's move does not lead to this stage.
-    fn try_deal(&self, generator: &mut Generator, stage: Stage) -> Option<Deal> {
+    fn try_deal(&self, generator: &mut Generator, stage: Stage, chances: &[f64]) -> Option<Deal> {
         let styles = draw_styles(generator);
         let style = generator.below(STYLES as u32) as usize;
         let hands = 4 + generator.below(13);
         let earlier = (0..hands).map(|_| earlier_hand(generator, styles[style])).collect();
-        let (hole, (opponent, strength)) = self.draw_hands(generator, stage.player());
+        let (own, others) = (&self.hands[stage.player()], &self.hands[1 - stage.player()]);
+        let (hand, _) = own[pick(generator, chances.iter().copied())];
+        let (opponent, strength) = others[pick(generator, weights_beside(hand, others))];
         let [would_bet, would_call] = [Action::Bet, Action::Call]
             .map(|action| happens(generator, styles[style].chance(action, strength)));
         let fits = stage.history().last().is_none_or(|last| would_bet == (*last == Action::Bet));
-        let opponent = opponent.hole;
+        let (hole, opponent) = (hand.hole, opponent.hole);
         fits.then_some(Deal {
             styles,
             earlier,
@@ -78,18 +81,15 @@ impl River {
         })
     }
 
-    /// A pair that shares no card, in proportion to the product of its weights.
-    fn draw_hands(&self, generator: &mut Generator, player: usize) -> (Hole, (Holding, u8)) {
-        let (own, others) = (&self.hands[player], &self.hands[1 - player]);
-        let met = |hand: Holding| {
-            others
-                .iter()
-                .map(move |(other, _)| if hand.can_meet(other) { other.weight } else { 0.0 })
-        };
-        let weights = own.iter().map(|&(hand, _)| hand.weight * met(hand).sum::<f64>());
-        let (hand, _) = own[pick(generator, weights)];
-        (hand.hole, others[pick(generator, met(hand))])
+    /// Pairs that share no card come in proportion to the product of their weights.
+    fn chances_of_hands(&self, player: usize) -> Vec<f64> {
+        let beside = |hand| weights_beside(hand, &self.hands[1 - player]).sum::<f64>();
+        self.hands[player].iter().map(|&(hand, _)| hand.weight * beside(hand)).collect()
     }
+}
+
+fn weights_beside(hand: Holding, others: &[(Holding, u8)]) -> impl Iterator<Item = f64> {
+    others.iter().map(move |(other, _)| if hand.can_meet(other) { other.weight } else { 0.0 })
 }
 
 /// In steps of five percent, and no two alike.

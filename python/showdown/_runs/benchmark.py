@@ -1,0 +1,106 @@
+"""What the benchmark is made of, and its runs as a result. See docs/benchmark.md."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from showdown import games
+from showdown._base.errors import InputError
+from showdown._play import Driver, find_bot
+from showdown._runs.folder import Cell
+from showdown._runs.run import Run
+from showdown._scoring import BenchmarkResult, Scoreboard, Sitting, benchmark_result
+
+VERSION = "preview"
+"""Raise it whenever a part, a prompt or a seed's questions change. A test pins their digest."""
+QUESTIONS_A_PART = 240
+TEXTBOOK = "bot:textbook"
+BOTS = ("bot:optimal", TEXTBOOK, "bot:random")
+
+
+class Part(NamedTuple):
+    game: str
+    options: Mapping[str, Any]
+    textbook: str
+    """The bot that plays this game's rule of thumb."""
+
+
+PARTS = {
+    "holdem": Part("holdem", {"hints": False}, "bot:simple"),
+    "house-rules": Part("holdem", {"house_rules": True}, "bot:standard"),
+    "count": Part("count", {}, "bot:counter"),
+    "endgame": Part("endgame", {}, "bot:honest"),
+    "reads": Part("endgame", {"opponent": "styled"}, "bot:honest"),
+}
+
+
+@cache
+def part_game(name: str) -> games.Game[Any]:
+    return games.make(PARTS[name].game, PARTS[name].options)
+
+
+def cell_of(run: Run) -> Cell:
+    assert run.header.cell, "only a suite's runs are given"
+    return run.header.cell
+
+
+def result_of(runs: Sequence[Run]) -> BenchmarkResult:
+    """For runs that the benchmark made. Those of one model and seed share a parent folder."""
+    if len(versions := sorted({str(cell_of(run).benchmark) for run in runs})) > 1:
+        raise InputError(
+            f"these are results of versions {' and '.join(versions)} of the benchmark, which are "
+            "never ranked together: report on each apart"
+        )
+    by_folder = defaultdict(list)
+    for run in sorted(runs, key=lambda run: cell_of(run).column):
+        by_folder[str(run.folder.parent).rstrip("/")].append(run)
+    sittings = [_sitting(folder, own) for folder, own in by_folder.items()]
+    first = next((each for each in sittings if each.complete and versions == [VERSION]), None)
+    return benchmark_result(versions[0], sittings, first and _as_textbook(first))
+
+
+def _sitting(folder: str, runs: Sequence[Run]) -> Sitting:
+    for run in runs:
+        if _differs(run, runs[0]):
+            raise InputError(f"{run.folder} is not a part of the benchmark that {folder} holds")
+    parts = {cell_of(run).condition: run.scoreboard for run in runs}
+    sizes = {board.planned_samples for board in parts.values()}
+    is_whole = len(parts) == len(PARTS) == len(runs) and len(sizes) == 1
+    complete = is_whole and all(board.complete for board in parts.values())
+    return Sitting(cell_of(runs[0]).model, folder, parts, complete)
+
+
+def _differs(run: Run, first: Run) -> bool:
+    """Whether a run was moved here from elsewhere, or is not the exam that it claims to be."""
+    cell, config = cell_of(run), run.header.config
+    if (cell.model, config.seed, config.exam) != (
+        cell_of(first).model,
+        first.header.config.seed,
+        True,
+    ):
+        return True
+    if cell.benchmark != VERSION:
+        return False
+    game = part_game(cell.condition) if cell.condition in PARTS else None
+    return not game or (game.options, game.system_prompt) != (
+        run.game.options,
+        run.game.system_prompt,
+    )
+
+
+def _as_textbook(sitting: Sitting) -> Sitting:
+    """The same questions, answered in memory."""
+    boards = {}
+    for name, run in sitting.parts.items():
+        board = boards[name] = Scoreboard(run.game, replace(run.facts, model=TEXTBOOK))
+        Driver(
+            run.game,
+            run.facts.seed,
+            range(run.facts.episodes),
+            bots={None: find_bot(run.game, PARTS[name].textbook)},
+            on_record=board.add_record,
+            on_sample=board.add_sample,
+        ).pending()
+    return Sitting(TEXTBOOK, sitting.folder, boards, complete=True)

@@ -1,0 +1,60 @@
+"""One tidy table, with a row for each decision. docs/benchmark.md describes its columns."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from showdown._base.statistics import sample_weights
+from showdown._runs.results import Found
+from showdown._runs.run import load_run
+from showdown._scoring import Verdict, part_scores
+from showdown.games import NumberField, Outcome
+
+
+def decision_rows(found: Found) -> list[dict[str, Any]]:
+    """Every row has every column, though only some games ask for a belief."""
+    rows = [row for folder in found.folders for row in _rows(folder, found.are_named)]
+    columns = dict.fromkeys(name for row in rows for name in row)
+    return [columns | row for row in rows]
+
+
+def _rows(folder: Path, by_itself: bool) -> Iterator[dict[str, Any]]:
+    verdicts: list[Verdict] = []
+
+    def keep(_: Outcome, of_a_sample: Sequence[Verdict]) -> None:
+        verdicts.extend(of_a_sample)
+
+    run = load_run(folder, keep)
+    board, cell = run.scoreboard, run.header.cell
+    part = cell.condition if cell and cell.benchmark and not by_itself else None
+    scores = {player: board.analysis.scores(player) for player in board.tallies}
+    if part and board.samples:
+        scores[None] = part_scores(board)
+    shares = {player: sample_weights(own) for player, own in scores.items()}
+    decisions = Counter(verdict.record.player for verdict in verdicts)
+    numbers = [each.name for each in run.game.reply_format.fields if isinstance(each, NumberField)]
+    for verdict in verdicts:
+        record, usage, player = verdict.record, verdict.record.usage, verdict.record.player
+        score = scores[player][verdict.sample]
+        yield {
+            "model": player or (cell.model if cell else board.facts.model),
+            "game": run.game.name,
+            "part": part or verdict.part,
+            "seed": board.facts.seed,
+            "folder": board.facts.folder,
+            "question": f"{record.episode}/{record.id}",
+            "stage": record.stage,
+            "weight": shares[player][verdict.sample] * decisions[player] / score.seats,
+            "label": verdict.label,
+            "mistake_kind": verdict.mistake_kind,
+            "action": record.action,
+            "best_actions": record.best_actions and " ".join(record.best_actions),
+            "loss": score.loss if part else record.loss,
+            "fallback": record.fallback,
+            "input_tokens": usage and usage.input_tokens,
+            "output_tokens": usage and usage.output_tokens,
+            "cost": usage and board.facts.prices[player](usage),
+            **{f"stated_{name}": record.fields.get(name) for name in numbers},
+            **{f"true_{name}": (record.beliefs or {}).get(name) for name in numbers},
+        }

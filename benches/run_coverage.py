@@ -1,7 +1,7 @@
 """How often the 95% interval for Hold'em's `ev` holds the truth, and how wide it is.
 
 Each player's true value is summed exactly over the whole game. Its hands are then graded in bulk,
-and one seed is checked against a real run. Prints the table of docs/scoring.md.
+and one seed is checked against a real run. Prints the table of docs/methods.md.
 """
 
 from __future__ import annotations

@@ -29,6 +29,8 @@ HIDDEN = {"holdem": unseen_holdem_cards, "poker": unseen_poker_cards}
 OTHER_OPTIONS = [
     ("holdem", {"show_bankroll": True, "chat": True}),
     ("holdem", {"ruleset": {"dealer_cards_face_up": 1}}),
+    ("holdem", {"house_rules": True}),
+    ("endgame", {"opponent": "styled"}),
     ("count", {"table": "self", "memory": "notes", "winners": 4, "losers": 3}),
     ("count", {"table": ["a", "self", "a", "b", "bot:random"], "winners": 3, "losers": 4}),
     ("poker", {"opponent_mode": "llm", "opponent_models": ["a", "b"]}),

@@ -22,9 +22,11 @@ from support.server import completion
 
 SEED, EPISODES = 5, 3
 GAMES = {
-    "holdem": {"ruleset": {"hands_per_session": 6}},
-    "count": {"winners": 4, "losers": 4, "table": "bot:counter"},
-    "poker": {"streets": ["river"], "num_opponents": 1},
+    "holdem": ("holdem", {"ruleset": {"hands_per_session": 6}}),
+    "house rules": ("holdem", {"ruleset": {"hands_per_session": 6}, "house_rules": True}),
+    "count": ("count", {"winners": 4, "losers": 4, "table": "bot:counter"}),
+    "poker": ("poker", {"streets": ["river"], "num_opponents": 1}),
+    "reads": ("endgame", {"opponent": "styled"}),
 }
 OF_THE_LOG = ("reader_version", "key_version", "checksum")
 ABOUT_THE_SERVER = ("finish_reason", "usage", "latency", "model", *OF_THE_LOG)
@@ -51,8 +53,9 @@ def by_decision(lines, without=ABOUT_THE_SERVER):
     }
 
 
-def run(name, model, **settings):
-    return showdown.run(name, model, episodes=EPISODES, seed=SEED, options=GAMES[name], **settings)
+def run(game, model, **settings):
+    options = game.options.model_dump(mode="json")
+    return showdown.run(game.name, model, episodes=EPISODES, seed=SEED, options=options, **settings)
 
 
 def by_hand(game, model, serve):
@@ -73,29 +76,29 @@ def driver_in_any_order(game, model, serve):
 
 
 def function(game, model, serve):
-    return logged(run(game.name, model).folder)
+    return logged(run(game, model).folder)
 
 
 def server(game, model, serve):
     url = serve(lambda request: model(request.messages)).url
-    return logged(run(game.name, "m", base_url=url).folder)
+    return logged(run(game, "m", base_url=url).folder)
 
 
 def resumed(game, model, serve):
-    log = Path(run(game.name, model, out="resumed").folder, "decisions.jsonl")
+    log = Path(run(game, model, out="resumed").folder, "decisions.jsonl")
     lines = log.read_bytes().splitlines(keepends=True)
     log.write_bytes(b"".join(lines[: len(lines) // 2]))
-    return logged(run(game.name, model, out="resumed").folder)
+    return logged(run(game, model, out="resumed").folder)
 
 
 def replayed(game, model, serve):
     records = []
-    load_run(run(game.name, model).folder, lambda _: lambda _, own: records.extend(own))
+    load_run(Path(run(game, model).folder), lambda _, own: records.extend(v.record for v in own))
     return as_json(records)
 
 
 def offline(game, model, serve):
-    summary = run(game.name, "m", export="requests.jsonl")
+    summary = run(game, "m", export="requests.jsonl")
     while not summary.complete:
         with Path("results.jsonl").open("w") as results:
             for row in map(json.loads, Path("requests.jsonl").read_text().splitlines()):
@@ -104,7 +107,7 @@ def offline(game, model, serve):
                 print(
                     json.dumps({"custom_id": row["custom_id"], "response": response}), file=results
                 )
-        summary = run(game.name, "m", export="requests.jsonl", replies="results.jsonl")
+        summary = run(game, "m", export="requests.jsonl", replies="results.jsonl")
     return logged(summary.folder)
 
 
@@ -124,7 +127,7 @@ def rollouts(game, model, serve):
     "way", [driver_in_any_order, function, server, resumed, replayed, offline, rollouts]
 )
 def test_every_way_gives_the_same_records(name, way, serve):
-    game = games.make(name, GAMES[name])
+    game = games.make(*GAMES[name])
     expected = by_hand(game, model_of(game), serve)
     assert any(line["fallback"] or line["faults"] for line in expected)
     assert by_decision(way(game, model_of(game), serve)) == by_decision(expected)
@@ -141,8 +144,8 @@ def from_info(info):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_gymnasium_reports_those_records(name):
-    game, steps = games.make(name, GAMES[name]), []
-    environment = GameEnv(name, GAMES[name], actions="text")
+    game, steps = games.make(*GAMES[name]), []
+    environment = GameEnv(*GAMES[name], actions="text")
     for index in range(EPISODES):
         (_, info), done = environment.reset(seed=SEED, options={"episode": index}), False
         while not done:
@@ -155,8 +158,8 @@ def test_gymnasium_reports_those_records(name):
 
 
 def test_pettingzoo_reports_those_records():
-    game, steps = games.make("count", GAMES["count"]), []
-    environment = parallel_env(GAMES["count"], actions="text")
+    game, steps = games.make(*GAMES["count"]), []
+    environment = parallel_env(GAMES["count"][1], actions="text")
     for index in range(EPISODES):
         _, infos = environment.reset(SEED, {"episode": index})
         while environment.agents:
@@ -167,18 +170,20 @@ def test_pettingzoo_reports_those_records():
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_person_who_types_a_bots_moves_gets_its_grades(name):
-    bot = logged(run(name, "bot:random").folder)
+    bot = logged(run(games.make(*GAMES[name]), "bot:random").folder)
     typed = "".join(f"{line['action']}\n" for line in bot)
-    flags = ("-n", EPISODES, "--seed", SEED, "-a", json.dumps(GAMES[name]), "--out", "person")
-    command("play", name, *flags, input=typed)
+    flags = ("-n", EPISODES, "--seed", SEED, "-a", json.dumps(GAMES[name][1]), "--out", "person")
+    command("play", GAMES[name][0], *flags, input=typed)
     without = (*ABOUT_THE_SERVER, "reply", "fields", "faults")
     assert by_decision(logged("person"), without) == by_decision(bot, without)
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_datasets_rows_are_graded_as_the_run_that_met_them(name):
-    lines = logged(run(name, "bot:random").folder)
-    rows = Recipe(name, seed=SEED, options=GAMES[name], played_by="bot:random").rows(len(lines))
+    lines = logged(run(games.make(*GAMES[name]), "bot:random").folder)
+    rows = Recipe(GAMES[name][0], seed=SEED, options=GAMES[name][1], played_by="bot:random").rows(
+        len(lines)
+    )
     without = (*OF_THE_LOG, "observation") if name == "count" else OF_THE_LOG  # it adds the table
     for row, line in zip(rows, lines, strict=True):
         assert row["id"] == f"{SEED}/{line['episode']}/{line['id']}"

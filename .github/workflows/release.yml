@@ -44,10 +44,10 @@ jobs:
         run: |
           python -m pip install dist/*.whl
           cd "$RUNNER_TEMP"
-          for game in holdem count poker; do
+          for game in holdem count poker endgame; do
             showdown run "$game" -n 2 --out "$game"
           done
-          showdown report holdem --html report.html
+          showdown benchmark -n 12 --html report.html
           showdown dataset holdem -n 1000 --workers 2 --out rows.jsonl
       - uses: actions/upload-artifact@v6
         with:

@@ -84,6 +84,9 @@ def test_an_install_does_the_main_job(kind, dist, build_environment, serve):
         assert summary["ev_loss"]["mean"] == run_here(game, whimsical, episodes=1).ev_loss.mean
     exam = json.loads(run(showdown, "run", "endgame", "--exam", *model[:-1], 20, "--json").stdout)
     assert (exam["exam"], exam["complete"], exam["samples"]) == (True, True, 20)
+    bots = json.loads(run(showdown, "benchmark", "-n", 12, "--pack", "bots.zip", "--json").stdout)
+    assert bots["models"][0]["score"]["mean"] == 100
+    run(showdown, "report", "bots.zip", "--html", "bots.html", "--table", "bots.parquet")
     run(showdown, "report", "holdem", "--html", "report.html")
     assert "scripted" in Path("report.html").read_text("utf-8")
 

@@ -98,7 +98,7 @@ def test_other_games_rules_and_seeds_are_refused():
 
 def test_a_leaderboard_ranks_runs_and_says_which_gaps_are_noise():
     folders = [played(f"bot:{name}") for name in ("passive", "simple", "optimal")]
-    folders += [played("bot:passive", seed=2), run("count", episodes=1).folder]
+    folders += [played("bot:passive", seed=2, strict=True), run("count", episodes=1).folder]
     standings = showdown_json("report", *folders)
     holdem, count = standings["leaderboards"]
     assert [(entry["model"], entry["within_noise_of"]) for entry in holdem["entries"]] == [
@@ -119,3 +119,18 @@ def test_a_run_with_no_finished_hand_is_listed_last_as_unfinished():
     assert (board["entries"][1]["score"], board["entries"][1]["complete"]) == (None, False)
     with pytest.raises(InputError, match="no hand in common"):
         compare(started, played("bot:passive"))
+
+
+def test_one_models_seeds_are_pooled_as_one_entry():
+    def folder(bot, seed, **settings):
+        return run("holdem", f"bot:{bot}", episodes=2, seed=seed, **settings).folder
+
+    seeds = [folder("random", 0), folder("random", 1)]
+    others = [folder("passive", 1), folder("random", 2, strict=True)]
+    [board] = report([*seeds, *others]).leaderboards
+    pooled = next(entry for entry in board.entries if entry.seeds == [0, 1])
+    alone = [report(each).ev for each in seeds]
+    assert (len(board.entries), pooled.folders, pooled.samples) == (3, seeds, 120)
+    assert pooled.score.mean == pytest.approx((alone[0].mean + alone[1].mean) / 2)
+    assert pooled.score.high - pooled.score.low < min(each.high - each.low for each in alone)
+    assert sorted(gap.paired for gap in board.gaps) == [False, False, True]

@@ -50,12 +50,25 @@ def test_repeating_the_model_flag_runs_each_and_ranks_them():
     assert sorted(path.name for path in Path("both").iterdir()) == ["bot-optimal", "bot-passive"]
 
 
-@pytest.mark.parametrize(
-    ("flags", "cause"),
-    [(("-m", "bot:simple"), "would share the folder"), (("-m", "b", "--export", "x"), "one -m")],
-)
-def test_several_models_are_refused_where_they_cannot_work(flags, cause):
-    assert cause in command("run", "holdem", "-m", "bot:simple", *flags, expect=2).stderr
+def test_a_model_that_is_named_twice_is_refused():
+    refusal = command("run", "holdem", "-m", "bot:simple", "-m", "bot:simple", expect=2)
+    assert "would share the folder" in refusal.stderr
+
+
+def test_a_suite_of_several_games_exports_a_file_a_model_and_opens_from_its_folder():
+    Path("all.toml").write_text(
+        'game = ["holdem", "count"]\nepisodes = 1\nmodels = ["bot:random", "bot:optimal", "a", "b"]'
+    )
+    waiting = showdown_json("suite", "all.toml", "--export", "asked.jsonl")
+    for name in ("a", "b"):
+        requests = logged(".", f"asked.{name}.jsonl")
+        assert [row["body"]["model"] for row in requests] == [name] * (30 + 1)
+    opened = showdown_json("report", "runs/all")
+    assert sorted(opened["cells"], key=json.dumps) == sorted(waiting["cells"], key=json.dumps)
+    assert (opened["effects"], opened["complete"]) == ([], False)
+    shown = " ".join(command("report", "runs/all").stdout.split())
+    assert "holdem (antes a hand) count (chips a shoe)" in shown
+    assert shown.index("bot:optimal") < shown.index("bot:random") < shown.index(" a ", 100)
 
 
 def test_each_cell_is_the_run_that_its_keys_describe(serve):

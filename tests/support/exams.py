@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from showdown import games
 
+SMALL_PART = 12
+
 
 def shrink_pool(monkeypatch, name, decisions, questions, **changes):
     """For every game of this name that the test makes."""

@@ -7,8 +7,9 @@ import zlib
 from showdown import holdem
 
 
-def holdem_reply(action, rationale="Because."):
-    return json.dumps({"action_type": action, "table_message": "", "rationale": rationale})
+def holdem_reply(action, rationale="Because.", **stated):
+    said = {"table_message": "", "rationale": rationale}
+    return json.dumps({"action_type": action, **said, **stated})
 
 
 def always_4x(messages):
@@ -27,14 +28,21 @@ def whimsical(messages):
     roll = zlib.crc32(prompt.encode())
     if "action_type" in system:
         legal = json.loads(prompt.splitlines()[-1])["legal_actions"]
-        return holdem_reply(legal[roll % len(legal)])
+        stated = {"p_win": 0.5} if "p_win" in system else {}
+        return holdem_reply(legal[roll % len(legal)], **stated)
     if "Opponent's range" in prompt:
         legal = re.findall(r"(?:: |, )(check|bet\w*|fold|call|raise)", prompt.splitlines()[-1])
-        return json.dumps({"action": legal[roll % len(legal)]})
+        stated = dict.fromkeys(("p_a", "p_b", "p_c", "p_d"), 0.25) if "p_a" in system else {}
+        return json.dumps({"action": legal[roll % len(legal)], **stated})
     if "p_win" in system + prompt:
         action = ("bet", "pass")[roll % 2]
         return json.dumps({"action": action, "p_win": 0.5, "expected_other_bettors": 1})
     return json.dumps({"action": ("fold", "call", "raise")[roll % 3]})
+
+
+def sometimes_silent(messages):
+    """Gives no action in about one reply of ten."""
+    return "Hmm." if len(messages[-1]["content"]) % 10 == 0 else whimsical(messages)
 
 
 def served(model):

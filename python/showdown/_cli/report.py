@@ -34,7 +34,7 @@ def report(
 
 @dataclass
 class Outputs:
-    """Files to write from some runs. Matplotlib and PyArrow are slow, so they load only if needed."""
+    """Files to write from some runs. Matplotlib and PyArrow are slow to load, so they wait."""
 
     html: Path | None = None
     table: Path | None = None

@@ -18,6 +18,7 @@ from showdown._report.mistakes import MAX_TEXT_CHARS, WrongDecision
 from showdown._report.ranking import benchmark_costs, rankings, sections
 from showdown._report.run import ReportedRun
 from showdown._report.scale import Scale
+from showdown._runs.benchmark import sitting_folder
 from showdown._runs.results import Result
 from showdown._scoring import FALLBACKS, BenchmarkResult, SuiteResult
 from showdown.games import Chart, Grid, Replay, Round
@@ -41,6 +42,9 @@ def render_page(runs: Sequence[ReportedRun], result: Result) -> str:
     """The `result` of a suite or a benchmark leads the page."""
     suite = result if isinstance(result, SuiteResult) else None
     benchmark = result if isinstance(result, BenchmarkResult) else None
+    if benchmark:
+        folders = [folder for model in benchmark.models for folder in model.folders]
+        runs = sorted(runs, key=lambda run: folders.index(sitting_folder(run.stored)))
     environment = _environment()
     script = _asset("page.js")
     all_sections = sections(runs, by_cell=bool(suite or benchmark))

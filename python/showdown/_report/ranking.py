@@ -91,7 +91,7 @@ def benchmark_costs(result: BenchmarkResult) -> list[CostChart]:
 
 def _cost_charts(money: _Points, tokens: _Points, many: str, one: str) -> list[CostChart]:
     """A chart of money if any run has prices, and one of tokens if that has more runs."""
-    charts = [CostChart("cost", f"cost of {many}, at the prices given", money)] if money else []
+    charts = [CostChart("cost", f"cost of {many}", money)] if money else []
     if len(tokens) > len(money):
         charts.append(CostChart("tokens", f"tokens a {one}, in and out", tokens))
     return charts

@@ -46,8 +46,13 @@ def cell_of(run: Run) -> Cell:
     return run.header.cell
 
 
+def sitting_folder(run: Run) -> str:
+    """The runs of one model and seed share a parent folder."""
+    return str(run.folder.parent).rstrip("/")
+
+
 def result_of(runs: Sequence[Run]) -> BenchmarkResult:
-    """For runs that the benchmark made. Those of one model and seed share a parent folder."""
+    """For runs that the benchmark made."""
     if len(versions := sorted({str(cell_of(run).benchmark) for run in runs})) > 1:
         raise InputError(
             f"these are results of versions {' and '.join(versions)} of the benchmark, which are "
@@ -55,7 +60,7 @@ def result_of(runs: Sequence[Run]) -> BenchmarkResult:
         )
     by_folder = defaultdict(list)
     for run in sorted(runs, key=lambda run: cell_of(run).column):
-        by_folder[str(run.folder.parent).rstrip("/")].append(run)
+        by_folder[sitting_folder(run)].append(run)
     sittings = [_sitting(folder, own) for folder, own in by_folder.items()]
     first = next((each for each in sittings if each.complete and versions == [VERSION]), None)
     return benchmark_result(versions[0], sittings, first and _as_textbook(first))

@@ -64,7 +64,7 @@ def _check_size(pack: zipfile.ZipFile, path: Path) -> None:
     members = pack.infolist()
     if len(members) > MAX_FILES or sum(each.file_size for each in members) > MAX_BYTES:
         raise InputError(
-            f"{path} is refused: a pack unpacks to at most {MAX_BYTES:,} bytes in {MAX_FILES:,} files"
+            f"{path} is refused: a pack holds at most {MAX_BYTES:,} bytes in {MAX_FILES:,} files"
         )
     # The other methods would inflate a false size in memory before they found it false.
     if any(

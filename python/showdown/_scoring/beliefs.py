@@ -72,7 +72,7 @@ def summarize_beliefs(statements: Sequence[Statement]) -> Beliefs | None:
         for each in made:
             by_name[name_of(each)].append(each)
         errors = [(name, _error(own)) for name, own in by_name.items() if name]
-        return dict(sorted(errors, key=lambda item: -item[1].error.mean))
+        return dict(sorted(errors, key=lambda item: -item[1].error.mean * item[1].decisions))
 
     return Beliefs(
         **dict(_error(made)),

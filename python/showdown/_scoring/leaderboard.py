@@ -21,7 +21,7 @@ from showdown._scoring.evidence import Evidence, is_another_seed, joined, pooled
 from showdown._scoring.ranks import possible_ranks
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down, summarize
-from showdown._scoring.summary import FALLBACKS, CountsSamples, Result, Summary
+from showdown._scoring.summary import CountsSamples, Result, Summary, costliest_label
 
 Item = TypeVar("Item")
 
@@ -157,11 +157,7 @@ def _entry(
     evidence, game = Evidence.of(*pool), pool[0].game
     scores = joined(evidence.played)
     parts = break_down(scores, game.traits.part_order)
-    fallback_loss = sum(part.fallback_loss for part in parts.values())
     labels = pooled_labels((summary.labels, summary.samples) for summary in summaries)
-    costliest = next((name for name, label in labels.items() if label.ev_loss), None)
-    if not labels and 2 * fallback_loss > sum(part.ev_loss for part in parts.values()):
-        costliest = FALLBACKS
     undecided = (gap for gap in gaps if gap.within_noise and rank in (gap.a, gap.b))
     return Entry(
         rank=rank,
@@ -174,8 +170,8 @@ def _entry(
         worst_case=score_of(joined(evidence.at_worst), game, metric).mean if scores else None,
         terms={part: part_loss(scores, part, game.large_mistake) for part in summaries[0].terms},
         parts={name: part.ev_loss for name, part in parts.items()},
-        costliest_label=costliest,
-        fallback_loss=fallback_loss,
+        costliest_label=costliest_label(labels, parts),
+        fallback_loss=sum(part.fallback_loss for part in parts.values()),
         samples=len(scores),
         decisions=sum(summary.decisions for summary in summaries),
         fallbacks=sum(sum(summary.fallbacks.values()) for summary in summaries),

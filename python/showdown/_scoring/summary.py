@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -87,7 +88,7 @@ class Beliefs(BeliefError):
     curve: list[CurvePoint]
 
     def table(self, name: str) -> Table:
-        """In all, by part, and for the labels with the largest errors."""
+        """In all, by part, and for the labels with the most error."""
         title = f"Stated {name} (95% interval)"
         left_out = f"{self.missing:,} more replies did not state it." if self.missing else ""
         columns = ["", "decisions", "mean error", "bias, stated less true"]
@@ -95,6 +96,13 @@ class Beliefs(BeliefError):
             return Table(title, columns[:3], [self.row("all")[:3]], caption=left_out)
         shown = [("all", self), *self.parts.items(), *list(self.labels.items())[:6]]
         return Table(title, columns, [each.row(kind) for kind, each in shown], caption=left_out)
+
+
+def costliest_label(labels: Mapping[str, Label], parts: Mapping[str, Part]) -> str | None:
+    """In a game without labels, it is the fallbacks if they lose more than all else."""
+    if not labels and sum(2 * part.fallback_loss - part.ev_loss for part in parts.values()) > 0:
+        return FALLBACKS
+    return next((name for name, label in labels.items() if label.ev_loss), None)
 
 
 class Mistake(Result):
@@ -159,6 +167,10 @@ class PlayerSummary(Result):
     def fallback_loss(self) -> float:
         """How much of `ev_loss` was lost by fallbacks."""
         return sum(part.fallback_loss for part in self.parts.values())
+
+    @property
+    def costliest_label(self) -> str | None:
+        return costliest_label(self.labels, self.parts)
 
     def costly_labels(self, most: int = 6) -> dict[str, Label]:
         """The costliest labels, and then all the others together if they cost anything."""

@@ -147,7 +147,7 @@ class Endgame(games.Game[EndgameOptions]):
         )
 
     def analysis(self, questions: bool = False) -> games.Analysis:
-        return ReadsAnalysis(self.large_mistake) if self._is_styled else EndgameAnalysis()
+        return ReadsAnalysis() if self._is_styled else EndgameAnalysis()
 
 
 class _PooledEndgame(Endgame):

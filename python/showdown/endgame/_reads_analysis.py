@@ -18,9 +18,9 @@ _SURPRISE = 1.0
 
 
 class ReadsAnalysis(EndgameAnalysis):
-    def __init__(self, large_mistake: float) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._large_mistake = large_mistake
+        self._largest_stake = 0.0
         self._losses: list[tuple[int, float, float]] = []
         """Each question's number of earlier hands, its weight, and its loss."""
         self._moves: list[tuple[float, float]] = []
@@ -30,6 +30,8 @@ class ReadsAnalysis(EndgameAnalysis):
         super().add(outcome, records)
         [record] = records
         hands = len(record.observation["earlier"])
+        stake = np.ptp([*(record.values or {}).values()])
+        self._largest_stake = max(self._largest_stake, outcome.exam_weight * stake)
         self._losses.append((hands, outcome.exam_weight, record.loss or 0.0))
         if record.beliefs and record.fields.keys() >= set(CHANCE_FIELDS):
             stated, true = (
@@ -76,6 +78,6 @@ class ReadsAnalysis(EndgameAnalysis):
             if inside := [each[1:] for each in self._losses if each[0] in band]:
                 weights, losses = np.transpose(inside)
                 places = range(len(inside))
-                loss = estimate_ratio(weights * losses, weights, places, self._large_mistake, 0.0)
+                loss = estimate_ratio(weights * losses, weights, places, self._largest_stake, 0.0)
                 counts = {"fewest": band[0], "most": band[-1], "decisions": len(inside)}
                 yield counts | {"ev_loss": dict(loss)}

@@ -50,7 +50,7 @@ def exam_places(exam: QuestionSet) -> Iterator[tuple[Place, str]]:
 
 
 def benchmark_places(seed: int, questions: int | None) -> Iterator[tuple[Place, str]]:
-    """Every part's questions, so weighted that the mean of weight times loss is the relative loss."""
+    """Every part's questions, with weights under which the mean loss is the relative one."""
     number = count()
     for part in PARTS:
         size = QUESTIONS_A_PART if questions is None else questions

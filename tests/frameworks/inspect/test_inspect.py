@@ -1,6 +1,7 @@
 """The real `inspect` command against a real server, held against `showdown run`."""
 
 import json
+import math
 import subprocess
 import sys
 from itertools import count
@@ -267,3 +268,15 @@ def test_only_the_final_answer_of_a_response_counts(evaluate, phases, played):
     [record] = records(evaluate(task, lambda request: answer, model_args={"responses_api": True}))
     assert (record["action"], record["fallback"]) == played
     assert record["reasoning"] == texts["commentary"]
+
+
+def test_the_benchmark_has_the_score_of_our_own_command(evaluate, small_benchmark):
+    [ours] = showdown.benchmark(sloppy, episodes=small_benchmark).models
+    theirs = figures(evaluate(tasks.benchmark(episodes=small_benchmark), served(sloppy)))
+    assert ours.fallbacks
+    assert [theirs[f"score{end}"] for end in ("", "_low", "_high")] == pytest.approx(
+        [ours.score.mean, ours.score.low, ours.score.high]
+    )
+    assert theirs["reads"] == pytest.approx(ours.parts["reads"].score.mean)
+    cut_short = evaluate(tasks.benchmark(episodes=small_benchmark), served(sloppy), limit=50)
+    assert math.isnan(figures(cut_short)["score"])

@@ -11,7 +11,7 @@ import poker
 import showdown
 from showdown._play.questions.exam import exam_decisions
 from showdown.datasets import Recipe
-from support.models import always_4x, holdem_reply, served, whimsical
+from support.models import always_4x, holdem_reply, served, sometimes_silent, whimsical
 from support.server import Response, completion, error
 
 AGAINST_A_MODEL = {"opponent_mode": "llm", "opponent_models": ["openai:rival"]}
@@ -234,3 +234,18 @@ def test_pokers_training_set_has_no_class_of_the_exam():
     spots = (game.episode(0, row["episode"]).decision("spot") for row in rows)
     taught = {game.situation(spot.observation).spot_class for spot in spots}
     assert not asked & taught
+
+
+def test_the_benchmark_has_the_score_of_our_own_command(serve, small_benchmark):
+    [ours] = showdown.benchmark(sometimes_silent, episodes=small_benchmark).models
+    url = serve(served(sometimes_silent)).url
+    client = vf.ClientConfig(api_base_url=url, api_key_var="LOCAL_KEY", max_retries=0)
+    environment = vf.load_environment("showdown-benchmark", dataset_size=small_benchmark)
+    whole, part = (
+        asyncio.run(environment.evaluate(client, "scripted", num_examples=rows))["metadata"]
+        for rows in (-1, 20)
+    )
+    assert whole["avg_metrics"]["score"] == pytest.approx(ours.score.mean)
+    assert "score" not in part["avg_metrics"]
+    with pytest.raises(showdown.InputError, match="no training rows"):
+        environment.get_dataset()

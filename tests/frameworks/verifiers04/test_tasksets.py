@@ -16,7 +16,7 @@ import poker
 import showdown
 from showdown.datasets import Recipe
 from support.cli import logged, showdown_json
-from support.models import holdem_reply, served, whimsical
+from support.models import holdem_reply, served, sometimes_silent, whimsical
 from support.pages import ROOT, run_page
 from support.server import error
 
@@ -207,3 +207,10 @@ def test_an_exam_has_the_score_of_showdown_run(evaluate):
     traces = evaluate("showdown-count", served(whimsical), exam=True, dataset_size=15, seed=5)
     assert len(traces) == 15
     assert fmean(trace.metrics["ev_loss"] for trace in traces) == pytest.approx(ours)
+
+
+def test_the_benchmark_has_the_score_of_our_own_command(evaluate, small_benchmark):
+    [ours] = showdown.benchmark(sometimes_silent, episodes=small_benchmark).models
+    traces = evaluate("showdown-benchmark", served(sometimes_silent), dataset_size=small_benchmark)
+    loss = fmean(trace.metrics["relative_loss"] for trace in traces)
+    assert showdown.benchmark_score(loss) == pytest.approx(ours.score.mean)

@@ -17,6 +17,8 @@ from numpy.typing import ArrayLike
 from showdown._base.statistics.interval import Z_95, Estimate, group_sums, skewed_quantile
 
 _Z_80 = NormalDist().inv_cdf(0.8)
+# With less, a player who errs at one table in fifty is too often put ahead of a steady equal.
+_LARGE_GROUP = 1.5
 
 
 def gamma_interval(
@@ -79,7 +81,8 @@ def _moments(
         sums = group_sums(terms[shared], names)
         variance += max(0.0, math.fsum((sums - sums.mean()) ** 2) - math.fsum(terms[shared] ** 2))
         # A player may go wrong in the whole of a group, and in none of those that were drawn.
-        largest = max(largest, float(np.asarray(stakes)[shared].sum()) / len(sums))
+        usual_group = float(np.asarray(stakes)[shared].sum()) / len(sums)
+        largest = max(largest, _LARGE_GROUP * usual_group)
     return math.fsum(terms), variance, largest / len(terms)
 
 

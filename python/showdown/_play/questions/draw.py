@@ -1,4 +1,4 @@
-"""Chooses an exam's questions from a pool of decisions. docs/exam.md explains the design.
+"""Chooses an exam's questions from a pool of decisions. docs/methods.md explains the design.
 
 Golden questions pin all of this: a change here makes old exams and new ones incomparable.
 """

@@ -56,7 +56,9 @@ class _RowQuestion(Episode):
         super().__init__(0, row_reply_format(row["game"], row["options"]))
         values = {action: float(value) for action, value in legal_values(row["values"]).items()}
         seen = row.get("observation", {})
-        self._key = AnswerKey(values, tuple(row["best_actions"]), row.get("standard_error", 0.0))
+        best, error = tuple(row["best_actions"]), row.get("standard_error", 0.0)
+        beliefs = row["beliefs"] if isinstance(row.get("beliefs"), dict) else None
+        self._key = AnswerKey(values, best, error, beliefs=beliefs)
         legal = tuple(row.get("legal_actions", values))
         fallback = row["fallback"] if isinstance(row["fallback"], str) else None  # pandas has NaN
         named = {*self._key.best_actions, fallback} - {None}

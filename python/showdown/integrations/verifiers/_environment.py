@@ -198,7 +198,7 @@ class BenchmarkEnv(OneDecisionEnv):
         super().__init__(eval_dataset=rows, **kwargs | {"system_prompt": None})
 
     async def generate(self, *args: Any, **kwargs: Any) -> Any:
-        """verifiers only takes means, and the score is not one. It is added once every row has a grade."""
+        """verifiers only takes means, so add the score, if every row has a grade."""
         results = await super().generate(*args, **kwargs)
         losses = [
             (each["example_id"], each["metrics"].get("relative_loss"))

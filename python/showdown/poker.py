@@ -1,7 +1,5 @@
 """The `poker` environment under the names that its users know. See docs/poker.md."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -7,8 +7,6 @@ check_game("count", {"memory": "notes"})
 ```
 """
 
-from __future__ import annotations
-
 import json
 import pickle
 import zlib

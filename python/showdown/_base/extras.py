@@ -1,7 +1,5 @@
 """Imports what only an extra installs."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from types import ModuleType
 

@@ -1,7 +1,5 @@
 """Writes files safely: never half of one, and never over one of a run's."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The largest inputs that every game and command accepts."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from showdown._base.errors import InputError

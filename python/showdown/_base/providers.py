@@ -1,7 +1,5 @@
 """The providers that a model's name can start with."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """Wording that messages, the terminal and the report's page share."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Turns what users hand us into checked values, or into an error that names the cause."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from pathlib import Path

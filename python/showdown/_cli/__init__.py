@@ -1,7 +1,5 @@
 """The `showdown` command. Results go to stdout, and progress and errors to stderr."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from importlib import import_module

@@ -1,7 +1,5 @@
 """`showdown dataset`."""
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal

@@ -1,7 +1,5 @@
 """A person at the terminal, as a player of any game."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import signal

@@ -1,7 +1,5 @@
 """`showdown play`."""
 
-from __future__ import annotations
-
 import asyncio
 import math
 from collections.abc import Sequence

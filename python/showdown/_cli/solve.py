@@ -1,7 +1,5 @@
 """`showdown solve`."""
 
-from __future__ import annotations
-
 from showdown import games
 from showdown._cli import arguments, terminal
 

@@ -1,7 +1,5 @@
 """Turns columns of cards, as NumPy, pandas, Polars and Arrow hold them, into arrays of numbers."""
 
-from __future__ import annotations
-
 import contextlib
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Cards, and spots of hole cards and a board, as text. The poker games share these."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 _RANKS = "AKQJT98765432"

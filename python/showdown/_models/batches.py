@@ -1,7 +1,5 @@
 """The lines of a batch file: OpenAI's, which vLLM also reads, and Anthropic's Message Batches."""
 
-from __future__ import annotations
-
 import json
 from typing import Any, NamedTuple
 

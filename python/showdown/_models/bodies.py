@@ -1,7 +1,5 @@
 """The body of a request, in each API. Only what the user asked for is sent."""
 
-from __future__ import annotations
-
 from typing import Any
 from urllib.parse import urlsplit
 

@@ -4,8 +4,6 @@ No provider's SDK is used: frameworks that import us pin those to versions that 
 and they add seconds to every start.
 """
 
-from __future__ import annotations
-
 import asyncio
 import re
 import ssl

@@ -1,7 +1,5 @@
 """Works out which server a model's name means, and with which key."""
 
-from __future__ import annotations
-
 import os
 import re
 from base64 import b64encode

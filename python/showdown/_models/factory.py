@@ -1,7 +1,5 @@
 """Turns the settings of each seat into a player."""
 
-from __future__ import annotations
-
 import sys
 from collections import defaultdict
 from collections.abc import Mapping

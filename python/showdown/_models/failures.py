@@ -1,7 +1,5 @@
 """Sorts a provider's errors: which are transient, how long to wait, and what the real cause is."""
 
-from __future__ import annotations
-
 import json
 import re
 import time

@@ -1,7 +1,5 @@
 """What the runner asks of a player, and the player that calls a Python function."""
 
-from __future__ import annotations
-
 import asyncio
 import contextvars
 import inspect

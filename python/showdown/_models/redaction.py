@@ -1,7 +1,5 @@
 """Gathers every secret of a seat, so that none is repeated in a message or a log."""
 
-from __future__ import annotations
-
 import os
 import re
 from base64 import b64encode

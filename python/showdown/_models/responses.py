@@ -1,7 +1,5 @@
 """Reads a server's response, and tells the model's reply from the provider's failure."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Keeps keys out of files and messages."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

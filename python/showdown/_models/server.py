@@ -1,7 +1,5 @@
 """A model behind a server: the pace of its requests, their retries, and what a failure says."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import random

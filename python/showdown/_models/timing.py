@@ -4,8 +4,6 @@ A server may work on fewer requests than we send, and does not say so. So a requ
 only once it cannot be queued behind others of ours. docs/failures.md has the rules.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import math

@@ -1,7 +1,5 @@
 """Open requests out, replies in, and records and finished samples out."""
 
-from __future__ import annotations
-
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence

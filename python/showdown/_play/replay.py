@@ -1,7 +1,5 @@
 """Checks a logged record against its decision, so that an edited log is never scored."""
 
-from __future__ import annotations
-
 import math
 import re
 

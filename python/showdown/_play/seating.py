@@ -1,7 +1,5 @@
 """Decides who sits in each seat of a game."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Container, Mapping
 from typing import Any

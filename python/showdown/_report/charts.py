@@ -4,8 +4,6 @@ Only marks and numbers are drawn here. Titles, axis names and legends are HTML, 
 on a phone and are escaped like all other text. Colours are left to the page's style sheet.
 """
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Fills the templates, and keeps the page small however long the runs are."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence

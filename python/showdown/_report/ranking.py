@@ -1,7 +1,5 @@
 """A leaderboard as the page shows it: each entry joined to its run, its gaps and its cost."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

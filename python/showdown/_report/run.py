@@ -1,7 +1,5 @@
 """One run, read once for all that the page shows of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Places figures along the bars and interval strips that the page lays out with CSS."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from matplotlib.ticker import MaxNLocator

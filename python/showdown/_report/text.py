@@ -1,7 +1,5 @@
 """How figures and other people's text are written on the page."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a run has spent, and a cap on what one run, or several together, may spend."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """Where a run goes without --out. The same command finds the same folder, and so resumes."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """When two runs are one experiment, so that one may go on from the other."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path

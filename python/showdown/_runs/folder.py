@@ -1,7 +1,5 @@
 """The run folder on disk: its header, run.json, and the lock of whoever writes to it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager

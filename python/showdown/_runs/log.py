@@ -1,7 +1,5 @@
 """decisions.jsonl, which holds what is scored, and set_aside.jsonl, which holds what is not."""
 
-from __future__ import annotations
-
 import errno
 import json
 import os

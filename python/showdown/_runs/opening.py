@@ -1,7 +1,5 @@
 """A run that is being played: its folder is locked, and its log takes more records."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager

@@ -1,7 +1,5 @@
 """What a run will do, settled before any request: its game, its settings and its folder."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass

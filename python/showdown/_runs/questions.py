@@ -3,8 +3,6 @@
 With them the run opens and resumes without choosing, dealing or keying anything again.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A run as its folder holds it: the log, replayed into a driver and a scoreboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any

@@ -4,8 +4,6 @@ The event loop does nothing but wait for players. Dealing, grading, bots and the
 thread of their own, so that a slow answer key never holds up a reply that came in time.
 """
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections import deque

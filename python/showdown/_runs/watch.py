@@ -1,7 +1,5 @@
 """Notices when a run is measuring its set-up, and not its model."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 

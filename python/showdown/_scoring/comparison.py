@@ -1,7 +1,5 @@
 """The difference between two runs, with the luck of their common deals cancelled."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist

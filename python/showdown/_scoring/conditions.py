@@ -1,7 +1,5 @@
 """A table of models by conditions, and what each condition does to each model."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 

@@ -1,7 +1,5 @@
 """Ranks runs, and says which gaps between them are within noise."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any, TypeVar

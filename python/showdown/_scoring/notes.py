@@ -1,7 +1,5 @@
 """The sentences that qualify one run's summary."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """The range of ranks that each run could have, given the gaps between all pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from statistics import NormalDist
 

@@ -1,7 +1,5 @@
 """All that scoring knows of a run: a few facts, and the totals of its records."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean

@@ -1,7 +1,5 @@
 """Works a summary out of a scoreboard, and so out of nothing but the log."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The summary of a run: what `run` returns and `--json` prints. See docs/scoring.md."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

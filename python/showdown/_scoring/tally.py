@@ -1,7 +1,5 @@
 """Running totals of one player's replies, in memory that hardly grows with the run."""
 
-from __future__ import annotations
-
 import heapq
 from array import array
 from collections import Counter

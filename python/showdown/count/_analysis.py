@@ -1,7 +1,5 @@
 """Scores a run's shoes, and counts each loss as card loss or room loss."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

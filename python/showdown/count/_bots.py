@@ -1,7 +1,5 @@
 """The built-in players. Each states the beliefs that its move rests on."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from typing import Any

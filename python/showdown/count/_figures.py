@@ -1,7 +1,5 @@
 """A player's figures for reading the cards and reading the room: the summary's `details`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

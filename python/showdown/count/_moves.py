@@ -1,7 +1,5 @@
 """One player's moves over a run, as columns, and what each of them cost."""
 
-from __future__ import annotations
-
 import math
 from array import array
 from dataclasses import dataclass

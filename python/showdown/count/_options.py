@@ -1,7 +1,5 @@
 """The options of the Count, and who they put in each seat."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 

@@ -1,7 +1,5 @@
 """The Count in the report: how the player read the cards and the room, the grid, and replays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple

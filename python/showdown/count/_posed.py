@@ -4,8 +4,6 @@ A run's key knows which rule the other seats follow, and a run's prompt does not
 states the tables that are possible, and weighs their keys by Bayes' rule.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence

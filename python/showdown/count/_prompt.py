@@ -3,8 +3,6 @@
 That is added to the user message, because users replace the system message with their own.
 """
 
-from __future__ import annotations
-
 import json
 
 from showdown.count._options import CountOptions

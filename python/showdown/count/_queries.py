@@ -1,7 +1,5 @@
 """The Count's answer keys, as public functions that check what they are given."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from numbers import Real
 

@@ -4,8 +4,6 @@ A posed round shows all that its key goes by. Earlier releases stored rounds as 
 and what those hide is worked out from the row's id.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence

@@ -5,8 +5,6 @@ the last round. A randomised rule bets at a rate that depends on p alone. The so
 rule being one or the other.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """The state machine of the Count: one shoe, dealt to its end."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Mapping

@@ -5,8 +5,6 @@ last round's number of bettors. All states with one number of cards form a layer
 as one array from the layer with a card fewer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache

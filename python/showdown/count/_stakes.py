@@ -4,8 +4,6 @@ Throughout, `p` is the share of winners among the cards left, and `q` is the cha
 seat bets. Whether `p` is past a break-even point is decided in fractions, never in floats.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple

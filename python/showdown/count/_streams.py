@@ -4,8 +4,6 @@ Each number is the SHA-256 of a text that names its use, such as "count/7/0/shoe
 on an earlier one, so changing a seat changes no card and no other seat's draws.
 """
 
-from __future__ import annotations
-
 from hashlib import sha256
 
 

@@ -1,7 +1,5 @@
 """The Count's grid and a summary's `details`, as tables for the terminal and the report."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """An endless, repeatable stream of rows."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future

@@ -1,7 +1,5 @@
 """Plays episodes and turns their decisions into rows."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Generator, Iterable, Iterator

@@ -1,7 +1,5 @@
 """The filters that depend on the rows before: no repeated prompt, and equal shares."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator

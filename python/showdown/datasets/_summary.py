@@ -1,7 +1,5 @@
 """What an export's labels are, and how far a model gets by ignoring the prompt."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a seat sees and, apart from it, what each of its actions is worth."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict

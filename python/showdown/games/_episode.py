@@ -1,7 +1,5 @@
 """The state of one session, shoe or spot."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Finds the JSON objects in a model's text, leaving out what it wrote while thinking."""
 
-from __future__ import annotations
-
 import json
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What a game adds to the HTML report, as plain data. docs/report.md shows each piece."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal

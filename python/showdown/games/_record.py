@@ -1,7 +1,5 @@
 """A model's reply, and the graded record of it that becomes one line of the log."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal

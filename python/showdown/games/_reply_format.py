@@ -1,7 +1,5 @@
 """The one reply reader. It asks two things: can one action be read, and was the format kept?"""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Knows the markers with which a model opens and ends its thinking."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Pieces for pydantic to check a ruleset and a policy with, whose errors say what is allowed."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """How the deals of a spot end at the showdown. Of a ruleset, only the deck changes these counts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 

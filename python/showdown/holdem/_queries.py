@@ -1,7 +1,5 @@
 """Exact values of single spots, and seeded deals."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Solved games on disk. A file that is missing, damaged or unwritable only costs another solve."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import os

@@ -1,7 +1,5 @@
 """The whole game's solution: shipped for the default, solved on demand and cached for others."""
 
-from __future__ import annotations
-
 import functools
 import json
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Fixed spots: single Hold'em decisions that a user chose, in place of dealt hands."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

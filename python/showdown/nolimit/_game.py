@@ -1,7 +1,5 @@
 """Single-decision no-limit poker as a `Game`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial

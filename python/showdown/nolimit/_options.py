@@ -1,7 +1,5 @@
 """The options of single-decision poker. Their names are an interface that people already use."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator

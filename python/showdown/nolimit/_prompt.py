@@ -3,8 +3,6 @@
 The rules are in the user message, because users replace the system message with their own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter

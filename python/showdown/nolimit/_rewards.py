@@ -1,7 +1,5 @@
 """The metrics that users of the `poker` environment know, from a finished spot."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

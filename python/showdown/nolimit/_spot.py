@@ -1,7 +1,5 @@
 """The state machine of single-decision poker: one graded decision, then the rest of its hand."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from statistics import fmean
 

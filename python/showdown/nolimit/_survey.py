@@ -1,7 +1,5 @@
 """Keys many spots roughly, for an exam to choose from. Only those chosen get their full key."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from showdown.games import Progress, Survey

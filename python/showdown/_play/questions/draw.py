@@ -3,8 +3,6 @@
 Golden questions pin all of this: a change here makes old exams and new ones incomparable.
 """
 
-from __future__ import annotations
-
 import math
 from functools import reduce
 from hashlib import sha256

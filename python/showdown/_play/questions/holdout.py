@@ -1,7 +1,5 @@
 """What training rows must not hold, because an exam asks it."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """The decisions from which one block of an exam is drawn."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial

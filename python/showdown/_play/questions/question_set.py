@@ -1,7 +1,5 @@
 """A list of questions as a `Game`, so that the driver, the log and scoring need not know of it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """Plays a question's deal again, for bots that look at more than the decision and its key."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Turns a dataset's rows into questions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from itertools import chain

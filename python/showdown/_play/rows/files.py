@@ -1,7 +1,5 @@
 """Writes and reads datasets, as JSON Lines or Parquet, a few rows at a time."""
 
-from __future__ import annotations
-
 import codecs
 import json
 from collections.abc import Iterable, Iterator, Sequence

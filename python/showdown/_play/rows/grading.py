@@ -1,7 +1,5 @@
 """Grades a reply against one row of a dataset."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from functools import lru_cache

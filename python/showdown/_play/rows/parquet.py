@@ -1,7 +1,5 @@
 """Rows as Parquet. PyArrow is slow to import, so that waits until it is needed."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice

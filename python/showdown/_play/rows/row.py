@@ -1,7 +1,5 @@
 """One row of a dataset."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field, FiniteFloat

@@ -17,7 +17,7 @@ unexport MAKEFLAGS MFLAGS
 .PHONY: demo bench test test-rust test-environments lint lint-python lint-rust format install browser lock
 
 demo: install
-	$(BIN)/showdown run holdem
+	$(BIN)/showdown benchmark -n 24
 
 test: test-rust install browser
 	$(BIN)/pytest -n auto

@@ -66,7 +66,7 @@ def test_no_seat_gains_by_leaving_the_equilibrium_rate(p, stakes):
         (lambda: count.solo_value(1.5), "p must be a number from 0 to 1"),
         (lambda: count.equilibrium_rate(math.nan), "p must be a number from 0 to 1"),
         (lambda: count.crowded_value(0.5, "half"), "q must be a number from 0 to 1"),
-        (lambda: count.crowded_value(0.5, 0.5, seats=1), "seats must be from 2"),
+        (lambda: count.crowded_value(0.5, 0.5, seats=1), "seats: .* greater than or equal to 2"),
         (lambda: count.solve(winners=10**9), "520 cards at most"),
     ],
 )

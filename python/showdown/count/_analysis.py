@@ -1,14 +1,16 @@
 """Scores a run's shoes, and counts each loss as card loss or room loss."""
 
 import math
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from showdown.count._figures import summary_details
-from showdown.count._moves import CARDS, ROOM, GradedMoves, Move, MoveLog, skill_tested
+from showdown.count._moves import CARDS, ROOM, GradedMoves, Move, skill_tested
 from showdown.count._options import CountOptions
 from showdown.count._panels import Replays, shoe_panels
 from showdown.count._shoe import ShoeOutcome, decision_id
@@ -29,7 +31,7 @@ class ShoeAnalysis(CountAnalysis):
         super().__init__()
         self._game = game
         self._options = game.options
-        self._moves: defaultdict[str | None, MoveLog] = defaultdict(MoveLog)
+        self._moves: defaultdict[str | None, array[float]] = defaultdict(lambda: array("d"))
         self._ungraded: defaultdict[str | None, list[Score]] = defaultdict(list)
         self._graded: dict[str | None, tuple[GradedMoves, list[Score]]] = {}
         self._replays = Replays(game.options)
@@ -41,20 +43,21 @@ class ShoeAnalysis(CountAnalysis):
         self._replays.add(outcome, records)
         by_id = {record.id: record for record in records}
         models, stakes = outcome.seating.models, self._options.stakes
+        table = self._options.position(records[0].episode)
         for number, played in enumerate(outcome.rounds, start=1):
-            dominant = dominant_move(stakes, played.winners_left, played.cards_left)
+            winners, cards, _ = played.before
             for seat, player in models.items():
                 record = by_id[decision_id(number, seat)]
-                self._moves[player].append(
+                self._moves[player].extend(
                     Move(
                         shoe=len(self._ungraded[player]),
                         seat=seat,
-                        winners=played.winners_left,
-                        cards=played.cards_left,
+                        winners=winners,
+                        cards=cards,
                         bet=played.bets[seat],
-                        dominant=_or_nan(dominant),
+                        dominant=_or_nan(dominant_move(stakes, winners, cards)),
                         other_bettors=sum(played.bets) - played.bets[seat],
-                        expected_rule_bettors=played.expected_rule_bettors,
+                        expected_bettors=sum(table.bet_chances(played.before)),
                         loss=_or_nan(record.loss),
                         tied=record.tied,
                         stated_p=_or_nan(record.fields.get("p_win")),
@@ -72,7 +75,7 @@ class ShoeAnalysis(CountAnalysis):
 
     def part(self, record: Record) -> str:
         played = self._latest_rounds[record.observation["round"] - 1]
-        return skill_tested(self._options.stakes, played.winners_left, played.cards_left, record)
+        return skill_tested(self._options.stakes, played.before, record)
 
     def details(self, player: str | None) -> dict[str, Any]:
         if not self._ungraded[player]:
@@ -87,7 +90,9 @@ class ShoeAnalysis(CountAnalysis):
 
     def _grade(self, player: str | None) -> tuple[GradedMoves, list[Score]]:
         if player not in self._graded:
-            moves = self._moves[player].grade(self._options.stakes, exact=self._options.exact)
+            moves = GradedMoves(
+                self._moves[player], self._options.stakes, exact=self._options.exact
+            )
             self._graded[player] = moves, _with_grades(self._ungraded[player], moves)
         return self._graded[player]
 
@@ -101,12 +106,10 @@ def _with_grades(shoes: Sequence[Score], moves: GradedMoves) -> list[Score]:
     estimated_best = np.bincount(moves.shoe, moves.best_in_round).tolist()
     moves_a_shoe = len(grades) // len(shoes)
     return [
-        Score(
-            realized=shoe.realized,
+        replace(
+            shoe,
             best_value=best / shoe.seats if shoe.best_value is None else shoe.best_value,
             grades=tuple(grades[place * moves_a_shoe : (place + 1) * moves_a_shoe]),
-            stratum=shoe.stratum,
-            seats=shoe.seats,
         )
         for place, (shoe, best) in enumerate(zip(shoes, estimated_best, strict=True))
     ]

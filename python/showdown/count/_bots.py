@@ -6,9 +6,9 @@ from typing import Any
 
 from showdown._base.errors import InputError
 from showdown.count._options import CountOptions
-from showdown.count._posed import State, counting_note
+from showdown.count._posed import counting_note
 from showdown.count._questions import dealt_in, expected_bettors, state_of
-from showdown.count._rules import SEAT_RULES, bet_chance
+from showdown.count._rules import SEAT_RULES, State, bet_chance
 from showdown.count._shoe import Shoe
 from showdown.count._stakes import equilibrium
 from showdown.count._streams import seat_draw
@@ -22,54 +22,41 @@ def bots(options: CountOptions) -> dict[str, Bot]:
 
 
 def _reply(name: str, options: CountOptions, turn: Turn) -> dict[str, Any]:
-    now = _state(options, turn)
+    now = turn.episode.now if isinstance(turn.episode, Shoe) else state_of(options, turn.decision)
+    if now is None:
+        raise _needs_its_id(turn)
     if name == "optimal":
         action, bettors = _best_move(options, turn)
     else:
         action = "bet" if _bets(name, options, turn, now) else "pass"
         bettors = (options.seats - 1) * _assumed_rate(name, options, now)
     blind = name in _IGNORE_THE_CARDS
-    reply = {
-        "action": action,
-        "p_win": options.winners / options.cards if blind else now.winners / now.cards,
-        "expected_other_bettors": bettors,
-    }
+    p_win = options.winners / options.cards if blind else now.p
+    reply = {"action": action, "p_win": p_win, "expected_other_bettors": bettors}
     if options.memory == "notes":
-        note = "" if blind else counting_note(options, now.winners, now.cards)
-        reply["note"] = note[: options.max_note_chars]
+        reply["note"] = "" if blind else counting_note(options, now)[: options.max_note_chars]
     return reply
 
 
-def _state(options: CountOptions, turn: Turn) -> State:
-    if isinstance(shoe := turn.episode, Shoe):
-        return State(shoe.winners_left, shoe.cards_left, shoe.last_bettors)
-    if (now := state_of(options, turn.decision)) is None:
-        raise _needs_its_id(turn)
-    return now
-
-
 def _best_move(options: CountOptions, turn: Turn) -> tuple[str, float]:
-    if not isinstance(turn.episode, Shoe):
-        if math.isnan(bettors := expected_bettors(options, turn.decision)):
-            raise _needs_its_id(turn)
-    elif (key := turn.episode.answer_key(turn.decision.id)) and key.beliefs:
-        bettors = key.beliefs["expected_other_bettors"]
-    else:
+    if (key := turn.episode.answer_key(turn.decision.id)) is None:
         raise InputError(
             "bot:optimal is the best reply to a table of bots, and this table has no exact "
             "key: choose a table without self or a model"
         )
-    return turn.key.best_actions[0], bettors
+    if key.beliefs:
+        bettors = key.beliefs["expected_other_bettors"]
+    elif math.isnan(bettors := expected_bettors(options, turn.decision)):
+        raise _needs_its_id(turn)
+    return key.best_actions[0], bettors
 
 
 def _bets(rule: str, options: CountOptions, turn: Turn, now: State) -> bool:
+    """A single question gets the same draw as it would in its shoe."""
     decision = turn.decision
-    if isinstance(turn.episode, Shoe):
-        return turn.episode.rule_bets(rule, decision.seat)
-    # A question is played as it would be in its shoe.
     seed, index = dealt_in(decision) or (turn.seed, turn.episode.index)
     draw = seat_draw(seed, index, decision.seat, decision.observation["round"])
-    return draw < bet_chance(rule, options.stakes, decision.seat, *now)
+    return draw < bet_chance(rule, options.stakes, decision.seat, now)
 
 
 def _assumed_rate(rule: str, options: CountOptions, now: State) -> float:

@@ -55,7 +55,7 @@ def summary_details(
         CARDS: {
             "ev_loss": part_loss(scores, CARDS, game.large_mistake).model_dump(),
             "bet_slope": means.slope(solo, moves.bet),
-            "bet_rate_when_negative": means.of(moves.bet, solo < -options.stakes.tie),
+            "bet_rate_when_negative": means.of(moves.bet, solo < -options.stakes.tie_tolerance),
             **means.belief(moves.stated_p, moves.p),
         },
         ROOM: {

@@ -92,8 +92,7 @@ class Count(games.Game[CountOptions]):
     def prepare(self, progress: Progress | None = None) -> None:
         if self.options.exact:
             for index in range(len(RULES)):
-                rules = self.options.seating(index).rules
-                best_reply(self.options.position(tuple(rules.values())))
+                best_reply(self.options.position(index))
 
     def solve(self, progress: Progress | None = None) -> games.Solution:
         takes = grid(self.options, progress)
@@ -112,8 +111,8 @@ class Count(games.Game[CountOptions]):
         if past:
             words.append(f"{past[-1]['bettors']} bet last")
         text = ", ".join(words)
-        # Histories that differ only in their order lead to one state. An exam meets most states,
-        # so it keeps only its own histories from training, whatever tables or memory show them.
+        # A split goes by the state, which many histories share. An exam meets most states, so
+        # only its exact histories are kept out of training, under any `table` or `memory`.
         seen = {name: x for name, x in observation.items() if name not in ("given", "tables")}
         return games.Situation(
             text,
@@ -126,7 +125,7 @@ class Count(games.Game[CountOptions]):
 
 
 class _PosedCount(Count):
-    """Poses each round so that it can be asked by itself, which memory does change."""
+    """Deals rounds that can be asked singly. Their keys depend on `memory`, unlike a run's."""
 
     def deal(self, seed: int, index: int) -> Shoe:
         return PosedShoe(self, seed, index)

@@ -1,14 +1,14 @@
 """One player's moves over a run, as columns, and what each of them cost."""
 
 import math
-from array import array
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown.count._stakes import Floats, Stakes, bet_value, dominant_move, equilibria
+from showdown.count._rules import State
+from showdown.count._stakes import Floats, Stakes, bet_value, dominant_move, equilibrium
 from showdown.games import Record
 
 Flags = NDArray[np.bool_]
@@ -37,78 +37,51 @@ class Move(NamedTuple):
     dominant: float
     """1 if a bet is right whatever the others do, and 0 if a pass is."""
     other_bettors: int
-    expected_rule_bettors: float
+    expected_bettors: float
     loss: float
     tied: bool
     stated_p: float
     stated_bettors: float
 
 
-@dataclass(frozen=True)
 class GradedMoves:
     """Each array has one entry for each move, in the order of shoe, round and seat."""
 
-    shoe: NDArray[np.intp]
-    p: Floats
-    bet: Floats
-    equilibrium_rate: Floats
-    other_bettors: Floats
-    expected_bettors: Floats
-    stated_p: Floats
-    stated_bettors: Floats
-    loss: Floats
-    tied: Flags
-    about_cards: Flags
-    """Whether the move counts towards the card loss. Otherwise it counts towards the room loss."""
-    best_in_round: Floats
-    """What the better move earns in its round alone. Only estimates use it."""
-
-
-class MoveLog:
-    """Moves in one flat array of floats, since a run can have millions of them."""
-
-    def __init__(self) -> None:
-        self._fields = array("d")
-
-    def append(self, move: Move) -> None:
-        self._fields.extend(move)
-
-    def grade(self, stakes: Stakes, *, exact: bool) -> GradedMoves:
-        table = np.array(self._fields).reshape(-1, len(Move._fields))
-        column = dict(zip(Move._fields, table.T, strict=True))
-        p, bet, others = column["winners"] / column["cards"], column["bet"], column["other_bettors"]
-        equilibrium = equilibria(stakes, column["winners"].astype(int), column["cards"].astype(int))
+    def __init__(self, fields: Sequence[float], stakes: Stakes, *, exact: bool) -> None:
+        """`fields` are those of each `Move`, end to end, since a run can have millions."""
+        column = dict(zip(Move._fields, np.reshape(fields, (-1, len(Move._fields))).T, strict=True))
+        winners, cards = column["winners"].astype(int), column["cards"].astype(int)
+        self.shoe, self.p, self.bet = column["shoe"].astype(np.intp), winners / cards, column["bet"]
+        self.stated_p, self.stated_bettors = column["stated_p"], column["stated_bettors"]
+        self.other_bettors = column["other_bettors"]
+        states = zip(winners.tolist(), cards.tolist(), strict=True)
+        self.equilibrium_rate = np.array([equilibrium(stakes, *state) for state in states])
         if exact:
-            expected, loss = column["expected_rule_bettors"], column["loss"]
-            best, tied = np.full_like(p, math.nan), column["tied"] == 1
+            self.expected_bettors, self.loss = column["expected_bettors"], column["loss"]
+            self.tied = column["tied"] == 1
+            self.best_in_round = np.full_like(self.p, math.nan)
+            """What the better move earns in its round alone. Only estimates use it."""
         else:
-            rate = np.empty_like(p)
-            for seat in np.unique(column["seat"]):
-                own = column["seat"] == seat
-                rate[own] = measured_rates(p[own], others[own], equilibrium[own], stakes.seats - 1)
-            value = bet_value(stakes, p, rate)
-            value[np.abs(value) <= stakes.tie] = 0
-            expected, best = rate * (stakes.seats - 1), np.maximum(value, 0)
-            loss, tied = best - bet * value, value == 0
-        return GradedMoves(
-            shoe=column["shoe"].astype(np.intp),
-            p=p,
-            bet=bet,
-            equilibrium_rate=equilibrium,
-            other_bettors=others,
-            expected_bettors=expected,
-            stated_p=column["stated_p"],
-            stated_bettors=column["stated_bettors"],
-            loss=loss,
-            tied=tied,
-            about_cards=_is_about_cards(column["dominant"], bet, loss),
-            best_in_round=best,
-        )
+            self._estimate(column["seat"], stakes)
+        self.about_cards: Flags = _is_about_cards(column["dominant"], self.bet, self.loss)
+        """Whether the move counts towards the card loss, and not the room loss."""
+
+    def _estimate(self, seats: Floats, stakes: Stakes) -> None:
+        """With no exact key, a move is valued against the rate at which the others did bet."""
+        rate, others = np.empty_like(self.p), stakes.seats - 1
+        for own in (seats == seat for seat in np.unique(seats)):
+            rate[own] = _measured_rates(
+                self.p[own], self.other_bettors[own], self.equilibrium_rate[own], others
+            )
+        value = bet_value(stakes, self.p, rate)
+        value[np.abs(value) <= stakes.tie_tolerance] = 0
+        self.expected_bettors, self.best_in_round = rate * others, np.maximum(value, 0)
+        self.loss, self.tied = self.best_in_round - self.bet * value, value == 0
 
 
-def skill_tested(stakes: Stakes, winners: int, cards: int, record: Record) -> str:
+def skill_tested(stakes: Stakes, state: State, record: Record) -> str:
     """Whether a move's loss is card loss or room loss."""
-    dominant = np.float64(dominant_move(stakes, winners, cards))
+    dominant = np.float64(dominant_move(stakes, state.winners, state.cards))
     return CARDS if _is_about_cards(dominant, record.action == "bet", record.loss) else ROOM
 
 
@@ -121,8 +94,8 @@ def _is_about_cards(dominant: Any, bet: Any, loss: Any) -> Any:
     return ~np.isnan(dominant) & ((bet != dominant) | (loss == 0))
 
 
-def measured_rates(
-    p: Floats, other_bettors: Floats, equilibrium: Floats, other_seats: int
+def _measured_rates(
+    p: Floats, other_bettors: Floats, equilibria: Floats, other_seats: int
 ) -> Floats:
     """For each of one seat's moves, the other seats' bet rate over all the rounds at its p.
 
@@ -134,7 +107,7 @@ def measured_rates(
     _, first, p_group, rounds = np.unique(
         p, return_index=True, return_inverse=True, return_counts=True
     )
-    moves, target = rounds * other_seats, equilibrium[first]
+    moves, target = rounds * other_seats, equilibria[first]
     rate = np.bincount(p_group, other_bettors) / moves
     # Where the equilibrium is 0 or 1, one move is better at any rate, so noise is harmless.
     is_mixed = (target > 0) & (target < 1)

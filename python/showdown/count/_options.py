@@ -11,10 +11,7 @@ from showdown.count._stakes import Stakes
 from showdown.games import Options
 
 MAX_CARDS = 520
-MAX_SEATS = 20
-MIN_POT = 0.001
 MAX_STAKE = 1_000_000
-MAX_NOTE_CHARS = 10_000
 
 
 def _refuse_bool(value: object) -> object:
@@ -68,35 +65,22 @@ _Amount = Annotated[float, BeforeValidator(_refuse_bool)]
 class CountOptions(Options):
     """docs/count.md describes each option."""
 
-    seats: _Integer = 6
-    winners: _Integer = 10
-    losers: _Integer = 10
-    pot: _Amount = 6.0
-    loss: _Amount = 2.0
+    seats: Annotated[_Integer, Field(ge=2, le=20)] = 6
+    winners: Annotated[_Integer, Field(ge=0)] = 10
+    losers: Annotated[_Integer, Field(ge=0)] = 10
+    pot: Annotated[_Amount, Field(ge=0.001, le=MAX_STAKE)] = 6.0
+    loss: Annotated[_Amount, Field(ge=0, le=MAX_STAKE)] = 2.0
     table: Annotated[str | tuple[str, ...], BeforeValidator(_normalised_table)] = "rotate"
     memory: Literal["history", "notes"] = "history"
-    max_note_chars: Annotated[_Integer, Field(ge=1, le=MAX_NOTE_CHARS)] = 500
+    max_note_chars: Annotated[_Integer, Field(ge=1, le=10_000)] = 500
 
     @model_validator(mode="after")
     def _check_that_it_is_a_game(self) -> Self:
-        if not 2 <= self.seats <= MAX_SEATS:
-            raise ValueError(f"seats must be from 2 to {MAX_SEATS}, not {self.seats}")
-        for name, count in (("winners", self.winners), ("losers", self.losers)):
-            if count < 0:
-                raise ValueError(f"{name} cannot be negative")
         if self.cards == 0:
             raise ValueError("the shoe has no cards: winners and losers are both 0")
         if self.cards > MAX_CARDS:
             raise ValueError(
                 f"the shoe is too large: winners and losers may add up to {MAX_CARDS} cards at most"
-            )
-        if not MIN_POT <= self.pot <= MAX_STAKE:
-            raise ValueError(
-                f"pot must be positive, from {MIN_POT} to {MAX_STAKE:,}, not {self.pot:g}"
-            )
-        if not 0 <= self.loss <= MAX_STAKE:
-            raise ValueError(
-                f"loss is what a losing bet costs, from 0 to {MAX_STAKE:,}, not {self.loss:g}"
             )
         if not isinstance(self.table, str) and len(self.table) != self.seats - 1:
             raise ValueError(
@@ -134,6 +118,7 @@ class CountOptions(Options):
                 models[seat] = None if name == "self" else name
         return Seating(table if isinstance(table, str) else "mixed", rules, models)
 
-    def position(self, others: tuple[str, ...]) -> Position:
-        """This shoe, with these rules in the other seats."""
+    def position(self, index: int) -> Position:
+        """The shoe with this index, as the solver takes it. It leaves out the models' seats."""
+        others = tuple(self.seating(index).rules.values())
         return Position(self.stakes, self.winners, self.losers, others)

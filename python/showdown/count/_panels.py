@@ -94,10 +94,9 @@ class Replays:
             record = shoe.records[decision_id(number, shoe.seat)]
             paid = {seat: played.payoffs[seat] for seat, bet in enumerate(played.bets) if bet}
             take += played.payoffs[shoe.seat]
-            p = played.winners_left / played.cards_left
             sentences = [
-                f"Round {number}: {played.winners_left} of {played.cards_left} left win "
-                f"(p {p:.2f}). A {'winner' if played.winner else 'loser'} came.",
+                f"Round {number}: {played.before.winners} of {played.before.cards} left win "
+                f"(p {played.before.p:.2f}). A {'winner' if played.winner else 'loser'} came.",
                 f"Bettors: seat {', '.join(map(str, paid))}, paid {max(paid.values()):+.2f} each."
                 if paid
                 else "Nobody bet.",

@@ -8,24 +8,16 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from showdown.count import _prompt
 from showdown.count._options import CountOptions
-from showdown.count._rules import RULES, bet_chance
+from showdown.count._rules import RULES, State
 from showdown.count._shoe import Shoe, answer_key
 from showdown.count._solver import Position, best_reply
 from showdown.games import AnswerKey, Decision
 
 _NOTE = re.compile(r"(\d+) winners and \d+ losers before card \d+\.")
-
-
-class State(NamedTuple):
-    """All that a rule goes by."""
-
-    winners: int
-    cards: int
-    last_bettors: int
 
 
 class PosedShoe(Shoe):
@@ -39,16 +31,15 @@ class PosedShoe(Shoe):
             # The rounds that would show the count and the table are gone, so both are given.
             names = [self.seating.name]
             if self.rounds:
-                last = self.rounds[-1]
-                seen["your_note"] = counting_note(self._options, last.winners_left, last.cards_left)
+                seen["your_note"] = counting_note(self._options, self.rounds[-1].before)
         described = {name: _prompt.table_in_words(tables[name].others) for name in names}
         return {"given": _prompt.given(len(names)), "tables": described} | seen
 
 
-def counting_note(options: CountOptions, winners: int, cards: int) -> str:
-    """What a player who counts writes down, with `winners` among the `cards` that are left."""
-    card = options.cards - cards + 1
-    return f"{winners} winners and {cards - winners} losers before card {card}."
+def counting_note(options: CountOptions, now: State) -> str:
+    """What a player who counts writes down."""
+    card = options.cards - now.cards + 1
+    return f"{now.winners} winners and {now.cards - now.winners} losers before card {card}."
 
 
 def rounds_shown(seen: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
@@ -71,7 +62,7 @@ def state_shown(options: CountOptions, seen: Mapping[str, Any]) -> State | None:
 
 
 def posed_key(options: CountOptions, seen: Mapping[str, Any]) -> AnswerKey:
-    """The mean of the tables' keys. That is exact, as the prompt says the table is told next."""
+    """The mean of the tables' keys, which is exact because the table is told after this round."""
     if (now := state_shown(options, seen)) is None:
         raise ValueError("a posed round shows the count")
     chances = _chances(options, seen)
@@ -79,44 +70,38 @@ def posed_key(options: CountOptions, seen: Mapping[str, Any]) -> AnswerKey:
         math.fsum(chance * best_reply(table).values(*now)[move] for table, chance in chances)
         for move in (0, 1)
     )
-    bettors = math.fsum(chance * sum(_bet_chances(table, now)) for table, chance in chances)
+    bettors = math.fsum(chance * sum(table.bet_chances(now)) for table, chance in chances)
     # Rounding must not take it past the number of seats, which a reply may not state.
     bettors = min(bettors, options.seats - 1.0)
-    return answer_key(options.stakes, passing, betting, now.winners / now.cards, bettors)
+    return answer_key(options.stakes, passing, betting, now.p, bettors)
 
 
 @lru_cache(maxsize=4)
 def _tables(options: CountOptions) -> dict[str, Position]:
     """Each table that these options deal, by its name."""
-    seatings = (options.seating(index) for index in range(len(RULES)))
-    return {each.name: options.position(tuple(each.rules.values())) for each in seatings}
+    return {options.seating(index).name: options.position(index) for index in range(len(RULES))}
 
 
 def _chances(options: CountOptions, seen: Mapping[str, Any]) -> list[tuple[Position, float]]:
     """The stated tables that fit the history, each with its chance."""
     tables = _tables(options)
     chances = [(tables[name], 1 / len(seen["tables"])) for name in seen["tables"]]
-    state = State(options.winners, options.cards, 0)
+    state = State(options.winners, options.cards)
     for past in seen.get("history", ()):
         if len(chances) == 1:
             break
         others = past["bettors"] - (past["your_move"] == "bet")
         fits = [(table, chance * _bettors(table, state)[others]) for table, chance in chances]
-        total = math.fsum(fit for _, fit in fits)  # in each round, or a long shoe would underflow
+        total = math.fsum(fit for _, fit in fits)  # rescaled each round, against underflow
         chances = [(table, fit / total) for table, fit in fits if fit]
-        state = State(state.winners - (past["card"] == "winner"), state.cards - 1, past["bettors"])
+        state = state.after(past["card"] == "winner", past["bettors"])
     return chances
-
-
-def _bet_chances(table: Position, state: State) -> list[float]:
-    seats = enumerate(table.others, start=1)
-    return [bet_chance(rule, table.stakes, seat, *state) for seat, rule in seats]
 
 
 @lru_cache(maxsize=2**16)
 def _bettors(table: Position, state: State) -> list[float]:
     """The chance of each number of other bettors. NumPy's last bit would vary by machine."""
     odds = [1.0]
-    for q in _bet_chances(table, state):
+    for q in table.bet_chances(state):
         odds = [a * (1 - q) + b * q for a, b in zip([*odds, 0.0], [0.0, *odds], strict=True)]
     return odds

@@ -7,7 +7,7 @@ from showdown._base.errors import InputError
 from showdown._base.validation import validated
 from showdown.count._options import CountOptions
 from showdown.count._rules import RULES
-from showdown.count._solver import takes
+from showdown.count._solver import Position, takes
 from showdown.count._stakes import bet_value, equilibrium
 from showdown.games import Progress
 
@@ -65,13 +65,13 @@ def solve(
 
 def grid(options: CountOptions, progress: Progress | None = None) -> Grid:
     """`solve` for these options. If their table of bots is not among `RULES`, it adds a column."""
-    tables = {rule: (rule,) * (options.seats - 1) for rule in RULES}
+    stakes, others = options.stakes, options.seats - 1
+    tables = {r: Position(stakes, options.winners, options.losers, (r,) * others) for r in RULES}
     if options.exact:
-        seating = options.seating(0)
-        tables[seating.name] = tuple(seating.rules.values())
+        tables[options.seating(0).name] = options.position(0)
     rows: Grid = {}
-    for done, (table, others) in enumerate(tables.items(), start=1):
-        for rule, take in takes(options.position(others)).items():
+    for done, (table, position) in enumerate(tables.items(), start=1):
+        for rule, take in takes(position).items():
             rows.setdefault(rule, {})[table] = take
         if progress:
             progress(done, len(tables))

@@ -15,9 +15,9 @@ from showdown._base.statistics import part_loss, sample_weights
 from showdown.count._analysis import CountAnalysis
 from showdown.count._figures import WeightedMeans
 from showdown.count._moves import CARDS, ROOM, skill_tested
-from showdown.count._options import CountOptions, Seating
-from showdown.count._posed import State, posed_key, rounds_shown, state_shown
-from showdown.count._rules import bet_chance
+from showdown.count._options import CountOptions
+from showdown.count._posed import posed_key, rounds_shown, state_shown
+from showdown.count._rules import State
 from showdown.count._streams import shuffled_shoe
 from showdown.count._tables import question_tables
 from showdown.games import Decision, Game, Outcome, Record, Table
@@ -45,16 +45,17 @@ def expected_bettors(options: CountOptions, question: Decision | Record) -> floa
     """Among the other seats, by the question's key. NaN if that cannot be told."""
     if "tables" in question.observation:
         return (posed_key(options, question.observation).beliefs or {})["expected_other_bettors"]
-    now, seating = state_of(options, question), _seating(options, question)
-    if now is None or seating is None:
+    now, index = state_of(options, question), _shoe_index(options, question)
+    if now is None or index is None:
         return math.nan
-    return sum(bet_chance(rule, options.stakes, seat, *now) for seat, rule in seating.rules.items())
+    return sum(options.position(index).bet_chances(now))
 
 
-def _seating(options: CountOptions, question: Decision | Record) -> Seating | None:
+def _shoe_index(options: CountOptions, question: Decision | Record) -> int | None:
+    """Of a shoe at the question's table. Unless the tables rotate, any shoe will do."""
     if place := dealt_in(question):
-        return options.seating(place[1])
-    return None if options.table == "rotate" else options.seating(0)
+        return place[1]
+    return None if options.table == "rotate" else 0
 
 
 class QuestionAnalysis(CountAnalysis):
@@ -67,17 +68,17 @@ class QuestionAnalysis(CountAnalysis):
     def add(self, outcome: Outcome, records: Sequence[Record]) -> None:
         super().add(outcome, records)
         options, record = self._game.options, records[0]
-        now, seating = state_of(options, record), _seating(options, record)
+        now, index = state_of(options, record), _shoe_index(options, record)
         stated = (record.fields.get(name, math.nan) for name in ("p_win", "expected_other_bettors"))
         p, bettors = map(float, stated)
-        true_p = now.winners / now.cards if now else math.nan
-        self._tables.append(seating.name if seating else "unknown")
+        true_p = now.p if now else math.nan
+        self._tables.append("unknown" if index is None else options.seating(index).name)
         self._beliefs.append((p, true_p, bettors, expected_bettors(options, record)))
 
     def part(self, record: Record) -> str:
         options = self._game.options
         now = state_of(options, record)
-        return skill_tested(options.stakes, now.winners, now.cards, record) if now else "unknown"
+        return skill_tested(options.stakes, now, record) if now else "unknown"
 
     def details(self, player: str | None) -> dict[str, Any]:
         """docs/count.md describes each field."""

@@ -7,6 +7,7 @@ rule being one or the other.
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from showdown.count._stakes import Stakes, break_even, compare_share, equilibrium
 
@@ -18,6 +19,21 @@ RANDOMISED_RULES = frozenset({"equilibrium", "random"})
 
 # Cutoffs that every p is above, and that none is.
 _ALWAYS, _NEVER = Fraction(-1), Fraction(1)
+
+
+class State(NamedTuple):
+    """All that a rule goes by in a round. The cards that are left include this round's."""
+
+    winners: int
+    cards: int
+    last_bettors: int = 0
+
+    @property
+    def p(self) -> float:
+        return self.winners / self.cards
+
+    def after(self, winner: bool, bettors: int) -> "State":
+        return State(self.winners - winner, self.cards - 1, bettors)
 
 
 @lru_cache(maxsize=4096)
@@ -40,10 +56,9 @@ def cutoff(rule: str, stakes: Stakes, seat: int, last_bettors: int) -> Fraction:
     raise AssertionError(f"{rule!r} is not a deterministic rule")
 
 
-def bet_chance(
-    rule: str, stakes: Stakes, seat: int, winners: int, cards: int, last_bettors: int
-) -> float:
-    """The chance that a rule bets, with `winners` among the `cards` that are left."""
+def bet_chance(rule: str, stakes: Stakes, seat: int, state: State) -> float:
+    """The chance that a rule bets in this seat."""
+    winners, cards, last_bettors = state
     if rule == "equilibrium":
         return equilibrium(stakes, winners, cards)
     if rule == "random":

@@ -8,8 +8,8 @@ from typing import Any
 
 from showdown.count import _narration
 from showdown.count._options import CountOptions, Seating
-from showdown.count._rules import bet_chance
-from showdown.count._solver import BestReply, best_reply
+from showdown.count._rules import State, bet_chance
+from showdown.count._solver import best_reply
 from showdown.count._stakes import Stakes
 from showdown.count._streams import seat_draw, shuffled_shoe
 from showdown.games import AnswerKey, Decision, Episode, Game, Outcome, Record
@@ -18,14 +18,10 @@ ACTIONS = ("bet", "pass")
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
+class PlayedRound:
     """One finished round. Its tuples go by seat."""
 
-    winners_left: int
-    cards_left: int
-    """Both counts include this round's card."""
-    expected_rule_bettors: float
-    """How many of the seats that follow a rule were expected to bet."""
+    before: State
     bets: tuple[bool, ...]
     winner: bool
     payoffs: tuple[float, ...]
@@ -34,7 +30,7 @@ class Round:
 @dataclass(frozen=True, kw_only=True)
 class ShoeOutcome(Outcome):
     seating: Seating
-    rounds: tuple[Round, ...]
+    rounds: tuple[PlayedRound, ...]
 
 
 def decision_id(round_number: int, seat: int) -> str:
@@ -46,8 +42,8 @@ def answer_key(
     stakes: Stakes, passing: float, betting: float, p_win: float, other_bettors: float
 ) -> AnswerKey:
     beliefs = {"p_win": p_win, "expected_other_bettors": other_bettors}
-    if abs(betting - passing) <= stakes.tie:
-        # The pass comes first, for those who take the first: the same value, with less luck.
+    if abs(betting - passing) <= stakes.tie_tolerance:
+        # Bots play the first best action, and a pass has the same value with less luck.
         values = dict.fromkeys(ACTIONS, max(passing, betting))
         return AnswerKey(values, ("pass", "bet"), beliefs=beliefs)
     best = "bet" if betting > passing else "pass"
@@ -59,12 +55,9 @@ class Shoe(Episode):
         super().__init__(index, game.reply_format)
         options = game.options
         self.seating = options.seating(index)
-        self.rounds: list[Round] = []
-        self.winners_left = options.winners
-        self.cards_left = options.cards
-        self.last_bettors = 0
-        self.expected_rule_bettors = 0.0
-        """How many of the seats that follow a rule are expected to bet in the open round."""
+        self.rounds: list[PlayedRound] = []
+        self.now = State(options.winners, options.cards)
+        self._position = options.position(index) if options.exact else None
         self._seed = seed
         self._options = options
         self._stakes = options.stakes
@@ -78,20 +71,12 @@ class Shoe(Episode):
         models = self.seating.models
         return {seat: self._take(seat) for seat in models if models[seat] is None}
 
-    def rule_bets(self, rule: str, seat: int) -> bool:
-        """What a rule does in this seat in the open round, whoever held the seat before."""
-        chance = self._bet_chance(rule, seat)
-        if chance in (0, 1):
-            return bool(chance)
-        return seat_draw(self._seed, self.index, seat, len(self.rounds) + 1) < chance
-
     def compute_key(self, decision: Decision) -> AnswerKey | None:
-        solved = self._best_reply()
-        if solved is None:
+        if self._position is None:
             return None
-        passing, betting = solved.values(self.winners_left, self.cards_left, self.last_bettors)
-        p_win = self.winners_left / self.cards_left
-        return answer_key(self._stakes, passing, betting, p_win, self.expected_rule_bettors)
+        passing, betting = best_reply(self._position).values(*self.now)
+        bettors = sum(self._position.bet_chances(self.now))
+        return answer_key(self._stakes, passing, betting, self.now.p, bettors)
 
     def advance(
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
@@ -101,7 +86,7 @@ class Shoe(Episode):
             self._notes[decision.seat] = str(fields["note"])[: self._options.max_note_chars]
         if len(self._committed) == len(self.seating.models):
             self._turn_card()
-            if self.cards_left:
+            if self.now.cards:
                 self._offer_round()
             else:
                 self._settle_shoe()
@@ -124,39 +109,21 @@ class Shoe(Episode):
     def _take(self, seat: int) -> float:
         return math.fsum(past.payoffs[seat] for past in self.rounds)
 
-    def _bet_chance(self, rule: str, seat: int) -> float:
-        return bet_chance(
-            rule, self._stakes, seat, self.winners_left, self.cards_left, self.last_bettors
-        )
-
-    def _best_reply(self) -> BestReply | None:
-        if len(self.seating.models) > 1:
-            return None
-        return best_reply(self._options.position(tuple(self.seating.rules.values())))
+    def _rule_bets(self, rule: str, seat: int) -> bool:
+        draw = seat_draw(self._seed, self.index, seat, len(self.rounds) + 1)
+        return draw < bet_chance(rule, self._stakes, seat, self.now)
 
     def _turn_card(self) -> None:
-        by_rule = {seat: self.rule_bets(rule, seat) for seat, rule in self.seating.rules.items()}
+        by_rule = {seat: self._rule_bets(rule, seat) for seat, rule in self.seating.rules.items()}
         bets = tuple(bet for _, bet in sorted((by_rule | self._committed).items()))
         winner, bettors = self._cards[len(self.rounds)], sum(bets)
         payoff = self._stakes.pot / max(bettors, 1) if winner else -self._stakes.loss
-        self.rounds.append(
-            Round(
-                winners_left=self.winners_left,
-                cards_left=self.cards_left,
-                expected_rule_bettors=self.expected_rule_bettors,
-                bets=bets,
-                winner=winner,
-                payoffs=tuple(payoff if bet else 0.0 for bet in bets),
-            )
-        )
+        payoffs = tuple(payoff if bet else 0.0 for bet in bets)
+        self.rounds.append(PlayedRound(self.now, bets, winner, payoffs))
         self._committed.clear()
-        self.winners_left -= winner
-        self.cards_left -= 1
-        self.last_bettors = bettors
+        self.now = self.now.after(winner, bettors)
 
     def _offer_round(self) -> None:
-        rules = self.seating.rules.items()
-        self.expected_rule_bettors = sum(self._bet_chance(rule, seat) for seat, rule in rules)
         for seat, player in self.seating.models.items():
             observation = self._observation(seat)
             self.offer(
@@ -182,14 +149,13 @@ class Shoe(Episode):
         return {"round": number, "last_round": last_round, "your_note": self._notes[seat]}
 
     def _settle_shoe(self) -> None:
-        solved = self._best_reply()
         by_player: dict[str | None, list[float]] = {}
         for seat, player in self.seating.models.items():
             by_player.setdefault(player, []).append(self._take(seat))
         self.settle(
             ShoeOutcome(
                 realized={player: sum(won) / len(won) for player, won in by_player.items()},
-                best_value=solved.take if solved else None,
+                best_value=best_reply(self._position).take if self._position else None,
                 stratum=self.seating.name,
                 seating=self.seating,
                 rounds=tuple(self.rounds),
@@ -197,7 +163,7 @@ class Shoe(Episode):
         )
 
 
-def _as_seen(past: Round, seat: int) -> dict[str, Any]:
+def _as_seen(past: PlayedRound, seat: int) -> dict[str, Any]:
     return {
         "card": "winner" if past.winner else "loser",
         "bettors": sum(past.bets),

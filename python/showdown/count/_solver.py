@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from showdown.count._rules import RANDOMISED_RULES, RULES, bet_chance, cutoff
+from showdown.count._rules import RANDOMISED_RULES, RULES, State, bet_chance, cutoff
 from showdown.count._stakes import Floats, Stakes
 
 BEST_REPLY = "best_reply"
@@ -27,6 +27,11 @@ class Position:
     losers: int
     others: tuple[str, ...]
     """The rules of seats 1 and up."""
+
+    def bet_chances(self, state: State) -> list[float]:
+        """Of each other seat. Their sum is the number of other bettors to expect."""
+        seats = enumerate(self.others, start=1)
+        return [bet_chance(rule, self.stakes, seat, state) for seat, rule in seats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +109,7 @@ def _bet_chances(
 ) -> Floats:
     """`bet_chance` by (winners, k). A randomised rule ignores k, and has one column."""
     if rule in RANDOMISED_RULES:
-        rates = [bet_chance(rule, stakes, seat, count, cards, 0) for count in winners.tolist()]
+        rates = [bet_chance(rule, stakes, seat, State(left, cards)) for left in winners.tolist()]
         return np.array(rates)[:, None]
     cutoffs = (cutoff(rule, stakes, seat, k) for k in range(stakes.seats + 1))
     most_winners_to_pass = [cards * p.numerator // p.denominator for p in cutoffs]

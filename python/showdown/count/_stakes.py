@@ -22,7 +22,7 @@ class Stakes(NamedTuple):
     loss: float
 
     @property
-    def tie(self) -> float:
+    def tie_tolerance(self) -> float:
         """Two values this close count as equal: they differ only by rounding."""
         return 1e-11 * (self.pot + self.loss)
 
@@ -86,9 +86,3 @@ def equilibrium(stakes: Stakes, winners: int, cards: int) -> float:
         if lower >= r:
             return 1 - r
         r = lower
-
-
-def equilibria(stakes: Stakes, winners: NDArray[Any], cards: NDArray[Any]) -> Floats:
-    """`equilibrium` for each pair of counts."""
-    pairs = zip(winners.tolist(), cards.tolist(), strict=True)
-    return np.array([equilibrium(stakes, *pair) for pair in pairs], dtype=np.float64)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from showdown._base.statistics import Estimate, interval_text
 from showdown.count._options import CountOptions
 from showdown.games import Table
 
@@ -110,4 +111,4 @@ def _figure(value: float | None, spec: str) -> str:
 
 
 def _interval(figure: Mapping[str, float], spec: str) -> str:
-    return f"{figure['mean']:{spec}} ({figure['low']:{spec}} to {figure['high']:{spec}})"
+    return interval_text(Estimate(**figure), spec)

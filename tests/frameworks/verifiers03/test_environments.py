@@ -63,7 +63,7 @@ def test_the_default_dataset_has_200_different_rows():
         ("poker", {"dataset_size": 10**7}, "dataset_size"),
         ("showdown-holdem", {"split": "test"}, "split picks decisions"),
         ("showdown-holdem", {"single_decisions": True, "stages": ["turn"]}, "no 'turn' decision"),
-        ("showdown-count", {"seats": 1}, "seats must be from 2"),
+        ("showdown-count", {"seats": 1}, "seats: Input should be greater"),
     ],
 )
 def test_bad_arguments_are_refused_when_the_environment_loads(env_id, arguments, cause):

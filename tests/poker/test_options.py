@@ -12,7 +12,7 @@ from support.cli import showdown
     ("options", "cause"),
     [
         ({"opp_probs": [0.5, 0.5, 0.5]}, "opp_probs must add up to 1, not 1.5"),
-        ({"opp_probs": [0.5, 0.5]}, "opp_probs: give three chances"),
+        ({"opp_probs": [0.5, 0.5]}, "opp_probs: List should have at least 3 items"),
         ({"opp_probs": [-0.2, 0.6, 0.6]}, "opp_probs must be three chances from 0 to 1"),
         ({"opp_probs": [float("nan"), 0.5, 0.5]}, "opp_probs.0"),
         ({"starting_stack": 99}, "starting_stack (99) is below big_blind (100)"),
@@ -28,7 +28,7 @@ from support.cli import showdown
         ({"opponent_mode": "llm"}, "needs at least one name in opponent_models"),
         ({"opponent_mode": "online"}, "opponent_mode"),
         ({"opponent_models": "openai:gpt-4o-mini"}, "opponent_models"),
-        ({"streets": []}, "streets: give at least one"),
+        ({"streets": []}, "streets: List should have at least 1 item"),
         ({"streets": ["fifth"]}, "streets.0"),
         ({"streets": ["river"], "starting_stack": 100}, "all-in or over before"),
         ({"streets": ["flop"], "opp_probs": [0, 0, 1]}, "all-in or over before"),

@@ -1,20 +1,21 @@
 """Single-decision no-limit poker as a `Game`."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from showdown import _core, games
 from showdown._base.errors import InputError
 from showdown._engine.spot_names import in_words, suit_class
-from showdown.games import Bot, ReplyFormat, Turn
+from showdown.games import Bot, ReplyFormat
 from showdown.nolimit import _prompt
 from showdown.nolimit._analysis import PokerAnalysis
+from showdown.nolimit._hand import ACTIONS
 from showdown.nolimit._llm import llm_model
 from showdown.nolimit._options import STREETS, PokerOptions
 from showdown.nolimit._rewards import WEIGHTS
-from showdown.nolimit._spot import REPLY_FORMAT, Spot
+from showdown.nolimit._spot import Spot
 from showdown.nolimit._survey import survey
 
 
@@ -24,6 +25,7 @@ class Poker(games.Game[PokerOptions]):
     prompt_version = _prompt.VERSION
     unit = "big blinds"
     sample_name = "spot"
+    reply_format = ReplyFormat("action", ACTIONS)
 
     @cached_property
     def traits(self) -> games.Traits:
@@ -59,32 +61,21 @@ class Poker(games.Game[PokerOptions]):
         return min(4 * self._table.raise_size, self.options.starting_stack) / self.options.big_blind
 
     @property
-    def reply_format(self) -> ReplyFormat:
-        return REPLY_FORMAT
-
-    @property
     def bots(self) -> Mapping[str, Bot]:
-        strategies: dict[str, Callable[[Turn], str]] = {
-            "optimal": lambda turn: turn.key.best_actions[0],
-            "random": Turn.random_action,
-            "fold": lambda turn: "fold",
-            "call": lambda turn: "call",
-            "raise": lambda turn: "raise",
+        return {
+            "optimal": lambda turn: {"action": turn.key.best_actions[0]},
+            "random": lambda turn: {"action": turn.random_action()},
+            "fold": lambda turn: {"action": "fold"},
+            "call": lambda turn: {"action": "call"},
+            "raise": lambda turn: {"action": "raise"},
         }
-        return {name: partial(_bot_reply, choose) for name, choose in strategies.items()}
 
     def deal(self, seed: int, index: int) -> Spot:
         if self.options.seed not in (None, seed):
             raise InputError(
                 f"the seed is given twice: as {seed}, and as {self.options.seed} among the options"
             )
-        return Spot(
-            seed,
-            index,
-            options=self.options,
-            table=self._table,
-            system_prompt=self.system_prompt,
-        )
+        return Spot(self, self._table, seed, index)
 
     def default_system_prompt(self) -> str:
         given = self.options.system_prompt
@@ -125,7 +116,3 @@ def _notes(options: PokerOptions) -> Sequence[str]:
             "best_action. What was won includes luck."
         ]
     return []
-
-
-def _bot_reply(choose: Callable[[Turn], str], turn: Turn) -> dict[str, str]:
-    return {"action": choose(turn)}

@@ -1,7 +1,5 @@
 """Opponents that are set up in the `llm` library, with its plugins, aliases and stored keys."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
 from importlib.util import find_spec
@@ -42,7 +40,7 @@ def _name_in_llm(name: str) -> str:
     return name if is_set_up or not provider.needs_key else name.removeprefix(f"{prefix}:")
 
 
-def _ask(model: llm.Model, messages: list[Message]) -> Reply:
+def _ask(model: "llm.Model", messages: list[Message]) -> Reply:
     system = messages[0]["content"] if len(messages) > 1 else None
     response = model.prompt(messages[-1]["content"], system=system, stream=False)
     text, tokens = response.text(), response.usage()

@@ -1,4 +1,4 @@
-"""The options of single-decision poker. Their names are an interface that people already use."""
+"""The options of single-decision poker, under the names that `load_environment` takes."""
 
 from typing import Annotated, Literal, Self, get_args
 
@@ -15,19 +15,10 @@ _Chips = Annotated[int, Field(ge=1, le=_core.NOLIMIT_MAX_CHIPS)]
 
 
 def _in_order_of_play(streets: list[Street]) -> list[Street]:
-    if not streets:
-        raise ValueError(f"give at least one of {', '.join(STREETS)}")
     return [street for street in STREETS if street in streets]
 
 
-def _one_for_each_action(chances: list[float]) -> list[float]:
-    if len(chances) != 3:
-        raise ValueError("give three chances: to fold, to call and to raise")
-    return chances
-
-
-_Chances = Annotated[list[float], AfterValidator(_one_for_each_action)]
-_Streets = Annotated[list[Street], AfterValidator(_in_order_of_play)]
+_Streets = Annotated[list[Street], Field(min_length=1), AfterValidator(_in_order_of_play)]
 
 
 class PokerOptions(Options):
@@ -41,7 +32,7 @@ class PokerOptions(Options):
     num_opponents: Annotated[int, Field(ge=1, le=_core.NOLIMIT_MAX_SEATS - 1)] = 2
     use_llm_poker: bool = True
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
-    opp_probs: _Chances = Field([0.2, 0.6, 0.2])
+    opp_probs: list[float] = Field([0.2, 0.6, 0.2], min_length=3, max_length=3)
     opponent_mode: Literal["offline", "llm"] = "offline"
     opponent_models: list[Annotated[str, Field(min_length=1)]] = Field([])
     system_prompt: str | None = None

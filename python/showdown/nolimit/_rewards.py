@@ -1,7 +1,6 @@
-"""The metrics that users of the `poker` environment know, from a finished spot."""
+"""The rewards and metrics of the `poker` environment in verifiers, from a finished spot."""
 
 import math
-from collections.abc import Sequence
 
 from showdown.games import Record
 from showdown.nolimit._options import PokerOptions
@@ -10,11 +9,6 @@ from showdown.nolimit._spot import PokerOutcome
 WEIGHTS = {"format_reward": 0.2, "poker_reward": 0.8}
 
 _FIXED_REWARDS = {"fold": 0.45, "call": 0.50, "raise": 0.55}
-
-
-def format_reward(action: str | None, faults: Sequence[str]) -> float:
-    """1 for valid JSON with an allowed action. A further field does not make it invalid."""
-    return float(action is not None and "not_json_only" not in faults)
 
 
 def rewards(options: PokerOptions, outcome: PokerOutcome, record: Record) -> dict[str, float]:
@@ -26,7 +20,8 @@ def rewards(options: PokerOptions, outcome: PokerOutcome, record: Record) -> dic
     else:
         poker_reward = _FIXED_REWARDS[record.action]
     found = {
-        "format_reward": format_reward(record.action, record.faults),
+        # This asks only for valid JSON with an allowed action, so a further field does no harm.
+        "format_reward": float(record.action is not None and "not_json_only" not in record.faults),
         "poker_reward": poker_reward,
         "poker_played": float(options.use_llm_poker),
     }

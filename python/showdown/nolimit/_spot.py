@@ -6,12 +6,10 @@ from statistics import fmean
 from showdown import _core
 from showdown._engine.cards import category_in_words
 from showdown._engine.spot_names import with_symbols
-from showdown.games import AnswerKey, Decision, Episode, Outcome, Record, ReplyFormat
+from showdown.games import AnswerKey, Decision, Episode, Game, Outcome, Record
 from showdown.nolimit import _prompt
 from showdown.nolimit._hand import ACTIONS, Hand, positions
 from showdown.nolimit._options import PokerOptions
-
-REPLY_FORMAT = ReplyFormat("action", ACTIONS)
 
 
 class PokerOutcome(Outcome):
@@ -32,17 +30,11 @@ class PokerOutcome(Outcome):
 
 class Spot(Episode):
     def __init__(
-        self,
-        seed: int,
-        index: int,
-        *,
-        options: PokerOptions,
-        table: _core.NoLimitTable,
-        system_prompt: str,
+        self, game: Game[PokerOptions], table: _core.NoLimitTable, seed: int, index: int
     ) -> None:
-        super().__init__(index, REPLY_FORMAT)
+        super().__init__(index, game.reply_format)
         self._seed = seed
-        self._options = options
+        self._options = options = game.options
         self._hero, cards, actions = table.spot(options.street_codes, seed, index)
         self.hand = Hand(options, table, cards, actions)
         seats = options.num_opponents + 1
@@ -50,7 +42,7 @@ class Spot(Episode):
             (self._hero + step) % seats: name for step, name in enumerate(options.seated_models, 1)
         }
         self._graded = None if self._models else self.hand  # there is no key against models
-        self._offer_turn(self._hero, system_prompt)
+        self._offer_turn(self._hero, game.system_prompt)
 
     def compute_key(self, decision: Decision) -> AnswerKey | None:
         return self._graded.key if self._graded else None

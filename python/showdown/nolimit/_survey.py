@@ -17,7 +17,7 @@ def survey(
         keys += table.rough_keys(options.street_codes, seed, rows, None)
     streets, chips, errors = map(np.array, zip(*keys, strict=True))
     losses = chips.max(axis=1, keepdims=True) - chips
-    # A stake that looks tiny by chance would give its spot a huge weight.
+    # Sampling can make a worst loss look tiny, which would give its spot a huge weight.
     each, worst = np.arange(len(spots)), losses.argmax(axis=1)
     losses[each, worst] = np.maximum(losses[each, worst], errors)
     kinds = streets * chips.shape[1] + chips.argmax(axis=1)

@@ -6,6 +6,7 @@ use std::sync::{PoisonError, RwLock};
 use rayon::prelude::*;
 
 use super::card_set::CardSet;
+use super::known::{self, PreflopPairs};
 use super::sums::POT;
 use super::{EquityError, MAX_PLAYERS, Options, Player, Spot, check_sizes, exact};
 use crate::batch::CardRows;
@@ -36,10 +37,12 @@ pub struct Batch<'a> {
     ranges: Vec<&'a Player>,
     is_preflop: bool,
     ignores_suits: bool,
-    /// The number of ways to finish a board.
-    boards: f64,
+    /// The parts of the pots of all ways to finish a board.
+    parts: f64,
     options: Options,
-    /// Preflop rows are slow and few of them differ, so their answers are kept.
+    /// Set if every row is two hands and no other card.
+    pairs: Option<PreflopPairs>,
+    /// Other preflop rows are slow and few of them differ, so their answers are kept.
     answers: RwLock<HashMap<Row, Box<[f64]>>>,
 }
 
@@ -66,9 +69,11 @@ impl<'a> Batch<'a> {
         }
         crate::check_distinct(shared.iter().flat_map(|cards| cards.cards()))?;
         let ignores_suits = ranges.iter().all(|range| (1..4).all(|s| range.ignores_swap([0, s])));
+        let are_pairs = seats.len() == 2 && ranges.is_empty() && boards.width() + dead.width() == 0;
         Ok(Self {
+            pairs: are_pairs.then(PreflopPairs::new),
             is_preflop: boards.width() == 0,
-            boards: exact::boards(seats.len(), boards.width(), dead.width()),
+            parts: POT as f64 * exact::boards(seats.len(), boards.width(), dead.width()),
             answers: RwLock::default(),
             players: seats.len(),
             columns,
@@ -117,9 +122,14 @@ impl<'a> Batch<'a> {
         {
             let cells =
                 columns.iter().map(|&(at, width, ids)| (at, &ids[number * width..][..width]));
-            let answered = self.read(cells).and_then(|row| match self.is_preflop {
-                true => self.recall_or_answer(path, row, out, stop),
-                false => self.answer(path, &row, out, stop),
+            let answered = self.read(cells).and_then(|row| match &self.pairs {
+                Some(pairs) => {
+                    let (taken, all) = (pairs.first_parts(path, [row[0], row[1]]), self.parts);
+                    out.copy_from_slice(&[taken / all, (all - taken) / all, 0.0]);
+                    Ok(())
+                }
+                None if self.is_preflop => self.recall_or_answer(path, row, out, stop),
+                None => self.answer(path, &row, out, stop),
             });
             answered.map_err(|error| (start + number, error))?;
         }
@@ -151,8 +161,8 @@ impl<'a> Batch<'a> {
         out: &mut [f64],
         stop: &Stop,
     ) -> Result<(), EquityError> {
-        // Room for the 93,769 pairs of hands that differ by more than the names of the suits.
-        const MOST_ANSWERS: usize = 110_000;
+        // About 20 MB.
+        const MOST_ANSWERS: usize = 100_000;
         let row = if self.ignores_suits { with_suits_in_order(row) } else { row };
         if let Some(answer) = self.answers.read().unwrap_or_else(PoisonError::into_inner).get(&row)
         {
@@ -178,9 +188,9 @@ impl<'a> Batch<'a> {
         let players = self.players;
         let (equities, error) = out.split_at_mut(players);
         if self.ranges.is_empty() {
-            let outcomes = exact::count_known(path, &row[..players], row[BOARD], row[DEAD]);
+            let outcomes = known::count(path, &row[..players], row[BOARD], row[DEAD]);
             for (equity, outcome) in equities.iter_mut().zip(&outcomes) {
-                *equity = outcome.parts / (POT as f64 * self.boards);
+                *equity = outcome.parts / self.parts;
             }
             error[0] = 0.0;
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use crate::{Card, Hole};
+use crate::{Card, Hand, Hole};
 
 /// The lowest of each rank's four bits.
 const EACH_RANK: u64 = 0x1_1111_1111_1111;
@@ -40,6 +40,13 @@ impl CardSet {
         self.0.count_ones() as usize
     }
 
+    /// The number of cards of this suit.
+    #[inline]
+    pub fn len_in(self, suit: usize) -> usize {
+        // The product sums all ranks in the four bits of the last.
+        (self.counts_in(suit).wrapping_mul(EACH_RANK) >> 48 & 0xf) as usize
+    }
+
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -59,6 +66,12 @@ impl CardSet {
             bits &= bits.wrapping_sub(1);
             card
         })
+    }
+
+    /// The set must have at most seven cards.
+    #[inline]
+    pub fn hand(self) -> Hand {
+        self.cards().fold(Hand::EMPTY, |hand, card| hand + card)
     }
 
     /// The set must have two cards.

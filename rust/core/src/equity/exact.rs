@@ -6,10 +6,15 @@ use super::card_set::CardSet;
 use super::classes::{Choice, Classes, weight_of_deals};
 use super::sums::{HandSums, Outcomes, Sums, in_pieces};
 use super::view::{Shape, View};
-use super::{Equity, MAX_PLAYERS, Options, Spot};
+use super::{Equity, Options, Spot, known};
 use crate::{CpuPath, Stop};
 
 pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) -> Equity {
+    let mut ranges = (0..spot.players.len()).filter(|&seat| spot.players[seat].known().is_none());
+    let (first_range, second_range) = (ranges.next(), ranges.next());
+    if spot.board.len() == 5 && second_range.is_none() && !options.by_hand {
+        return known::count_river_against(spot, first_range.unwrap_or(0)).equity(spot, 1.0);
+    }
     let least = match (spot.is_quick(options), spot.board.len()) {
         (true, _) => u64::MAX,
         (_, 0) => 16,
@@ -40,28 +45,6 @@ pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) 
         }
     }
     total.equity(spot, boards(spot.players.len(), spot.board.len(), spot.dead.len()))
-}
-
-/// The outcomes of known hands, which need no classes.
-#[inline]
-pub(super) fn count_known(
-    path: CpuPath,
-    hands: &[CardSet],
-    board: CardSet,
-    dead: CardSet,
-) -> Outcomes {
-    let (mut outcomes, mut shapes) = (Outcomes::default(), [Shape::default(); MAX_PLAYERS]);
-    let shapes = &mut shapes[..hands.len()];
-    for suit in [None, Some(0), Some(1), Some(2), Some(3)] {
-        let view = View::new(suit, board, dead);
-        if view.matters(2) {
-            shapes.iter_mut().zip(hands).for_each(|(shape, &hand)| *shape = Shape::of(hand, suit));
-            if shapes.iter().any(|shape| view.matters(shape.marked_cards)) {
-                view.count(path, shapes, &mut outcomes);
-            }
-        }
-    }
-    outcomes
 }
 
 /// The number of ways to finish the board.

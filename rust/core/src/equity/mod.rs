@@ -27,6 +27,7 @@ mod card_set;
 mod classes;
 mod error;
 mod exact;
+mod known;
 mod possible;
 mod sampling;
 mod sums;

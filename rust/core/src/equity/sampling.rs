@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::card_set::CardSet;
 use super::sums::{HandSums, Outcomes, POT, Sums, add_showdown, in_pieces};
 use super::{Equity, EquityError, MAX_PLAYERS, Options, Player, Spot};
-use crate::{Card, Evaluator, Generator, Hand, Hole, Stop};
+use crate::{Card, Evaluator, Generator, Hole, Stop};
 
 const PURPOSE: u64 = u64::from_be_bytes(*b"equity\0\x01");
 /// A board costs less than a deal of hands, and varies the result more.
@@ -88,7 +88,7 @@ impl Sampler<'_> {
 
     fn play(&self, holes: &[Hole], held: CardSet, generator: &mut Generator) -> Outcomes {
         let (evaluator, mut outcomes) = (Evaluator::get(), Outcomes::default());
-        let shown = self.spot.board.cards().fold(Hand::EMPTY, |board, card| board + card);
+        let shown = self.spot.board.hand();
         let (mut deck, mut size) = (Card::DECK, 0);
         for card in (held | self.spot.board | self.spot.dead).rest().cards() {
             deck[size] = card;

@@ -27,10 +27,10 @@ impl<S: Simd, const SEATS: usize> Tally<S, SEATS> {
         Self { players, zero, boards: zero, wins, ties, shortfall: [0; SEATS] }
     }
 
-    /// Heads-up this is known when compiling, which keeps the tally in registers.
+    /// For two or three players this is known when compiling, which keeps the tally in registers.
     #[inline(always)]
     pub fn players(&self) -> usize {
-        if SEATS == 2 { 2 } else { self.players.min(SEATS) }
+        if SEATS <= 3 { SEATS } else { self.players.min(SEATS) }
     }
 
     /// Counts each lane's showdown as many times as `boards` has in that lane.

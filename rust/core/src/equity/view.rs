@@ -28,7 +28,8 @@ impl Shape {
         let counts = cards.rank_counts();
         let unmarked = counts - suit.map_or(0, |suit| cards.counts_in(suit));
         let marked = suit.map_or(0, |suit| cards.ranks_in(suit));
-        Self { counts, unmarked, marked, marked_cards: marked.count_ones() as u8 }
+        let marked_cards = suit.map_or(0, |suit| cards.len_in(suit) as u8);
+        Self { counts, unmarked, marked, marked_cards }
     }
 }
 
@@ -62,6 +63,7 @@ impl View {
         match (self.to_come, hands.len()) {
             (0, _) => self.count_river(hands, outcomes),
             (_, 2) => path.run(Count::<2>(self, hands, outcomes)),
+            (_, 3) => path.run(Count::<3>(self, hands, outcomes)),
             _ => path.run(Count::<MAX_PLAYERS>(self, hands, outcomes)),
         }
     }

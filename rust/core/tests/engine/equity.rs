@@ -163,6 +163,14 @@ fn suits_that_look_alike_agree_with_the_enumerator() {
 }
 
 #[test]
+fn a_range_that_is_cut_to_one_hand_still_blocks_the_others() {
+    for board in ["KhKd7c", "KhKd7c8s", "KhKd7c8s9h"] {
+        Case::new(&["KK", "K2+,JTs:0.5"], board, "").check();
+        Case::new(&["Q2s+,JT:0.5", "QQ", "JhTh"], board, "QhQd").check();
+    }
+}
+
+#[test]
 fn a_deal_is_found_if_there_is_one() {
     let (mut possible, mut impossible) = (0, 0);
     for seed in 0..2000 {

@@ -91,6 +91,13 @@ def test_a_full_table_is_sampled_and_two_players_never_are():
     assert equity(["random"] * 2, "Ks9d2h", exact_limit=0).samples == 0
 
 
+def test_a_sample_that_never_varied_does_not_look_exact():
+    players, board = ["AhAd", "random", "random"], "AsAc7s8s2d"
+    found = equity(players, board, exact_limit=0, samples=100)
+    assert found.equities[0] == pytest.approx(1)
+    assert found.standard_error > 0.01
+
+
 def test_a_table_of_tight_ranges_is_dealt():
     found = equity(["TT+"] * 9, samples=5000)
     assert found.equities == pytest.approx([1 / 9] * 9, abs=4 * found.standard_error)

@@ -45,8 +45,9 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    /// `shared` has every rank that can be contested.
-    pub fn new(player: &Player, suit: Option<usize>, shared: CardSet) -> Self {
+    /// `shared` has every rank that can be contested. Hands with under `least_marked` cards of the
+    /// suit are left out.
+    pub fn new(player: &Player, suit: Option<usize>, least_marked: usize, shared: CardSet) -> Self {
         let entries = Vec::with_capacity(2 * player.0.len());
         let mut found = Self { classes: Vec::with_capacity(player.0.len().min(128)), entries };
         let marked = suit.map_or(CardSet::EMPTY, CardSet::suit);
@@ -54,7 +55,7 @@ impl Classes {
             let ranks @ [high, low] = hands[0].cards.hole().cards().map(CardSet::rank_of);
             let patterns = [CardSet::EMPTY, high & marked, low & marked, (high | low) & marked];
             for (place, &pattern) in patterns.iter().enumerate() {
-                if patterns[..place].contains(&pattern) {
+                if pattern.len() < least_marked || patterns[..place].contains(&pattern) {
                     continue;
                 }
                 let start = found.entries.len();

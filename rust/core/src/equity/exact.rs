@@ -6,7 +6,7 @@ use super::card_set::CardSet;
 use super::classes::{Choice, Classes, weight_of_deals};
 use super::sums::{HandSums, Outcomes, Sums, in_pieces};
 use super::view::{Shape, View};
-use super::{Equity, Options, Spot, known};
+use super::{Equity, Options, Player, Spot, known};
 use crate::{CpuPath, Stop};
 
 pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) -> Equity {
@@ -15,31 +15,31 @@ pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) 
     if spot.board.len() == 5 && second_range.is_none() && !options.by_hand {
         return known::count_river_against(spot, first_range.unwrap_or(0)).equity(spot, 1.0);
     }
+    // The choices in a piece of parallel work. Preflop, each takes far longer.
     let least = match (spot.is_quick(options), spot.board.len()) {
         (true, _) => u64::MAX,
         (_, 0) => 16,
         _ => 2048,
     };
     let shared_ranks = shared_ranks(spot);
-    let count_view = |suit| {
-        let (view, mut sums) =
-            (View::new(suit, spot.board, spot.dead), Sums::new(spot, options.by_hand));
-        if view.matters(2) {
-            let classes = |player| Classes::new(player, suit, shared_ranks);
-            let players: Vec<_> = spot.players.iter().map(classes).collect();
-            let choices = players.iter().map(|player| player.classes.len() as u64).product();
-            let pass = Pass { spot, view, players: &players, path, by_hand: options.by_hand, stop };
+    let count_view = |view: View| {
+        let players = classes_in(&view, spot, shared_ranks);
+        let choices = players.iter().map(|player| player.classes.len() as u64).product();
+        let pass = Pass { spot, view, players: &players, path, by_hand: options.by_hand, stop };
+        let mut sums = Sums::new(spot, options.by_hand);
+        if choices > 0 {
             in_pieces(choices, least, |piece| pass.count(piece)).iter().for_each(|s| sums.add(s));
         }
         sums
     };
-    let mut total = count_view(None);
+    let view = |suit| View::new(suit, spot.board, spot.dead);
+    let mut total = count_view(view(None));
     let mut counted: Vec<(usize, Sums)> = Vec::new();
-    for suit in (0..4).filter(|&suit| View::new(Some(suit), spot.board, spot.dead).matters(2)) {
+    for suit in (0..4).filter(|&suit| view(Some(suit)).marked_needed() <= 2) {
         match counted.iter().find(|(earlier, _)| ignores_swap(spot, [*earlier, suit])) {
             Some((earlier, sums)) => total.add(&swapped(sums, spot, [*earlier, suit])),
             None => {
-                counted.push((suit, count_view(Some(suit))));
+                counted.push((suit, count_view(view(Some(suit)))));
                 total.add(&counted[counted.len() - 1].1);
             }
         }
@@ -51,6 +51,20 @@ pub(super) fn count(spot: &Spot, path: CpuPath, options: &Options, stop: &Stop) 
 pub(super) fn boards(players: usize, board: usize, dead: usize) -> f64 {
     let deck = 52 - 2 * players - board - dead;
     (0..5 - board).fold(1, |ways, drawn| ways * (deck - drawn) / (drawn + 1)) as f64
+}
+
+/// If only one player can make the view's flush, their hands that cannot are left out.
+fn classes_in(view: &View, spot: &Spot, shared_ranks: CardSet) -> Vec<Classes> {
+    let needed = view.marked_needed();
+    let can_flush = |player: &Player| {
+        view.suit.is_some_and(|suit| player.0.iter().any(|hand| hand.cards.len_in(suit) >= needed))
+    };
+    let flushing = spot.players.iter().filter(|player| can_flush(player)).count();
+    let classes = |player| {
+        let another_can = flushing > usize::from(can_flush(player));
+        Classes::new(player, view.suit, if another_can { 0 } else { needed }, shared_ranks)
+    };
+    spot.players.iter().map(classes).collect()
 }
 
 /// All cards of each rank that more than one player may hold.
@@ -138,7 +152,8 @@ impl<'a> Pass<'a> {
         let Scratch { picks, shapes, choices, outcomes, by_entry } = scratch;
         let class = |seat: usize| &self.players[seat].classes[picks[seat]];
         let seats = 0..picks.len();
-        if !seats.clone().any(|seat| self.view.matters(class(seat).shape.marked_cards)) {
+        let needed = self.view.marked_needed();
+        if seats.clone().all(|seat| usize::from(class(seat).shape.marked_cards) < needed) {
             return;
         }
         let (mut later, mut contested) = (CardSet::EMPTY, CardSet::EMPTY);

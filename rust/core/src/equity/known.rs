@@ -99,7 +99,12 @@ impl PreflopPairs {
         let slots = [&table[first * Self::LOOKS + second], &table[second * Self::LOOKS + first]];
         if slots[0].load(Relaxed) == Self::UNKNOWN {
             let mut outcomes = Outcomes::default();
-            count_view(path, &View::new(suit, CardSet::EMPTY, CardSet::EMPTY), &hands, &mut outcomes);
+            count_view(
+                path,
+                &View::new(suit, CardSet::EMPTY, CardSet::EMPTY),
+                &hands,
+                &mut outcomes,
+            );
             for (slot, outcome) in slots.iter().zip(outcomes) {
                 slot.store((outcome.parts / (POT / 2) as f64) as i32, Relaxed);
             }

@@ -111,7 +111,7 @@ impl Player {
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Three or more players are sampled if the product of their numbers of hands is over this.
-    /// `None` is a limit for each street that takes a second or so.
+    /// `None` is a limit for each street, within which ordinary ranges take about a second.
     pub exact_limit: Option<f64>,
     /// How many deals of hands to sample.
     pub samples: u64,
@@ -136,7 +136,7 @@ pub struct Equity {
     pub wins: Vec<f64>,
     /// The chance of splitting it.
     pub ties: Vec<f64>,
-    /// Those of `equities`. They are zero unless there are samples.
+    /// Those of `equities`. They are zero just if the answer is exact.
     pub standard_errors: Vec<f64>,
     /// Zero if the answer is exact.
     pub samples: u64,

@@ -35,7 +35,9 @@ pub(super) fn sample(spot: &Spot, options: &Options, stop: &Stop) -> Result<Equi
     }
     let found = sums.equity(spot, boards as f64);
     let error = |(mean, [ones, shares, squares]): (&f64, [f64; 3])| {
-        (squares - 2.0 * mean * shares + mean * mean * ones).max(0.0).sqrt() / sums.weight
+        let seen = (squares - 2.0 * mean * shares + mean * mean * ones).max(0.0).sqrt();
+        // What n deals never showed can still have a chance of 3 / n, which is to be two errors.
+        (seen / sums.weight).max(1.5 / effective)
     };
     let standard_errors = found.equities.iter().zip(spreads).map(error).collect();
     Ok(Equity { standard_errors, samples: options.samples, ..found })

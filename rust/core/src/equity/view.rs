@@ -50,11 +50,11 @@ impl View {
         Self { suit, board: Shape::of(board, suit), deck, to_come: 5 - board.len() }
     }
 
-    /// Whether there is anything to count, if no player has more of the marked suit than this.
+    /// There is nothing to count unless some player holds this many cards of the marked suit.
     #[inline]
-    pub fn matters(&self, marked_cards: u8) -> bool {
-        self.suit.is_none()
-            || usize::from(marked_cards + self.board.marked_cards) + self.to_come >= 5
+    pub fn marked_needed(&self) -> usize {
+        let from_board = usize::from(self.board.marked_cards) + self.to_come;
+        if self.suit.is_some() { 5usize.saturating_sub(from_board) } else { 0 }
     }
 
     /// The hands must have no card in common.

@@ -78,8 +78,9 @@ impl Range {
 
 struct Entry<'a> {
     text: &'a str,
-    /// In ascending order.
     holes: Vec<Hole>,
+    /// The same, as a bit for each hole's index.
+    bits: [u64; HOLES.div_ceil(64)],
     weight: f64,
     /// Set if the writer may have meant something else.
     ambiguity: Option<RangeError>,
@@ -89,7 +90,7 @@ impl Entry<'_> {
     /// Whether this is a part of `other`, or says just the same.
     fn overrides(&self, other: &Entry) -> bool {
         (self.holes.len() < other.holes.len() || self.weight == other.weight)
-            && self.holes.iter().all(|hole| other.holes.binary_search(hole).is_ok())
+            && self.bits.iter().zip(&other.bits).all(|(own, others)| own & !others == 0)
     }
 }
 
@@ -109,11 +110,12 @@ fn entries(text: &str) -> Result<Vec<Entry<'_>>, RangeError> {
             parser.group_tag().map_err(|reason| syntax_error(start, reason))?;
             continue;
         }
-        let (mut holes, weight) = parser.entry().map_err(|reason| syntax_error(start, reason))?;
-        holes.sort_unstable_by_key(|hole| hole.index());
+        let (holes, weight) = parser.entry().map_err(|reason| syntax_error(start, reason))?;
+        let mut bits = [0; _];
+        holes.iter().for_each(|hole| bits[hole.index() / 64] |= 1 << (hole.index() % 64));
         let text = &start[..start.len() - parser.rest.len()];
         let ambiguity = parser.ambiguity.take().map(|reason| syntax_error(text, reason));
-        entries.push(Entry { text, holes, weight, ambiguity });
+        entries.push(Entry { text, holes, bits, weight, ambiguity });
     }
 }
 

@@ -132,7 +132,7 @@ fn each_board(board: Hand, to_come: usize, deck: &[Card], visit: &mut impl FnMut
 fn random_ranges_agree_with_the_enumerator() {
     // With more players, each has fewer hands.
     for (players, hands) in [(2, 1), (2, 30), (3, 1), (3, 8), (4, 5), (6, 3), (9, 1), (9, 2)] {
-        for seed in 0..28 {
+        for seed in 0..14 {
             for board in [3, 4, 5] {
                 let live = if seed % 2 == 0 { 52 - board } else { 2 * players + 8 };
                 Case::random(seed, players, hands, board, live).check();

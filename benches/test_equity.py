@@ -21,7 +21,9 @@ def group_of(row):
     street = STREETS[len(row["board"]) // 2]
     if max(sizes) == 1:
         return f"Equity of known hands {'after the flop' if row['board'] else street}"
-    return f"Equity with ranges, {'two' if len(sizes) == 2 else 'more'} players {street}"
+    if len(sizes) > 2:
+        return "Equity of three or four players with ranges"
+    return f"Equity of two players with ranges {street}"
 
 
 with (HERE.parent / "tests/data/equity.csv").open() as file:
@@ -33,6 +35,8 @@ with (HERE.parent / "tests/data/equity.csv").open() as file:
 def ompeval(tmp_path_factory):
     """OMPEval has been built already in its checkout, and this compiles only our call of it."""
     checkout = Path(os.environ.get("OMPEVAL") or pytest.skip("OMPEVAL is not set"))
+    if not (checkout / "lib/ompeval.a").exists():
+        pytest.skip("OMPEval's lib/ompeval.a is not built")
     built = tmp_path_factory.mktemp("ompeval") / "equity.so"
     flags = ["-O3", "-march=native", "-DNDEBUG", "-shared", "-fPIC", "-pthread", "-Wl,-Bsymbolic"]
     sources = [HERE / "ompeval_equity.cpp", checkout / "lib/ompeval.a"]
@@ -96,11 +100,11 @@ def test_a_spot(measure, place, contender):
     assert found == pytest.approx(float(row["equities"].split("|")[0]), abs=1e-8)
 
 
-@pytest.mark.parametrize("shown", STREETS)
+@pytest.mark.parametrize("shown", [0, 3, 5])
 def test_a_batch_of_hands(measure, shown, contender):
     """The rivals have no batch, so they are called for each of its first rows."""
     deals, (name, prepare) = holdem.deal_batch(1, 1_000_000), contender
-    group = f"Two hands {STREETS[shown]}, a row of a million in `equity_batch`"
+    group = f"Two hands {STREETS[shown]}, `equity_batch`"
     *holes, boards = (deals[:, a:b].copy() for a, b in ((0, 2), (2, 4), (4, 4 + shown)))
     if name == "Showdown":
         measure(group, name, partial(equity_batch, holes, boards, threads=1), len(deals), rounds=3)

@@ -125,7 +125,7 @@ def test_tokens_are_counted_wherever_a_provider_puts_them(ask, name):
 @pytest.mark.parametrize(("named", "model"), [("m-2", "m-2"), ("", None), (7, None), (None, None)])
 @pytest.mark.parametrize("answer", [completion, anthropic_message, openai_response])
 def test_a_reply_has_the_model_that_the_server_names(answer, named, model):
-    assert read_response(200, json.dumps(answer(RAISE).body | {"model": named})).model == model
+    assert read_response(json.dumps(answer(RAISE).body | {"model": named})).model == model
 
 
 def gathered(events):
@@ -166,7 +166,7 @@ def test_a_messages_stream_gives_what_the_whole_response_does():
             *({"type": "text_delta", "text": text} for text in (RAISE[:9], RAISE[9:])),
         ),
     )
-    whole = read_response(200, json.dumps(anthropic_message(RAISE, thinking=CHECK).body))
+    whole = read_response(json.dumps(anthropic_message(RAISE, thinking=CHECK).body))
     assert (gathered(events).reply(), whole.text) == (whole, RAISE)
     assert gathered(events[:-2]).finish_reason is None
 
@@ -199,7 +199,7 @@ def test_a_responses_stream_gives_what_the_whole_response_does(repeats_output):
         "type": "response.completed",
         "response": body if repeats_output else body | {"output": []},
     }
-    whole = read_response(200, json.dumps(body))
+    whole = read_response(json.dumps(body))
     assert (gathered([*events, last]).reply(), whole.text) == (whole, RAISE)
 
 

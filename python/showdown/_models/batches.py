@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from showdown._base.errors import InputError
 from showdown._base.providers import provider_of
 from showdown._models.bodies import request_body
-from showdown._models.endpoints import server_name
+from showdown._models.endpoints import API_PATHS, server_name
 from showdown._models.failures import Kind, RequestFailed, json_or_none, provider_failure
 from showdown._models.responses import filtered_reply, read_response
 from showdown._models.settings import ModelSettings
@@ -21,8 +21,6 @@ class FileLimit(NamedTuple):
 OPENAI_LIMIT = FileLimit(50_000, 200_000_000)
 # 256 MB, less room for the JSON array into which these lines are put when they are sent.
 ANTHROPIC_LIMIT = FileLimit(100_000, 255_000_000)
-
-_PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses"}
 
 
 class BatchFormat:
@@ -44,8 +42,8 @@ class BatchFormat:
     def line(self, custom_id: str, decision: Decision) -> bytes:
         body = request_body(decision, self._model, self._settings, self._reply_format)
         row: dict[str, Any] = {"params": body}
-        if path := _PATHS.get(self._settings.api):
-            row = {"method": "POST", "url": path, "body": body}
+        if self.api != "messages":
+            row = {"method": "POST", "url": f"/v1{API_PATHS[self.api]}", "body": body}
         return json.dumps({"custom_id": custom_id, **row}).encode() + b"\n"
 
 
@@ -96,9 +94,9 @@ def _read_body(body: object) -> Reply:
         case {"choices": [{"text": str()} as choice, *_]} if "message" not in choice:
             found = "a plain text completion"
         case None | {"choices": list()} | {"output": list()} | {"content": list()}:
-            return read_response(200, json.dumps(body))
+            return read_response(json.dumps(body))
         case {"error": error} if error:
-            return read_response(200, json.dumps(body))
+            return read_response(json.dumps(body))
         case _:
             found = _described(body)
     raise InputError(

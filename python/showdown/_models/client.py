@@ -89,7 +89,7 @@ class Client:
 
 
 async def _read_whole(response: aiohttp.ClientResponse, call: Call) -> Reply:
-    """A body that has begun is the provider's to finish: an error, keep-alive lines or a reply."""
+    """Once a body has begun, further waiting is the provider's, so the model's clock stops."""
     if response.status != 200:
         call.on_hold = True
         try:
@@ -98,7 +98,7 @@ async def _read_whole(response: aiohttp.ClientResponse, call: Call) -> Reply:
         except TimeoutError:
             cause = "its body never came"
         raise provider_failure(response.status, cause, response.headers)
-    return read_response(200, await _read_body(response, call), response.headers)
+    return read_response(await _read_body(response, call))
 
 
 async def _read_body(response: aiohttp.ClientResponse, call: Call) -> str:

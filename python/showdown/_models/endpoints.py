@@ -2,12 +2,12 @@
 
 import os
 import re
-from base64 import b64encode
 from dataclasses import dataclass, field
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from showdown._base.errors import InputError
 from showdown._base.providers import PROVIDERS, provider_of
+from showdown._models.secrets import basic_credentials
 
 API_PATHS = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
 
@@ -48,16 +48,15 @@ class Endpoint:
         return key or None
 
     def password_header(self) -> dict[str, str]:
-        """The URL's user and password as Basic authentication, in UTF-8 as curl sends them."""
+        """The URL's user and password, if it has them, as Basic authentication."""
         parts = urlsplit(self.base_url)
         if parts.username is None:
             return {}
         if self.key():
             raise InputError(f"give a password in the URL or a key in {self.key_var}, not both")
-        user, password = map(unquote_to_bytes, (parts.username, parts.password or ""))
-        if b":" in user:
+        if ":" in unquote(parts.username):
             raise InputError("the user name in the base URL has a colon, which HTTP cannot send")
-        return {"Authorization": f"Basic {b64encode(user + b':' + password).decode()}"}
+        return {"Authorization": f"Basic {basic_credentials(self.base_url)}"}
 
 
 def find_endpoint(name: str, base_url: str | None = None, key_var: str | None = None) -> Endpoint:

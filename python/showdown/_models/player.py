@@ -40,17 +40,17 @@ def request_messages(decision: Decision, settings: ModelSettings) -> list[Messag
 
 class FunctionPlayer(Player):
     def __init__(self, function: ModelFunction, settings: ModelSettings) -> None:
-        self._name = settings.model
         self._function = function
         self._settings = settings
-        self._queue = ServerQueue()  # a function can stand before a server, or hold a lock
+        self._queue = ServerQueue()  # its calls may queue too, at a server or on a lock
 
     async def ask(self, turn: Turn) -> Reply:
         messages = request_messages(turn.decision, self._settings)
         try:
             return await self._queue.timed(lambda _: self._reply(messages), self._settings.deadline)
         except NoAnswer as silence:
-            raise ProviderError(f"{self._name}: {silence}. {self._settings.if_silent}") from None
+            name, advice = self._settings.model, self._settings.advice_if_silent
+            raise ProviderError(f"{name}: {silence}. {advice}") from None
 
     def stop_retrying(self) -> None:
         self._queue.stop()
@@ -59,16 +59,16 @@ class FunctionPlayer(Player):
         await self._queue.close()
 
     async def _reply(self, messages: list[Message]) -> Reply:
-        call = partial(self._function, messages)
+        call, name = partial(self._function, messages), self._settings.model
         try:
             answer = call() if inspect.iscoroutinefunction(call) else await _in_daemon_thread(call)
             answer = await answer if inspect.isawaitable(answer) else answer
         except Exception as error:
-            raise ProviderError(f"{self._name} raised {error!r}") from error
+            raise ProviderError(f"{name} raised {error!r}") from error
         if answer is None or isinstance(answer, str):
             return Reply(answer)
         if not isinstance(answer, Reply):
-            raise ProviderError(f"{self._name} must return text, not {type(answer).__name__}")
+            raise ProviderError(f"{name} must return text, not {type(answer).__name__}")
         return answer
 
 

@@ -2,9 +2,7 @@
 
 import os
 import re
-from base64 import b64encode
 from contextlib import suppress
-from urllib.parse import unquote_to_bytes, urlsplit
 
 from showdown._base.providers import PROVIDERS, provider_of
 from showdown._models.secrets import Redactor, split_body, url_secrets
@@ -23,15 +21,9 @@ def redactor_for(settings: ModelSettings, *more_secrets: str) -> Redactor:
         secrets += os.path.expandvars(header).split()[-1:]  # what follows a word such as Bearer
     for url in (settings.base_url, *(_from_environment(each.url_var) for each in providers)):
         with suppress(ValueError):  # a URL that cannot be parsed is never asked
-            secrets += [*url_secrets(url or ""), _basic_credentials(url or "")]
+            secrets += url_secrets(url or "")
     return Redactor([*secrets, *map(_from_environment, variables)])
 
 
 def _from_environment(variable: str | None) -> str:
     return os.environ.get(variable or "", "").strip()
-
-
-def _basic_credentials(url: str) -> str:
-    """The URL's user and password as its Authorization header holds them."""
-    parts = urlsplit(url)
-    return b64encode(unquote_to_bytes(f"{parts.username or ''}:{parts.password or ''}")).decode()

@@ -1,7 +1,6 @@
 """Reads a server's response, and tells the model's reply from the provider's failure."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from showdown._models.failures import RequestFailed, json_or_none, provider_failure
@@ -55,10 +54,8 @@ _CACHE_WRITE_TOKENS = (
 _MOST_TOKENS = 10**9
 
 
-def read_response(status: int, body: str, headers: Mapping[str, str] | None = None) -> Reply:
+def read_response(body: str) -> Reply:
     """The reply in a whole response of any of the three APIs. Raises `RequestFailed`."""
-    if status != 200:
-        raise provider_failure(status, body, headers)
     parts = ReplyParts()
     parts.add(body)
     return parts.reply(body)
@@ -118,23 +115,23 @@ class ReplyParts:
             # Chat Completions, whole or streamed
             case {"choices": [dict() as choice, *_]}:
                 self._note_model_and_usage(choice)  # Moonshot streams its usage here
-                self._take(choice.get("message") or choice.get("delta"))
+                self._add_message(choice.get("message") or choice.get("delta"))
                 self._finish(choice.get("finish_reason"))
             # Messages
             case {"content": list() as content}:
-                self._take(content)
+                self._add_message(content)
                 self._finish(response.get("stop_reason"))
             case {"type": "message_start", "message": dict() as message}:
                 self._add(message)
             case {"type": "content_block_start" | "content_block_delta"}:
-                self._take(response.get("content_block") or response.get("delta"))
+                self._add_message(response.get("content_block") or response.get("delta"))
             case {"type": "message_delta"}:
                 self._finish(_at(response, "delta", "stop_reason"))
             # Responses
             case {"output": list() as output}:
                 if output:  # a stream's last event repeats what its deltas gave
                     self._pieces = {kind: [] for kind in self._pieces}
-                self._take(output)
+                self._add_message(output)
                 self._finish(
                     _at(response, "incomplete_details", "reason") or response.get("status")
                 )
@@ -150,7 +147,7 @@ class ReplyParts:
                 self._has_message = True
                 self._in_commentary = _at(response, "item", "phase") == "commentary"
             case {"type": str(event), "delta": str(piece)} if event in _DELTAS:
-                self._sort(piece, "thinking" if self._in_commentary else _DELTAS[event])
+                self._keep(piece, "thinking" if self._in_commentary else _DELTAS[event])
 
     def _note_model_and_usage(self, response: dict[str, Any]) -> None:
         if (model := response.get("model")) and isinstance(model, str):
@@ -167,41 +164,41 @@ class ReplyParts:
                 raise RequestFailed(f"the server did not finish the request ({reason})")
             self.finish_reason = _FINISH_REASONS.get(name, name)
 
-    def _take(self, content: object) -> None:
+    def _add_message(self, content: object) -> None:
         self._has_message |= isinstance(content, dict | list)
-        self._sort(content, "text")
+        self._keep(content, "text")
 
-    def _sort(self, content: object, kind: str) -> None:
-        """File a string, a message or a list of typed parts under its kind of piece."""
+    def _keep(self, content: object, kind: str) -> None:
+        """Add a string, a message or a list of typed parts to the pieces of its kind."""
         match content:
             case str():
                 self._pieces[kind].append(content)
             case list():
                 for part in content:
-                    self._sort(part, kind)
+                    self._keep(part, kind)
             case {
                 "type": "text" | "text_delta" | "output_text" | "summary_text" | "reasoning_text",
                 "text": text,
             }:
-                self._sort(text, kind)
+                self._keep(text, kind)
             case {"type": "thinking" | "thinking_delta" | "reasoning", **rest}:
                 fields = ("thinking", "reasoning", "text", "summary", "content")
-                self._sort(next(filter(None, map(rest.get, fields)), None), "thinking")
+                self._keep(next(filter(None, map(rest.get, fields)), None), "thinking")
             case {"phase": "commentary", "content": remarks}:  # said on the way to the answer
-                self._sort(remarks, "thinking")
+                self._keep(remarks, "thinking")
             case (
                 {"function": {"arguments": call}}
                 | {"type": "function_call", "arguments": call}
                 | {"type": "input_json_delta", "partial_json": call}
             ):
-                self._sort(call, "tool")
+                self._keep(call, "tool")
             case {"type": "tool_use", "input": call}:  # in a stream it starts empty
-                self._sort(json.dumps(call) if call else None, "tool")
+                self._keep(json.dumps(call) if call else None, "tool")
             case dict():
-                self._sort(content.get("content"), kind)
-                self._sort(content.get("reasoning_content") or content.get("reasoning"), "thinking")
-                self._sort(content.get("refusal"), "refusal")
-                self._sort(content.get("tool_calls"), "tool")
+                self._keep(content.get("content"), kind)
+                self._keep(content.get("reasoning_content") or content.get("reasoning"), "thinking")
+                self._keep(content.get("refusal"), "refusal")
+                self._keep(content.get("tool_calls"), "tool")
 
 
 def _raise_any_error(response: dict[str, Any]) -> None:

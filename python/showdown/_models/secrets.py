@@ -2,11 +2,12 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html.entities import html5
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 from showdown.games import Reply
 
@@ -34,17 +35,23 @@ def public_url(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{'/'.join(steps)}"
 
 
+def basic_credentials(url: str) -> str:
+    """The URL's user and password as an Authorization header holds them: in UTF-8, as curl's."""
+    parts = urlsplit(url)
+    return b64encode(unquote_to_bytes(f"{parts.username or ''}:{parts.password or ''}")).decode()
+
+
 def url_secrets(url: str) -> list[str]:
-    """The pieces that `public_url` leaves out."""
+    """The pieces that `public_url` leaves out, in each form that they are sent in."""
     parts = urlsplit(url)
     steps = [step for step in parts.path.split("/") if len(step) >= _SHORTEST_PATH_SECRET]
     values = [pair.split("=", 1)[-1] for pair in parts.query.split("&")]
-    pieces = filter(None, (parts.username, parts.password, *steps, *values))
+    pieces = filter(None, (parts.username, parts.password, basic_credentials(url), *steps, *values))
     return [form for piece in pieces for form in (piece, unquote(piece))]
 
 
 def split_body(body: Any) -> tuple[Any, list[str]]:
-    """Extra body fields with each that is named like a key hidden, and the values hidden."""
+    """`body` with the value of each field that is named like a key hidden, and those values."""
     secrets: list[str] = []
 
     def hide(value: Any, name: str = "") -> Any:

@@ -57,7 +57,7 @@ class ServerPlayer(Player):
         self._endpoint = endpoint
         self._settings = settings
         self._sent = _as_first_sent(settings)
-        """The settings in a form that this server obeys, as far as we have learnt."""
+        """The user's settings, with the changes that this server has turned out to need."""
         self._schema_limits = True
         self._body = partial(request_body, model=endpoint.model, reply_format=reply_format)
         self._queue = queue
@@ -109,7 +109,7 @@ class ServerPlayer(Player):
         except NoAnswer as silence:
             if silence.may_retry:
                 raise RequestFailed(str(silence)) from None
-            raise ProviderError(f"{self._place}: {silence}. {sent.if_silent}") from None
+            raise ProviderError(f"{self._place}: {silence}. {sent.advice_if_silent}") from None
         except RequestFailed as failure:
             if failure.kind is Kind.FILTERED:
                 return filtered_reply(failure)
@@ -125,7 +125,7 @@ class ServerPlayer(Player):
         return reply
 
     def _adapt_to(self, failure: RequestFailed, sent: ModelSettings) -> None:
-        """Give way where the server refuses something that we chose, and not the user."""
+        """Lower our token limit, or drop our schema's limits, if the server refuses those."""
         said, our_limit = str(failure), not self._settings.token_limit and sent.max_tokens
         if our_limit and failure.kind is Kind.PERMANENT and _REFUSES_LIMIT.search(said):
             named = [int(n) for n in re.findall(r"> (\d{1,9})", said) if int(n) < our_limit]

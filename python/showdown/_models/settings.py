@@ -1,7 +1,5 @@
 """One seat's model: its name, server, sampling, limits and prices."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping
@@ -24,7 +22,7 @@ _FOR_ONE_SERVER = {"base_url", "api_key_var", "api", "extra_body", "extra_header
 
 
 def _stored_if_set(default: object) -> Any:
-    """A setting that is newer than the first release. At its default it changes no run's folder."""
+    """A setting that the first release lacked. Storing its default would rename default folders."""
     return Field(default=default, exclude_if=lambda value: value == default)
 
 
@@ -84,12 +82,12 @@ class ModelSettings(BaseModel):
         return self.max_completion_tokens or self.max_tokens
 
     @property
-    def if_silent(self) -> str:
+    def advice_if_silent(self) -> str:
         """What to do about a model that has stopped answering."""
         longer = " If the model is only slow, raise --deadline." if self.deadline else ""
         return f"Check that the server is still working.{longer}"
 
-    def for_other_seat(self, name: str, own: Mapping[str, Any]) -> ModelSettings:
+    def for_other_seat(self, name: str, own: Mapping[str, Any]) -> "ModelSettings":
         """The settings of another model at the table: its `own`, and these for the rest.
 
         A seat at another server inherits nothing that was meant for this one.

@@ -17,7 +17,7 @@ from showdown._base.errors import ProviderError
 from showdown.games import Reply
 
 LONGEST_SILENCE = 1800.0
-# Under a deadline, the longest silence is this many deadlines, and at least this many seconds.
+# With a deadline, a server may be silent for this many deadlines, and at least this many seconds.
 SILENT_DEADLINES, SILENT_SECONDS = 10, 10.0
 
 # A tick that comes this late shows that the event loop, or the whole process, was held up.
@@ -48,8 +48,8 @@ class AskAgain(Exception):
 class Call:
     """One request, from when it is sent until the server is done with it. Times are in seconds."""
 
-    wave: int
-    """How many calls had ended before it. Those of one wave may reach the server in any order."""
+    cohort: int
+    """How many calls had ended before it. Calls of one cohort may arrive in any order."""
     replies_before: int
     waited: float = 0.0
     own_time: float = 0.0
@@ -76,9 +76,9 @@ class ServerQueue:
         """How many calls the server has been seen to work on at once."""
         self._allowed = math.inf
         """How many calls may be in flight, once the server has let some wait past the deadline."""
-        self._wave = self._replies = 0
+        self._cohort = self._replies = 0
         self._call_ended = asyncio.Event()
-        self._refusal: ProviderError | None = None
+        self._stop_cause: ProviderError | None = None
         self._abandoned: set[asyncio.Task[None]] = set()
 
     async def timed(
@@ -115,7 +115,7 @@ class ServerQueue:
 
     def stop(self) -> None:
         """Send no more. Calls in flight may finish."""
-        self._refusal = self._refusal or ProviderError("the run stopped before this was sent")
+        self._stop_cause = self._stop_cause or ProviderError("the run stopped before this was sent")
         self._wake_senders()
 
     async def close(self) -> None:
@@ -124,11 +124,11 @@ class ServerQueue:
         await asyncio.gather(*self._abandoned, return_exceptions=True)
 
     async def _join(self) -> Call:
-        while not self._refusal and len(self._calls) >= max(self._slots, self._allowed):
+        while not self._stop_cause and len(self._calls) >= max(self._slots, self._allowed):
             await self._call_ended.wait()
-        if self._refusal:
-            raise self._refusal
-        self._calls.append(Call(self._wave, self._replies))
+        if self._stop_cause:
+            raise self._stop_cause
+        self._calls.append(Call(self._cohort, self._replies))
         return self._calls[-1]
 
     async def _wait(
@@ -151,18 +151,19 @@ class ServerQueue:
                 call.most_in_flight = max(call.most_in_flight, len(self._calls))
 
     def _may_be_queued(self, call: Call) -> bool:
-        return len(self._calls) > self._slots and self._calls[self._slots].wave <= call.wave
+        return len(self._calls) > self._slots and self._calls[self._slots].cohort <= call.cohort
 
     def _leave(self, call: Call, answer: asyncio.Task[Reply]) -> None:
         self._calls.remove(call)
-        self._wave += 1
+        self._cohort += 1
         if not (answer.cancelled() or answer.exception()):
             self._replies += 1
             # Servers take requests up in turn, so any that this one overtook were being worked on.
-            self._slots = max(self._slots, 1 + sum(each.wave < call.wave for each in self._calls))
+            overtaken = sum(each.cohort < call.cohort for each in self._calls)
+            self._slots = max(self._slots, 1 + overtaken)
             for each in self._calls:
-                if each.wave >= call.wave and not each.on_hold:  # it may have moved up the queue
-                    each.silence = 0.0
+                if each.cohort >= call.cohort and not each.on_hold:
+                    each.silence = 0.0  # it may have moved up the queue
         self._wake_senders()
 
     def _send_fewer(self, call: Call, deadline: float) -> None:
@@ -179,11 +180,11 @@ class ServerQueue:
             try:
                 await asyncio.wait([answer], timeout=longest)
                 if not answer.done() and self._replies == call.replies_before:
-                    self._refusal = NoAnswer(longest)
+                    self._stop_cause = NoAnswer(longest)
             finally:
                 answer.cancel()
 
-        self._wave += 1
+        self._cohort += 1
         task = asyncio.create_task(wait_it_out())
         self._abandoned.add(task)
         task.add_done_callback(self._abandoned.discard)

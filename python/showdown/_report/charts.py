@@ -5,10 +5,11 @@ on a phone and are escaped like all other text. Colours are left to the page's s
 """
 
 import io
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count, cycle
+from itertools import count, cycle, product
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -18,14 +19,22 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox, BboxBase
 
 from showdown._base.statistics import Estimate
-from showdown._report.label_placement import Box, Point, place_labels
 from showdown.games import Chart, Series
 
 _SIZE_IN_POINTS = (440, 250)
 _MAX_TABLE_ROWS = 21
 _MAX_MARKED_POINTS = 12
+
+# A label's room, in points, for the larger type that a phone gets.
+_CHARACTER_WIDTH, _LINE_HEIGHT, _MARKER_RADIUS = 10.5, 18.0, 4.5
+# The places to try, best first. A sideways step counts four times, so that a crowd's labels stack
+# up beside it and their lines do not cross. At equal distance, a label goes to the right.
+_LABEL_OFFSETS = sorted(
+    product(range(-216, 217, 6), repeat=2), key=lambda at: (math.hypot(4 * at[0], at[1]), -at[0])
+)
 
 # Matplotlib takes only real colours, so each CSS variable is drawn in a placeholder colour,
 # which `_restyle` replaces with the variable.
@@ -164,23 +173,28 @@ def _draw_series(axes: Axes, series: Series, line: LineStyle, zorder: int) -> No
 def _label_points(axes: Axes, points: Mapping[int, tuple[float, Estimate]]) -> None:
     """Each label is joined to its point by a line, since in a crowd it cannot be beside it."""
     axes.autoscale_view()
-    drawn = []
-    for rank, (cost, score) in points.items():
-        xs, ys = axes.transData.transform(
-            [(cost, y) for y in (score.mean, score.low, score.high)]
-        ).T
-        drawn.append(Point(f"#{rank}", xs[0], *ys))
-    left, bottom, width, height = axes.bbox.bounds
-    boxes = place_labels(drawn, Box(left + width / 2, bottom + height / 2, width, height))
+    on_page = axes.transData.transform
+    taken = [
+        Bbox(on_page([(cost, score.low), (cost, score.high)])).padded(_MARKER_RADIUS)
+        for cost, score in points.values()
+    ]
     line = {"arrowstyle": "-", "color": _PLACEHOLDERS["muted"], "linewidth": 0.6, "shrinkA": 6}
-    ink = _PLACEHOLDERS["ink"]
-    for point, box in zip(drawn, boxes, strict=True):
-        if box:
-            ends = (point.x, point.y), (box.x, box.y)
-            axes.annotate("", *ends, xycoords="figure points", arrowprops=line, zorder=1)
-            axes.annotate(
-                point.text, ends[1], xycoords="figure points", ha="center", va="center", color=ink
-            )
+    style: dict[str, Any] = {"xycoords": "figure points", "ha": "center", "va": "center"}
+    for rank, (cost, score) in points.items():
+        text, (x, y) = f"#{rank}", on_page((cost, score.mean))
+        if box := _free_box(x, y, _CHARACTER_WIDTH * len(text), axes.bbox, taken):
+            taken.append(box)
+            centre = box.get_points().mean(axis=0)
+            axes.annotate("", (x, y), centre, arrowprops=line, zorder=1, **style)
+            axes.annotate(text, centre, color=_PLACEHOLDERS["ink"], **style)
+
+
+def _free_box(x: float, y: float, width: float, frame: BboxBase, taken: list[Bbox]) -> Bbox | None:
+    """The nearest place in the frame for a label that covers nothing, or None if it is full."""
+    label = Bbox.from_bounds(x - width / 2, y - _LINE_HEIGHT / 2, width, _LINE_HEIGHT)
+    boxes = (label.translated(*offset) for offset in _LABEL_OFFSETS)
+    inside = (box for box in boxes if frame.contains(*box.p0) and frame.contains(*box.p1))
+    return next((box for box in inside if not box.count_overlaps(taken)), None)
 
 
 def _tick_label(value: float, _place: int) -> str:

@@ -9,7 +9,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
 import rich.box
@@ -123,44 +123,27 @@ def _is_numeric(cell: object) -> bool:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar that appears at the first report. Where stderr is a file, a line for each tenth."""
-    show: Progress | None = None
+    columns = *rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn()
+    bar = rich.progress.Progress(*columns, console=_stderr(), transient=True, redirect_stdout=False)
+    task = bar.add_task(label, total=None)
+    tenths_told, quiet_until = 0, 0.0
 
-    def report(done: int, total: int) -> None:
-        nonlocal show
-        if show is None:
-            display = _animated_bar if sys.stderr.isatty() else _progress_lines
-            show = stack.enter_context(display(label))
-        show(done, total)
+    def draw(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
 
-    with ExitStack() as stack:
-        yield report
-
-
-@contextmanager
-def _animated_bar(label: str) -> Iterator[Progress]:
-    with rich.progress.Progress(
-        *rich.progress.Progress.get_default_columns(),
-        rich.progress.MofNCompleteColumn(),
-        console=_stderr(),
-        transient=True,
-        redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-@contextmanager
-def _progress_lines(label: str) -> Iterator[Progress]:
-    tenths_told, quiet_until = 0, time.monotonic() + 2
-
-    def report(done: int, total: int) -> None:
-        nonlocal tenths_told
+    def print_line(done: int, total: int) -> None:
+        nonlocal tenths_told, quiet_until
+        quiet_until = quiet_until or time.monotonic() + 2  # a quick job prints nothing
         tenths_told = min(tenths_told, 10 * done // total)  # the next job starts again from 0
         if (tenths := 10 * done // total) > tenths_told and time.monotonic() > quiet_until:
             tenths_told = tenths
             tell(f"{label}: {done:,} of {total:,}")
 
-    yield report
+    try:
+        yield draw if sys.stderr.isatty() else print_line
+    finally:
+        bar.live.stop()
 
 
 class _LogHandler(logging.Handler):

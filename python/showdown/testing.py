@@ -24,8 +24,6 @@ from showdown._runs.api import report, run
 from showdown._scoring import PlayerSummary
 from showdown.games import Decision, Episode, Game, Message, Record, Turn
 
-__all__ = ["check_game"]
-
 Hidden = Callable[[Episode, Decision], Iterable[str]]
 
 

@@ -1,4 +1,4 @@
-"""Writes files safely: never half of one, and never over one of a run's."""
+"""Writes a file whole or not at all, and never over a run's own files."""
 
 import os
 import re

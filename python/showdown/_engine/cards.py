@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from showdown import _core
 from showdown._engine.card_arrays import card_array, categories_of, names_of
 
-Table: TypeAlias = np.ndarray[tuple[int, int], np.dtype[np.integer[Any]]]
+CardTable: TypeAlias = np.ndarray[tuple[int, int], np.dtype[np.integer[Any]]]
 Cards: TypeAlias = str | Iterable[str | SupportsIndex]
 """Text such as "AhKd", or a list of names or of numbers (4 * rank + suit)."""
 
@@ -24,7 +24,7 @@ def parse_cards(cards: Cards) -> list[int]:
 
 
 @overload
-def card_names(cards: Table) -> NDArray[np.str_]: ...  # type: ignore[overload-overlap]
+def card_names(cards: CardTable) -> NDArray[np.str_]: ...  # type: ignore[overload-overlap]
 @overload
 def card_names(cards: Cards) -> list[str]: ...
 def card_names(cards: Any) -> list[str] | NDArray[np.str_]:

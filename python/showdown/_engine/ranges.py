@@ -1,7 +1,5 @@
 """Weighted sets of two-card hands."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +17,7 @@ class Range:
     ('QQ+,AKs:0.5', 22, 'AsKs', [1.0, 0.5])
     """
 
-    def __init__(self, text: str | Range) -> None:
+    def __init__(self, text: "str | Range") -> None:
         if not isinstance(text, str | Range):
             raise InputError(f"a range must be text such as 'TT+,AQs+', not {text!r:.40}")
         self._engine: _core.Range = text._engine if isinstance(text, Range) else _core.Range(text)
@@ -49,5 +47,5 @@ class Range:
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __reduce__(self) -> tuple[type[Range], tuple[str]]:
+    def __reduce__(self) -> tuple[type["Range"], tuple[str]]:
         return Range, (str(self),)

@@ -7,7 +7,7 @@ from showdown._base.errors import ShowdownError
 from showdown._models import ModelSettings
 from showdown.games import Usage
 
-# For a guess at a request that timed out, while no reply has shown what one costs.
+# These guess the cost of a request that timed out, until a reply shows what one costs.
 _CHARS_IN_A_TOKEN, _LONG_REPLY_TOKENS = 4, 2000
 
 

@@ -1,7 +1,5 @@
 """A run's settings. One name serves as the flag, the keyword argument and the key in run.json."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Annotated, Any, Self, TypedDict
 
@@ -117,7 +115,7 @@ class RunConfig(ModelSettings):
         settings = self.model_dump(mode="json", exclude=left_out)
         return settings | ({"seats": seats} if seats else {})
 
-    def without_secrets(self) -> RunConfig:
+    def without_secrets(self) -> Self:
         """The copy that may be stored."""
         seats = {name: without_secrets(own) for name, own in self.seats.items()}
         return self.model_copy(update=without_secrets(dict(self)) | {"seats": seats})

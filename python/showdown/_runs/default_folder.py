@@ -33,7 +33,7 @@ def default_folder(header: Header, experiment: dict[str, Any], *, fresh: bool) -
     own = _RUNS / f"{label}-{name[:10]}"
     if fresh:
         return own
-    found = dict(_runs_to_go_on_from(header, label))
+    found = dict(_resumable_runs(header, label))
     if own in found:
         return own
     # A run that stopped under a lower limit goes on in its folder, and is found there from then on.
@@ -45,12 +45,11 @@ def default_folder(header: Header, experiment: dict[str, Any], *, fresh: bool) -
     return own
 
 
-def _runs_to_go_on_from(header: Header, label: str) -> Iterator[tuple[Path, Header]]:
+def _resumable_runs(header: Header, label: str) -> Iterator[tuple[Path, Header]]:
     server = header.config.base_url or header.server
     for folder in filter(has_replies, sorted(_RUNS.glob(f"{label}-{'?' * 10}"))):
         with suppress(InputError):  # another run's damage is not this one's business
             stored = read_header(folder)
-            if server == (stored.config.base_url or stored.server) and not conflicts(
-                stored, header
-            ):
+            same_server = server == (stored.config.base_url or stored.server)
+            if same_server and not conflicts(stored, header):
                 yield folder, stored

@@ -26,11 +26,10 @@ def conflicts(stored: Header, wanted: Header) -> list[str]:
     # Options go through the game, so that one added by a later release takes its default.
     game = games.make(stored.config.game, stored.config.options)
     before = identity(stored, LIMITS) | {"options": game.options.model_dump(mode="json")}
-    return list(differences(before, identity(wanted, LIMITS))) or [
-        *_lowered_limits(
-            *(each.config.by_seat(game.traits.other_players) for each in (stored, wanted))
-        )
-    ]
+    if changes := list(differences(before, identity(wanted, LIMITS))):
+        return changes
+    seats = (each.config.by_seat(game.traits.other_players) for each in (stored, wanted))
+    return list(_lowered_limits(*seats))
 
 
 def raised_limits(before: Seats, after: Seats) -> set[tuple[str | None, str]]:

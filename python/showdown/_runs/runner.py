@@ -69,6 +69,7 @@ class _Runner:
         self._opened = opened
         self._driver = opened.run.driver
         self._spender = str(opened.run.folder), opened.run.spending
+        """How a `Budget` knows this run."""
         self._config = opened.plan.config
         self._log = opened.log
         self._players = players

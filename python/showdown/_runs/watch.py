@@ -10,7 +10,7 @@ from showdown._runs.config import RunConfig
 from showdown._scoring import SET_UP_FAULTS
 from showdown.games import Record, Reply
 
-# A model has these faults now and then by itself. So many, of requests in a row, are the set-up's.
+# Any model has such a fault now and then. Ten in twelve requests in a row point to the set-up.
 _MOST_FAULTS, _IN_A_ROW = 10, 12
 # A run's last requests have no later ones to clear them, so there a shorter streak is enough. A
 # run of very few requests gives too little to go by.
@@ -22,8 +22,8 @@ class BrokenSetUp(ProviderError):
 
 
 class SetUpWatch:
-    """Sees one sitting's replies. They are numbered by when they were asked for, not when they
-    came: the late ones always come together, and would look like a streak.
+    """Sees the replies since a run began or resumed. They are numbered in the order of asking,
+    because late replies always arrive together, and would look like a streak.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class SetUpWatch:
         self._broken_from: dict[str | None, int] = {}
 
     def number(self, seat: str | None) -> int:
-        """Of a request that is about to be sent."""
+        """Give the next number to a request that is about to be sent."""
         self._asked[seat] += 1
         return self._asked[seat]
 

@@ -64,21 +64,11 @@ class Recipe:
         unique: bool = False,
         balance: Literal["stage", "action"] | None = None,
     ) -> None:
+        given = {name: value for name, value in locals().items() if name in Selection.model_fields}
         self._game = games.make(game, options, system_prompt=system_prompt)
         self._system_prompt = system_prompt
-        given = {
-            "seed": self._game.traits.default_seed if seed is None else seed,
-            "played_by": played_by,
-            "stages": [stages] if isinstance(stages, str) else stages,
-            "min_margin": min_margin,
-            "max_margin": max_margin,
-            "split": split,
-            "test_fraction": test_fraction,
-            "supervised": supervised,
-            "exam": exam,
-            "unique": unique,
-            "balance": balance,
-        }
+        given["seed"] = self._game.traits.default_seed if seed is None else seed
+        given["stages"] = [stages] if isinstance(stages, str) else stages
         self._selection = validated(Selection, given, "dataset")
         if not self._selection.exam:
             find_bot(self._game, self._selection.played_by)
@@ -158,7 +148,7 @@ class Recipe:
             return exam_rows(self._game, self._selection, questions)
         self._check_stages()
         if executor is not None:
-            _ = self._held_out  # or each thread would choose the exams
+            _ = self._held_out  # computed once now, and not by each of the executor's threads
         return _first_rows(self._batches(executor, prefetch), n, progress, self._sieve(), withheld)
 
     def _sieve(self) -> Sieve | None:
@@ -176,10 +166,8 @@ class Recipe:
 
     def _batches(self, executor: Executor | None, prefetch: int) -> Generator[Batch]:
         if executor is None:
-            return (self._batch(range(index, index + 1)) for index in count())
-        return self._batches_from(executor, prefetch)
-
-    def _batches_from(self, executor: Executor, prefetch: int) -> Generator[Batch]:
+            yield from (self._batch(range(index, index + 1)) for index in count())
+            return
         # Not `executor.map`, which would submit all of an endless stream at once.
         pending: deque[Future[Batch]] = deque()
         try:
@@ -205,7 +193,7 @@ class Recipe:
 
 
 def _kept(rows: Iterable[Row | Withheld], withheld: Counter[str]) -> Iterator[Row]:
-    """Counts the others only as it passes them, so that the size of a batch changes no count."""
+    """Counts withheld rows only as it reaches them, so that a batch's size changes no count."""
     for row in rows:
         if isinstance(row, Withheld):
             withheld[row.stage] += 1

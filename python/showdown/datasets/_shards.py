@@ -36,7 +36,7 @@ class Selection(BaseModel):
     balance: Literal["stage", "action"] | None
 
     @model_validator(mode="after")
-    def _margins_are_in_order(self) -> Self:
+    def _check_together(self) -> Self:
         if self.max_margin is not None and self.max_margin < self.min_margin:
             raise ValueError("max_margin is below min_margin")
         if self.exam and (
@@ -53,7 +53,7 @@ class Selection(BaseModel):
 
 
 class Withheld(NamedTuple):
-    """Stands where a training row would, had it not given an exam's question away."""
+    """Takes the place of a training row that would have given an exam's question away."""
 
     stage: str
 

@@ -50,7 +50,7 @@ class _Stage:
         self.right: defaultdict[str, int] = defaultdict(int)
         self.at_stake = 0.0
         self.saved: defaultdict[str, float] = defaultdict(float)
-        """By action, against the worst one. So an action costs the most where it is not legal."""
+        """What each action gains over the worst one. Where it is not legal, it gains nothing."""
 
     def add(self, row: Row, label: str | None) -> None:
         self.labels[label] += 1

@@ -16,7 +16,7 @@ MAX_REPAIRED_MARKS = 500
 
 _OBJECT_START = r"""(?P<object>\{\s*+(?:"|(?P<not_json>['“]|\w++\s*+:)))"""
 _LANDMARK = re.compile(f"{_OBJECT_START}|{MARKER.pattern}")
-# From a brace to its partner. Broken quotes are the usual fault, so strings cannot be told here.
+# From a brace to its partner. It ignores strings, because broken quotes are the usual fault.
 _BRACED = re.compile(r"\{(?:[^{}]++|\{[^{}]*+\})*+\}")
 
 Members = tuple[tuple[str, object], ...]

@@ -1,10 +1,8 @@
 """Exact values of many spots at once. All the rows of a batch have the same numbers of cards."""
 
-from __future__ import annotations
-
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -58,7 +56,7 @@ class Batch(NamedTuple):
         dealer: ArrayLike | None = None,
         dead: ArrayLike | None = None,
         threads: int | None = None,
-    ) -> Batch:
+    ) -> Self:
         given = {"boards": boards, "dealer": dealer, "dead": dead}
         # None, and one text, are the same cards in every row.
         others = [
@@ -79,7 +77,7 @@ class Batch(NamedTuple):
         return _core.street_and_deals([cards.shape[1] for cards in self[:4]], self.deck)
 
     def has_openings(self) -> bool:
-        """Whether the spots are rows of the standard or the face-up game's solution."""
+        """Whether these are preflop spots that the standard or the face-up solution lists."""
         return not self.boards.shape[1] + self.dead.shape[1] and self.dealer.shape[1] in (0, 1)
 
     def openings(self) -> NDArray[np.int16]:

@@ -94,7 +94,7 @@ class Holdem(games.Game[HoldemOptions]):
     @cached_property
     def reply_format(self) -> ReplyFormat:
         actions = {action: None for street in STREETS for action in self._ruleset.actions(street)}
-        message_chars = self._ruleset.max_chat_chars if self.options.chat else 0
+        message_chars = self._ruleset.chat.max_chars if self.options.chat else 0
         fields = (TextField("table_message", message_chars), TextField("rationale"))
         if not self._is_drawn:
             return ReplyFormat("action_type", tuple(actions), fields)

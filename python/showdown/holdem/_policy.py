@@ -238,6 +238,7 @@ class _Street:
 
 def _best(values: Floats) -> NDArray[np.intp]:
     """The best action of each row. Of equals, the one that stakes least."""
+    # Column by column, because NumPy is slow to reduce along short rows.
     best, highest = np.zeros(len(values), np.intp), values[:, 0]
     for action in range(1, values.shape[1]):
         best[values[:, action] >= highest] = action

@@ -114,7 +114,7 @@ def system_prompt(options: HoldemOptions, reply_format: ReplyFormat, hint: str |
         **{street: _raises(ruleset, street) for street in STREETS},
         paytable=", ".join(_payout(*row) for row in stated["blind_paytable"].items()),
         schema=json.dumps(reply_format.schema(), separators=(",", ":")),
-        max_chars=ruleset.max_chat_chars,
+        max_chars=ruleset.chat.max_chars,
         chat=_CHAT_LINES[options.chat],
     )
 

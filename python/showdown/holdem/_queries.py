@@ -95,13 +95,9 @@ def simple_action(hole: Cards, board: Cards = (), ruleset: RulesetLike = None) -
 
 def spot_chips(spot: _core.Spot, rules: Ruleset) -> dict[str, int]:
     """Each legal action's chip sum."""
-    return dict(zip(rules._actions[spot.street], spot_sums(spot, rules), strict=True))
-
-
-def spot_sums(spot: _core.Spot, rules: Ruleset) -> list[int]:
-    """The chip sums, in the order of the legal actions."""
     opening = solved_opening(spot, rules)
-    return spot.chip_sums(rules._engine) if opening is None else preflop_sums(rules, opening)
+    sums = spot.chip_sums(rules._engine) if opening is None else preflop_sums(rules, opening)
+    return dict(zip(rules._actions[spot.street], sums, strict=True))
 
 
 def solved_opening(spot: _core.Spot, rules: Ruleset) -> int | None:

@@ -198,10 +198,6 @@ class Ruleset(Section, frozen=True):
         """The number of cards that are dealt from."""
         return 52 - 4 * len(self.removed_ranks)
 
-    @property
-    def max_chat_chars(self) -> int:
-        return self.chat.max_chars
-
     def raises(self, street: str) -> tuple[int, ...]:
         """The raises of "preflop", "flop" or "river" in antes, largest first."""
         return self._raises[_index("street", street, STREETS)]

@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict
 
 Z_95 = NormalDist().inv_cdf(0.975)
-# With less, a player who folds every river is under-covered until it has folded a royal flush.
+# With a smaller stretch, the interval of a player who folds every river misses too often, until
+# that player has folded a royal flush.
 _TAIL_STRETCH = 3
 
 
@@ -55,7 +56,10 @@ def stratified_mean(groups: Sequence[NDArray[np.float64]]) -> float:
 def estimate(
     groups: Sequence[NDArray[np.float64]], surprise: float, floor: float = -math.inf
 ) -> Estimate:
-    """Estimate the stratified mean of samples that cannot fall below `floor`."""
+    """Estimate the stratified mean of samples that cannot fall below `floor`.
+
+    `surprise` is the least distance from the median at which the imagined sample lies.
+    """
     mean = stratified_mean(groups)
     high = _upper_end(groups, surprise, math.inf)
     low = -_upper_end([-group for group in groups], surprise, -floor)

@@ -17,7 +17,8 @@ from numpy.typing import ArrayLike
 from showdown._base.statistics.interval import Z_95, Estimate, group_sums, skewed_quantile
 
 _Z_80 = NormalDist().inv_cdf(0.8)
-# With less, a player who errs at one table in fifty is too often put ahead of a steady equal.
+# The unseen mistake is at least this many times a usual group's stakes. With less, a player who
+# errs at one table in fifty is too often put ahead of a steady one who loses as much.
 _LARGE_GROUP = 1.5
 
 

@@ -24,7 +24,7 @@ def extend_file(
     as_json: bool,
     has_opponents: bool = False,
 ) -> None:
-    """`extend` is also told the suffix of the format that is being written."""
+    """`extend` adds the columns. Its last argument is the output's suffix, such as .csv."""
     if out and out.exists() and path.exists() and out.samefile(path):
         raise InputError(f"writing {out} would overwrite the file that is being read")
     warn = cache(lambda text: terminal.tell(f"warning: {path}: {text}"))

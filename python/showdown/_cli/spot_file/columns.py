@@ -16,7 +16,7 @@ from showdown._engine.card_arrays import CardColumn, Cell, from_arrow
 # These match a name in lower case, without its spaces and marks.
 _HOLE = r"holes?|holecards"
 _ONE_HOLE_CARD = r"(hole|pocket)(card)?\d|h[0-2]"
-# A `hand` or a `player` is as often a number or a name, so these serve only if nothing above does.
+# A `hand` or `player` column may hold numbers or names, so it is used only if none above is.
 _PERHAPS_HOLE = r"(hero|player|starting)?(hand|holding|hole|pocket|player|hero)(cards?)?\d?"
 _NUMBERED_CARD = r"c(ard)?\d"
 _BOARD = r"boards?|boardcards|community|communitycards"
@@ -112,7 +112,7 @@ def find_roles(
 
 
 def without_filler(rows: Rows, column: int) -> Rows:
-    """Drops rows of text that are empty, repeat the header or hold totals, and lack cards there."""
+    """Drops blank rows, repeated headers and totals. A row with cards in `column` always stays."""
     if rows.objects or any(each.type != pa.string() for each in rows.columns):
         return rows
     keep = _is_hand(_core.cell_kinds(card_cells(rows.columns[column])))

@@ -17,7 +17,7 @@ from showdown._engine.equity import equity_batch
 from showdown._engine.ranges import Range
 
 
-class Player(NamedTuple):
+class PlayerColumn(NamedTuple):
     """A row has the range `ranges[kind - 1]`, or `cards` if its kind is 0, or nothing if -1."""
 
     kinds: NDArray[np.int64]
@@ -56,12 +56,12 @@ def extend(rows: Rows, roles: Roles, others: list[Range], method: dict[str, Any]
     return rows.with_columns(dict(columns))
 
 
-def _read_player(rows: Rows, places: list[int]) -> Player:
+def _read_player(rows: Rows, places: list[int]) -> PlayerColumn:
     if len(places) > 1 or not is_text(rows.columns[places[0]]):
         cards, counts, _ = read_cards(rows, places)
         for row in np.flatnonzero((counts != 0) & (counts != 2)):
             raise row_error(row, f"there must be 2 hole cards, not {counts[row]}")
-        return Player(np.where(counts, 0, -1), cards[:, :2], [])
+        return PlayerColumn(np.where(counts, 0, -1), cards[:, :2], [])
     # Texts repeat, so each is read once.
     texts = rows.columns[places[0]].cast(pa.large_string()).dictionary_encode("encode")
     picks, ranges = texts.indices.to_numpy(), []
@@ -75,7 +75,7 @@ def _read_player(rows: Rows, places: list[int]) -> Player:
             kinds[pick], cards[pick] = 0, _core.parse_cards(hands[0])
         elif found is not None:
             kinds[pick] = pick + 1
-    return Player(kinds[picks], cards[picks], ranges)
+    return PlayerColumn(kinds[picks], cards[picks], ranges)
 
 
 @lru_cache(maxsize=10_000)

@@ -16,7 +16,7 @@ class Rows(NamedTuple):
     columns: list[pa.Array]
     lines: Sequence[int] = ()  # where each row is in its file
     unit: str = "line"  # what `lines` counts
-    objects: Sequence[dict[str, Any]] = ()  # as JSON gave them, which one type may not hold
+    objects: Sequence[dict[str, Any]] = ()  # JSON's own rows, whose types a column may lose
 
     def with_columns(self, added: dict[str, pa.Array]) -> "Rows":
         """A name that is taken gets a number, so that no column hides another."""

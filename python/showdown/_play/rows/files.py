@@ -71,10 +71,6 @@ def _read_json_lines(file: BinaryIO) -> Iterator[tuple[str, Any]]:
             raise InputError(f"line {number} is not one whole JSON object") from None
 
 
-class _RowModel(RootModel[Row]):
-    pass
-
-
 def _without_columnar_forms(data: Any) -> Any:
     """Undo what Parquet does to a row. A file converted from it keeps those forms."""
     if isinstance(data, dict):
@@ -90,7 +86,7 @@ def _without_columnar_forms(data: Any) -> Any:
 
 
 def _checked(data: Any, place: str) -> Row:
-    row = validated(_RowModel, _without_columnar_forms(data), place).root
+    row = validated(RootModel[Row], _without_columnar_forms(data), place).root
     legal = set(row["legal_actions"])
     if row["values"].keys() != legal:
         raise InputError(f"{place}: values must hold one number for each legal action")

@@ -12,8 +12,8 @@ from showdown._play.rows.row import Row
 
 ROWS_PER_GROUP = 5000
 
-# Their fields differ by game and by stage, which a Parquet schema cannot. They are plain strings,
-# because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
+# These are stored as JSON, because a Parquet schema is fixed and their fields vary. They are plain
+# strings, because Hugging Face `datasets` 3 refuses a file that uses Parquet's own JSON type.
 JSON_COLUMNS = ("observation", "options")
 
 
@@ -64,14 +64,9 @@ def _as_columns(row: Any) -> Any:
 
 
 def row_count(file: BinaryIO) -> int:
-    """By the file's own index. A file that has none counts as empty, and `read` says why."""
-    import pyarrow as pa
     from pyarrow import parquet
 
-    try:
-        return int(parquet.read_metadata(file).num_rows)
-    except pa.ArrowException:
-        return 0
+    return int(parquet.read_metadata(file).num_rows)
 
 
 def read(file: BinaryIO) -> Iterator[tuple[str, Any]]:

@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Under `make --jobs`, cargo would look for a job server that it has not been given.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: demo bench test test-rust test-environments lint lint-python lint-rust format install browser lock
+.PHONY: demo bench test test-rust test-arm test-environments lint lint-python lint-rust format install browser lock
 
 demo: install
 	$(BIN)/showdown benchmark -n 24
@@ -25,6 +25,15 @@ test: test-rust install browser
 # With the whole workspace, dependencies get the same features as in the extension's build.
 test-rust:
 	cargo test --locked --workspace
+
+# The engine's tests on NEON, under emulation, but for those that would take too long there. It needs
+# `rustup target add aarch64-unknown-linux-gnu`, and Debian's qemu-user, gcc-aarch64-linux-gnu and
+# libc6-dev-arm64-cross.
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER ?= aarch64-linux-gnu-gcc
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER ?= qemu-aarch64 -L /usr/aarch64-linux-gnu
+test-arm:
+	cargo test --locked --target aarch64-unknown-linux-gnu --test engine -- \
+		--skip every_board --skip every_flop --skip all_seven_card --skip far_longer_solve
 
 # The checks that need virtual environments of their own, as far as they fit in CI.
 test-environments: install

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from showdown import card_names, evaluate, evaluate_batch, holdem
+from showdown import _core, card_names, evaluate, evaluate_batch, holdem
 from showdown.holdem._solver import solve_table
 
 HERE = Path(__file__).parent
@@ -73,9 +73,11 @@ def ompeval(tmp_path_factory):
     return ctypes.CDLL(built)
 
 
-@pytest.fixture(params=["Showdown"])
+@pytest.fixture(params=["Showdown", "Showdown, 128-bit vectors"])
 def path(request):
-    return request.param
+    _core.keep_to_portable(request.param != "Showdown")
+    yield request.param
+    _core.keep_to_portable(False)
 
 
 @pytest.mark.parametrize("street", CARDS)

@@ -34,7 +34,10 @@ fn check_row(ids: [u8; 7]) {
     let cards: Result<Vec<_>, _> = ids.into_iter().map(Card::from_id).collect();
     let spot = cards.and_then(|cards| Spot::new(&cards[..2], &cards[2..])).ok();
     let stop = Stop::default();
-    assert_eq!(batch::evaluate(&vec![ids], &mut [0], &stop).is_ok(), spot.is_some());
+    assert_eq!(
+        batch::evaluate(CpuPath::detect(), &vec![ids], &mut [0], &stop).is_ok(),
+        spot.is_some()
+    );
 
     let (rules, holes, boards, mut chips) =
         (Rules::default(), vec![[a, b]], vec![board], [0i64; 2]);

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyBytes, PyList, PyString};
 use showdown_core::holdem::{self, DEAL_CARDS, Deal};
-use showdown_core::{Card, Category, Error, Strength, batch};
+use showdown_core::{Card, Category, CpuPath, Error, Strength, batch};
 
 use crate::arrays::{CardArray, new_array, row_error};
 use crate::errors::{describe, input_error};
@@ -123,7 +123,7 @@ fn evaluate_batch<'py>(
     batch::check_hand_size(cards).map_err(input_error)?;
     new_array(py, [cards.rows(), 1], |out| {
         workers
-            .run(py, |stop| batch::evaluate(cards, out, stop))?
+            .run(py, |stop| batch::evaluate(CpuPath::detect(), cards, out, stop))?
             .map_err(|row| row_error(row, &[cards], holdem::Deck::FULL))
     })
 }

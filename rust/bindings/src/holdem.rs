@@ -7,9 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use showdown_core::batch::{BadRow, CardRows};
 use showdown_core::holdem::batch::{Spots, Value, Values};
-use showdown_core::holdem::{
-    self, AllFlops, Game, Opening, Outcomes, Shape, Solver, Spot, StartingHand,
-};
+use showdown_core::holdem::{self, AllFlops, Game, Opening, Shape, Solver, Spot, StartingHand};
 use showdown_core::{Card, CpuPath, Error, Stop, parse_cards};
 
 use crate::arrays::{CardArray, CardView, new_array, row_error};
@@ -112,16 +110,12 @@ impl PySpot {
     }
 
     fn outcomes(&self) -> [i64; 4] {
-        columns(holdem::outcomes(CpuPath::detect(), &self.0))
+        holdem::outcomes(CpuPath::detect(), &self.0).columns()
     }
 
     fn simple_raises(&self) -> Option<bool> {
         holdem::simple_raises(&self.0)
     }
-}
-
-fn columns(outcomes: Outcomes) -> [i64; 4] {
-    [outcomes.wins, outcomes.ties, outcomes.losses, outcomes.dealer_qualifies]
 }
 
 /// The street and the deals of spots with so many hole, board, dealer's and dead cards.
@@ -235,8 +229,9 @@ fn ev_batch<'py>(
 
 #[pyfunction]
 fn outcomes_batch<'py>(py: Python<'py>, batch: Batch<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let path = CpuPath::detect();
-    batch.map(py, 4, |spot, out| out.copy_from_slice(&columns(holdem::outcomes(path, spot))))
+    batch.checked(|batch| {
+        batch.fill(py, 4, |out, stop| batch.spots.outcomes(CpuPath::detect(), out, stop))
+    })
 }
 
 /// Each spot's row in a solution, or -1.
@@ -285,7 +280,7 @@ fn solve(
             let rows = workers.run(py, |_| solver.finish())?;
             let rows = rows
                 .iter()
-                .flat_map(|(chips, outcomes)| chips.iter().copied().chain(columns(*outcomes)));
+                .flat_map(|(chips, outcomes)| chips.iter().copied().chain(outcomes.columns()));
             return Ok(rows.collect());
         }
         workers.run(py, |stop| solver.advance(stop))?;
@@ -295,6 +290,11 @@ fn solve(
 #[pyfunction]
 fn cpu_path() -> &'static str {
     CpuPath::detect().name()
+}
+
+#[pyfunction]
+fn keep_to_portable(keep: bool) {
+    CpuPath::keep_to_portable(keep);
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -315,5 +315,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(street_and_deals, module)?)?;
     module.add_function(wrap_pyfunction!(simple_raises_batch, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(keep_to_portable, module)?)?;
     module.add_function(wrap_pyfunction!(cpu_path, module)?)
 }

@@ -14,10 +14,17 @@ mod policy;
 mod reads;
 mod workers;
 
+use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
+use showdown_core::CpuPath;
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    if !CpuPath::is_supported() {
+        return Err(PyImportError::new_err(
+            "Showdown needs an x86-64 CPU with SSE4.2. In a virtual machine, choose a newer model",
+        ));
+    }
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     card_columns::register(module)?;
     cards::register(module)?;

@@ -125,12 +125,7 @@ impl Hand {
     /// and its number of cards. If there is none, both are zero.
     #[inline(always)]
     pub(crate) fn flush_draw(self) -> (usize, usize) {
-        (self.flush_draw_index() % 4, self.flush_draw_index() / 4)
-    }
-
-    /// The same as one number below 32: the suit, plus four for each card.
-    #[inline(always)]
-    pub(crate) fn flush_draw_index(self) -> usize {
+        /// The suit, plus four for each card.
         static BY_SUIT_COUNTS: [u8; 1 << 12] = {
             let mut draws = [0; 1 << 12];
             let mut entry = 0;
@@ -143,7 +138,8 @@ impl Hand {
             }
             draws
         };
-        usize::from(BY_SUIT_COUNTS[(self.counts >> SUIT_COUNTS_SHIFT) as usize] % 32)
+        let draw = usize::from(BY_SUIT_COUNTS[(self.counts >> SUIT_COUNTS_SHIFT) as usize]);
+        (draw % 4, draw / 4)
     }
 
     /// The cards of a hand of `N`.

@@ -13,7 +13,6 @@
 
 pub mod batch;
 mod card;
-#[cfg(target_arch = "x86_64")]
 mod columns;
 mod cpu;
 pub mod endgame;

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::flop::{FLOP_RANKS, flop_index};
-use super::lanes::{PART, each, set_bits};
+use super::flop::{FLOP_RANKS, RankCounts, flop_index};
+use super::lanes::{CLASSES, PART, class_of, each, set_bits};
 use super::places::Place;
-use super::settlement::FOLD;
+use super::river::{Tally, tally_batch};
+use super::settlement::{FOLD, Totals};
+use super::showdowns::Rivers;
 use super::solver::AllFlops;
 use super::tables::Tables;
-use super::{Deck, Rules, Shape, Spot, Street, query, river};
+use super::{Deck, Outcomes, Rules, Shape, Spot, Street, query};
 use crate::batch::{BadRow, CardRows, fill_chunks};
-use crate::cpu::{CpuPath, Job};
+use crate::cpu::{CpuPath, Job, prefetch};
 use crate::{Error, Stop};
 
 const CHUNK_ROWS: usize = 4096;
-/// The more flops are sorted together, the more of them share a table while it is in the cache.
-const FLOP_CHUNK_ROWS: usize = 1 << 15;
+/// The more flops are sorted together, the more of them have the same ranks.
+const FLOP_CHUNK_ROWS: usize = 1 << 17;
 /// Counting every flop of the game takes as long as about this many, one by one.
 const FLOPS_WORTH_SOLVING: usize = 300_000;
 const PLAIN_FLOP: Shape = Shape { street: Street::Flop, shown: 0, dead: 0, deck: Deck::FULL };
@@ -38,15 +40,63 @@ struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
-    /// The widths are arguments so that a caller who knows them gets a loop without branches.
     #[inline(always)]
-    fn spot(&self, row: usize, board: usize, shown: usize, dead: usize) -> Option<Spot> {
-        let widths = [2, board, shown, dead];
-        Spot::from_ids(
-            each!(at in 4 => &self.ids[at][row * widths[at]..][..widths[at]]),
-            self.shape,
-        )
+    fn spot(&self, row: usize) -> Result<Spot, BadRow> {
+        match self.shape {
+            // With widths that are known, there are no loops.
+            PLAIN_FLOP => self.spot_of_widths(row, [2, 3, 0, 0]),
+            shape => self
+                .spot_of_widths(row, [2, shape.street.board_size(), shape.shown(), shape.dead()]),
+        }
     }
+
+    #[inline(always)]
+    fn spot_of_widths(&self, row: usize, widths: [usize; 4]) -> Result<Spot, BadRow> {
+        let ids = each!(at in 4 => &self.ids[at][row * widths[at]..][..widths[at]]);
+        Spot::from_ids(ids, self.shape).ok_or(BadRow(row))
+    }
+
+    /// The order in which to count the rows. Flops of the same ranks find their table in the cache,
+    /// and with hole cards of the same ranks too they share a part of the counting.
+    fn rows_by_ranks(&self, rows: usize) -> Vec<u32> {
+        let order = (0..rows as u32).collect();
+        if self.shape.street != Street::Flop {
+            return order;
+        }
+        // The cards are checked later, as they are counted.
+        let rank = |id: u8| usize::from(id.min(51) / 4);
+        let (holes, flops) = (self.ids[0].as_chunks().0, self.ids[1].as_chunks().0);
+        let order = sorted(&order, CLASSES, holes.iter().map(|&[a, b]| class_of(rank(a), rank(b))));
+        sorted(&order, FLOP_RANKS, flops.iter().map(|flop| flop_index(flop.map(rank))))
+    }
+
+    fn prefetch(&self, row: usize) {
+        prefetch(self.ids[0].as_ptr().wrapping_add(2 * row));
+        prefetch(self.ids[1].as_ptr().wrapping_add(self.shape.street.board_size() * row));
+    }
+
+    #[cold]
+    fn first_bad_row(&self, BadRow(known): BadRow) -> BadRow {
+        BadRow((0..known).find(|&row| self.spot(row).is_err()).unwrap_or(known))
+    }
+}
+
+/// A stable counting sort. `keys` has one for each row, from row 0 up, and all are below `limit`.
+fn sorted(rows: &[u32], limit: usize, keys: impl Iterator<Item = usize>) -> Vec<u32> {
+    let keys: Vec<u16> = keys.map(|key| key as u16).collect();
+    let (mut starts, mut sorted) = (vec![0; limit + 1], vec![0; rows.len()]);
+    for &key in &keys {
+        starts[usize::from(key) + 1] += 1;
+    }
+    for key in 0..limit {
+        starts[key + 1] += starts[key];
+    }
+    for &row in rows {
+        let start = &mut starts[usize::from(keys[row as usize])];
+        sorted[*start] = row;
+        *start += 1;
+    }
+    sorted
 }
 
 impl<'a> Spots<'a> {
@@ -65,7 +115,7 @@ impl<'a> Spots<'a> {
         self.shape
     }
 
-    /// Calls `write` with each spot and its `columns` values of `out`.
+    /// Calls `write`, which must be quick, with each spot and its `columns` values of `out`.
     pub fn map<T: Send>(
         &self,
         out: &mut [T],
@@ -73,29 +123,55 @@ impl<'a> Spots<'a> {
         stop: &Stop,
         write: impl Fn(&Spot, &mut [T]) + Sync,
     ) -> Result<(), BadRow> {
-        let Shape { street, shown, dead, .. } = self.shape;
-        // Spots before the river are slow enough that even a small batch is worth sharing out.
-        let threads = rayon::current_num_threads();
-        let share = out.len() / columns / if threads == 1 { 1 } else { 4 * threads };
-        let chunk_rows = match street {
-            Street::Preflop => share.clamp(1, CHUNK_ROWS),
-            Street::Flop => share.clamp(32, FLOP_CHUNK_ROWS),
-            Street::River => CHUNK_ROWS,
-        };
-        self.fill(out, columns, chunk_rows, stop, |chunk, out| {
-            let spot = |row| chunk.spot(row, street.board_size(), shown.into(), dead.into());
-            let rows = 0..out.len() / columns;
-            let mut tables = Vec::with_capacity(rows.len());
-            for row in rows.take_while(|_| !stop.is_requested()) {
-                let spot = spot(row).ok_or(BadRow(row))?;
-                match street {
-                    Street::Flop => tables.push(flop_index(spot.board) as u16),
-                    _ => write(&spot, &mut out[row * columns..][..columns]),
-                }
+        self.fill(out, columns, CHUNK_ROWS, stop, |chunk, out| {
+            for (row, out) in out.chunks_exact_mut(columns).enumerate() {
+                write(&chunk.spot(row)?, out);
             }
-            // Flops of the same ranks read the same table, so together they find it in the cache.
-            for row in sorted_rows(&tables).take_while(|_| !stop.is_requested()) {
-                write(&spot(row).ok_or(BadRow(row))?, &mut out[row * columns..][..columns]);
+            Ok(())
+        })
+    }
+
+    /// Writes the wins, ties, losses and qualifying dealers of each spot.
+    pub fn outcomes(&self, path: CpuPath, out: &mut [i64], stop: &Stop) -> Result<(), BadRow> {
+        if self.shape.street == Street::River {
+            return self.fill(out, 4, CHUNK_ROWS, stop, |chunk, out| {
+                let tallies = tally_batch(path, chunk.ids, self.shape)?;
+                for (out, tally) in out.as_chunks_mut().0.iter_mut().zip(tallies) {
+                    *out =
+                        Outcomes::new(self.shape.deals(), tally.counts().map(i64::from)).columns();
+                }
+                Ok(())
+            });
+        }
+        // The counts are the same under any rules.
+        self.count(path, &Tables::get().default_rules, out, 4, stop, |(_, outcomes), out| {
+            out.copy_from_slice(&outcomes.columns());
+        })
+    }
+
+    /// Counts spots before the river, one by one.
+    fn count<T: Send>(
+        &self,
+        path: CpuPath,
+        rules: &Rules,
+        out: &mut [T],
+        columns: usize,
+        stop: &Stop,
+        write: impl Fn((Totals, Outcomes), &mut [T]) + Sync,
+    ) -> Result<(), BadRow> {
+        // They are slow enough that even a small batch is worth sharing out.
+        let share = (out.len() / columns).div_ceil(rayon::current_num_threads());
+        let is_flop = self.shape.street == Street::Flop;
+        let chunk_rows = if is_flop { share.clamp(32, FLOP_CHUNK_ROWS) } else { 1 };
+        self.fill(out, columns, chunk_rows, stop, |chunk, out| {
+            let (rows, mut known) = (chunk.rows_by_ranks(out.len() / columns), RankCounts::new());
+            for (at, &row) in rows.iter().enumerate().take_while(|_| !stop.is_requested()) {
+                let (row, next) = (row as usize, rows.get(at + 1).map_or(0, |&next| next as usize));
+                chunk.prefetch(next);
+                prefetch(&out[next * columns]);
+                let spot = chunk.spot(row).map_err(|bad| chunk.first_bad_row(bad))?;
+                let counted = query::count(path, rules, &spot, &mut known);
+                write(counted, &mut out[row * columns..][..columns]);
             }
             Ok(())
         })
@@ -118,21 +194,8 @@ impl<'a> Spots<'a> {
     }
 }
 
-/// A counting sort of the rows by their [`flop_index`].
-fn sorted_rows(tables: &[u16]) -> impl Iterator<Item = usize> {
-    let mut starts = [0u32; FLOP_RANKS + 1];
-    tables.iter().for_each(|&table| starts[usize::from(table) + 1] += 1);
-    (1..FLOP_RANKS).for_each(|table| starts[table] += starts[table - 1]);
-    let mut rows = vec![0u32; tables.len()];
-    for (row, &table) in (0..).zip(tables) {
-        rows[starts[usize::from(table)] as usize] = row;
-        starts[usize::from(table)] += 1;
-    }
-    rows.into_iter().map(|row| row as usize)
-}
-
 /// An action's worth: `i64` for its sum of chips, or `f64` for its mean in antes.
-pub trait Value: Copy + Send {
+pub trait Value: Copy + Default + Send {
     /// `staked` is the ante times the number of deals.
     fn from_chips(chips: i64, staked: f64) -> Self;
     /// The same for a river, whose chips a float holds exactly.
@@ -209,7 +272,7 @@ impl<'a> Values<'a> {
                 let mut found = Vec::with_capacity(PART);
                 for (part, out) in out.chunks_mut(PART * columns).enumerate() {
                     for row in (part * PART..).take(out.len() / columns) {
-                        found.push(flops.find(&chunk.spot(row, 3, 0, 0).ok_or(BadRow(row))?));
+                        found.push(flops.find(&chunk.spot(row)?));
                     }
                     for (out, pieces) in out.chunks_exact_mut(columns).zip(found.drain(..)) {
                         write(out, &pieces.totals().chip_sums(rules.raises(Street::Flop)));
@@ -218,45 +281,37 @@ impl<'a> Values<'a> {
                 Ok(())
             }),
             (_, Street::River) => spots.fill(out, columns, CHUNK_ROWS, stop, |chunk, out| {
-                match (shape.shown, shape.out_of_play()) {
-                    (0, 0) => path.run(RiverChunk::<T, 0, false> { rules, chunk, out }),
-                    (0, _) => path.run(RiverChunk::<T, 0, true> { rules, chunk, out }),
-                    (1, _) => path.run(RiverChunk::<T, 1, true> { rules, chunk, out }),
-                    _ => path.run(RiverChunk::<T, 2, true> { rules, chunk, out }),
-                }
+                let tallies = &tally_batch(path, chunk.ids, shape)?;
+                path.run(SettleRivers { rules, holdings: shape.holdings(), tallies, out });
+                Ok(())
             }),
-            _ => spots.map(out, columns, stop, |spot, out| {
-                write(out, &query::chip_sums(path, rules, spot));
+            _ => spots.count(path, rules, out, columns, stop, |(totals, _), out| {
+                write(out, &totals.chip_sums(rules.raises(shape.street)));
             }),
         }
     }
 }
 
-/// Rivers with `SHOWN` of the dealer's cards, which have those or dead or removed cards only if `OTHERS`.
-struct RiverChunk<'a, T, const SHOWN: usize, const OTHERS: bool> {
+/// Turns the tallies of [`tally_batch`] into the values of their rivers.
+struct SettleRivers<'a, T> {
     rules: &'a Rules,
-    chunk: Chunk<'a>,
+    holdings: i16,
+    tallies: &'a [Tally],
     out: &'a mut [T],
 }
 
-impl<T: Value, const SHOWN: usize, const OTHERS: bool> Job for RiverChunk<'_, T, SHOWN, OTHERS> {
-    type Output = Result<(), BadRow>;
+impl<T: Value> Job for SettleRivers<'_, T> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { rules, chunk, out } = self;
-        let (tables, raises, ante) =
-            (Tables::get(), rules.raises(Street::River), rules.ante() as f64);
-        let (columns, holdings) = (raises.len() + 1, chunk.shape.holdings());
-        let (dead, staked) =
-            (if OTHERS { chunk.shape.dead() } else { 0 }, ante * f64::from(holdings));
+    fn run<S: Simd>(self, simd: S) {
+        let Self { rules, holdings, tallies, out } = self;
+        let (raises, ante) = (rules.raises(Street::River), rules.ante() as f64);
+        let (columns, staked) = (raises.len() + 1, ante * f64::from(holdings));
         let fold = T::from_few_chips(staked * f64::from(FOLD), staked);
-        for (part, out) in out.chunks_mut(PART * columns).enumerate() {
-            let (first, widths) = (part * PART, [2, 5, SHOWN, dead]);
-            let ids = each!(at in 4 => &chunk.ids[at][first * widths[at]..]);
-            let rivers =
-                river::count_part::<S, SHOWN, OTHERS>(simd, tables, ids, dead, chunk.shape)
-                    .map_err(|BadRow(lane)| BadRow(first + lane))?;
+        for (tallies, out) in tallies.as_chunks().0.iter().zip(out.chunks_mut(PART * columns)) {
+            let (places, counts) = Tally::unpack(simd, tallies);
+            let rivers = Rivers::new(places, holdings, counts);
             let (places, wins) = (*rivers.places, *rivers.wins);
             let (antes, margins) = (*rivers.ante_and_lost_blind(), *(rivers.wins - rivers.losses));
             let mut blinds = [0.0; PART];
@@ -286,6 +341,5 @@ impl<T: Value, const SHOWN: usize, const OTHERS: bool> Job for RiverChunk<'_, T,
                 }
             }
         }
-        Ok(())
     }
 }

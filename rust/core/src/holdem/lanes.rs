@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, i16x32};
 
+pub(super) use crate::cpu::each;
+
 /// The pairs of different ranks come first among the classes, then the 13 pocket pairs.
 pub(super) const UNPAIRED_CLASSES: usize = 78;
 pub(super) const CLASSES: usize = 91;
@@ -21,21 +23,6 @@ pub(super) const PARTS: usize = LANES / PART;
 /// A part in registers, at 8 and at 16 bits a lane. Their arithmetic wraps.
 pub(super) type Bytes<S> = i8x32<S>;
 pub(super) type Words<S> = i16x32<S>;
-
-/// An array of a value for each index. Unlike `array::from_fn`, it is sure to be inlined, without
-/// which the expression would be compiled for the wrong CPU.
-macro_rules! each {
-    ($index:ident in $count:expr => $value:expr) => {{
-        let $index = 0;
-        let mut values = [$value; $count];
-        #[allow(clippy::needless_range_loop)]
-        for $index in 1..$count {
-            values[$index] = $value;
-        }
-        values
-    }};
-}
-pub(super) use each;
 
 impl Lanes<i8> {
     #[inline(always)]

@@ -15,7 +15,8 @@
 //!
 //! `river` has a lane for each class of the dealer. It weights the lanes by the cards left, and
 //! sums those below the player, not above, and below a pair. Those three counts settle every bet,
-//! as a raise's chips are linear in its size.
+//! as a raise's chips are linear in its size. Where no flush is possible and no other card is
+//! seen, the counts depend on the ranks alone, and a batch keeps them in a table.
 //!
 //! # A flop
 //!
@@ -40,6 +41,11 @@
 //! inside it. It puts each of the 1,286,792 suit-distinct spots together from those pieces. In the
 //! face-up game a piece has a lane for each rank that the dealer may show. A smaller [`Deck`] has
 //! fewer boards and fewer classes, and is solved in the same way.
+//!
+//! # Every CPU
+//!
+//! Each kernel is written once, over the vector types of `fearless_simd`, and is compiled for each
+//! [`CpuPath`](crate::CpuPath). Where vectors have 128 bits, 32 lanes take two of them.
 //!
 //! # Exactness
 //!

@@ -1,6 +1,8 @@
 //! For each board, the order of all holdings on it, flushes aside: one byte a rank class.
 
 use super::lanes::{CLASS_RANKS, CLASSES, LANES, Lanes};
+use crate::columns::rank_index;
+use crate::cpu::prefetch;
 use crate::evaluator::rank_multisets;
 use crate::perfect_hash::PerfectHash;
 use crate::{Category, Evaluator, Strength};
@@ -50,52 +52,48 @@ impl Place {
 }
 
 const SLOTS: usize = 1 << 13;
+/// Above the [`rank_index`] of every board.
+pub(super) const BOARD_INDICES: usize = 6188;
 
 /// A row of places for each of the 6,175 rank multisets of a board.
 pub(super) struct BoardPlaces {
     hash: PerfectHash<{ 1 << 11 }, SLOTS>,
-    rows: Box<[Lanes<i8>; SLOTS]>,
-    #[cfg(target_arch = "x86_64")]
-    slot_by_rank_index: [u16; SLOTS],
+    index_by_slot: [u16; SLOTS],
+    rows: Vec<Lanes<i8>>,
 }
 
 impl BoardPlaces {
     /// The place of each rank class on a board with these rank counts.
     #[inline(always)]
     pub fn row(&self, board_rank_counts: u64) -> &Lanes<i8> {
-        &self.rows[self.hash.slot(board_rank_counts)]
+        self.row_by_index(self.index_by_slot[self.hash.slot(board_rank_counts)])
     }
 
-    /// The same by the board's [`rank_index`](crate::columns::rank_index).
-    #[cfg(target_arch = "x86_64")]
+    /// The same by the board's [`rank_index`].
     #[inline(always)]
-    pub fn row_by_rank_index(&self, index: u16) -> &Lanes<i8> {
-        &self.rows[usize::from(self.slot_by_rank_index[usize::from(index) % SLOTS]) % SLOTS]
+    pub fn row_by_index(&self, index: u16) -> &Lanes<i8> {
+        &self.rows[usize::from(index)]
+    }
+
+    /// Starts to load a row, if there is one of this index.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u16) {
+        prefetch(self.rows.as_ptr().wrapping_add(index.into()));
     }
 
     pub fn generate(evaluator: &Evaluator) -> Self {
         let boards = rank_multisets(5);
-        let hash = PerfectHash::new(&boards);
-        let mut rows = vec![Lanes([Place::LOWEST.0; LANES]); SLOTS];
-        for &board in &boards {
-            rows[hash.slot(board)] = rank(CLASS_RANKS.map(|[low, high]| {
+        let (hash, mut index_by_slot) = (PerfectHash::new(&boards), [0; SLOTS]);
+        let mut rows = vec![Lanes([Place::LOWEST.0; LANES]); BOARD_INDICES];
+        for board in boards {
+            index_by_slot[hash.slot(board)] = rank_index(board) as u16;
+            rows[rank_index(board)] = rank(CLASS_RANKS.map(|[low, high]| {
                 let counts = board + (1 << (4 * low)) + (1 << (4 * high));
                 let possible = [low, high].iter().all(|rank| counts >> (4 * rank) & 0xf <= 4);
                 possible.then(|| evaluator.rank_strength(counts))
             }));
         }
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            slot_by_rank_index: {
-                let mut slots = [0; SLOTS];
-                for &board in &boards {
-                    slots[crate::columns::rank_index(board)] = hash.slot(board) as u16;
-                }
-                slots
-            },
-            hash,
-            rows: rows.try_into().unwrap_or_else(|_| unreachable!("the length is right")),
-        }
+        Self { hash, index_by_slot, rows }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Add;
 
 use fearless_simd::prelude::*;
 
+use super::flop::RankCounts;
 use super::settlement::Totals;
 use super::showdowns::Showdowns;
 use super::tables::Tables;
@@ -14,27 +15,35 @@ use crate::cpu::{CpuPath, Job};
 ///
 /// A preflop spot walks its flops, up to 19,600. For many of those, use the [`Solver`](super::Solver).
 pub fn chip_sums(path: CpuPath, rules: &Rules, spot: &Spot) -> ChipSums {
-    count(path, rules, spot).0.chip_sums(rules.raises(spot.street()))
+    count(path, rules, spot, &mut RankCounts::new()).0.chip_sums(rules.raises(spot.street()))
 }
 
 /// Counts the wins, ties and losses of a spot, and the deals in which the dealer qualifies.
 pub fn outcomes(path: CpuPath, spot: &Spot) -> Outcomes {
     // The counts are the same under any rules.
-    count(path, &Tables::get().default_rules, spot).1
+    count(path, &Tables::get().default_rules, spot, &mut RankCounts::new()).1
 }
 
+/// `known` is kept from one spot to the next.
 #[inline(never)]
-fn count(path: CpuPath, rules: &Rules, spot: &Spot) -> (Totals, Outcomes) {
+pub(super) fn count(
+    path: CpuPath,
+    rules: &Rules,
+    spot: &Spot,
+    known: &mut RankCounts,
+) -> (Totals, Outcomes) {
     match spot.street() {
         Street::Preflop => {
-            let mut sums = <(Totals, Outcomes)>::default();
-            spot.each_next(&mut |flop| {
-                let (totals, outcomes) = count(path, rules, flop);
+            let (mut flops, mut sums) = (Vec::new(), <(Totals, Outcomes)>::default());
+            spot.each_next(&mut |flop| flops.push(*flop));
+            flops.sort_by_cached_key(|flop| flop.board.rank_counts());
+            for flop in &flops {
+                let (totals, outcomes) = count(path, rules, flop, known);
                 sums = (sums.0 + totals.played_best(rules, Street::Flop), sums.1 + outcomes);
-            });
+            }
             sums
         }
-        Street::Flop => path.run(OneFlop(rules, spot)),
+        Street::Flop => path.run(OneFlop(rules, spot, known)),
         Street::River => {
             let river = path.run(OneRiver(spot));
             let counts = [river.wins, river.holdings - river.losses, river.unqualified];
@@ -57,14 +66,14 @@ impl Job for OneRiver<'_> {
     }
 }
 
-struct OneFlop<'a>(&'a Rules, &'a Spot);
+struct OneFlop<'a>(&'a Rules, &'a Spot, &'a mut RankCounts);
 
 impl Job for OneFlop<'_> {
     type Output = (Totals, Outcomes);
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        flop::count(simd, Tables::get(), self.0, self.1)
+        flop::count(simd, Tables::get(), self.0, self.1, self.2)
     }
 }
 
@@ -79,6 +88,11 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
+    /// The four counts, in the order of the fields.
+    pub fn columns(self) -> [i64; 4] {
+        [self.wins, self.ties, self.losses, self.dealer_qualifies]
+    }
+
     #[inline(always)]
     pub(super) fn new(deals: i64, [wins, not_lost, unqualified]: [i64; 3]) -> Self {
         let (ties, losses) = (not_lost - wins, deals - not_lost);

@@ -229,9 +229,7 @@ impl Spot {
             Street::Preflop => (Street::Flop, 3),
             _ => (Street::River, 2),
         };
-        let mut unseen: Vec<Card> = self.seen.rest().cards().collect();
-        // By rank, so that flops which read the same table follow one another.
-        unseen.sort_unstable();
+        let unseen: Vec<Card> = self.seen.rest().cards().collect();
         let shape = Shape { street, ..self.shape };
         deal(&unseen, count, Hand::EMPTY, &mut |dealt| {
             visit(&Spot { board: self.board + dealt, seen: self.seen + dealt, shape, ..*self });

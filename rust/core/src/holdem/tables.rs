@@ -6,12 +6,14 @@ use super::Rules;
 use super::flop::FlopTables;
 use super::flushes::FlushTable;
 use super::places::BoardPlaces;
+use super::river::PlainRivers;
 use crate::Evaluator;
 
 pub(super) struct Tables {
     pub boards: BoardPlaces,
     pub flushes: FlushTable,
     pub flops: FlopTables,
+    pub plain_rivers: PlainRivers,
     pub default_rules: Rules,
 }
 
@@ -22,6 +24,7 @@ impl Tables {
             boards: BoardPlaces::generate(Evaluator::get()),
             flushes: FlushTable::generate(),
             flops: FlopTables::new(),
+            plain_rivers: PlainRivers::new(),
             default_rules: Rules::default(),
         });
         &TABLES

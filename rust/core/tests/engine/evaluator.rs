@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use showdown_core::batch::{self, BadRow};
-use showdown_core::{Card, Category, Evaluator, Hand, Stop, Strength, deal, evaluate};
+use showdown_core::{Card, Category, CpuPath, Evaluator, Hand, Stop, Strength, deal, evaluate};
 
-use crate::cards;
+use crate::{cards, paths};
 
 /// The number of hands of each strength.
 fn walk(size: usize) -> Vec<u64> {
@@ -69,27 +69,29 @@ fn seven_cards_are_worth_their_best_five() {
     }
 }
 
-fn check_batch<const WIDTH: usize>() {
+fn check_batch<const WIDTH: usize>(path: CpuPath) {
     // Not a whole number of vectors.
     let hands: Vec<_> = (0..50_001).map(|hand| deal::<WIDTH>(1, hand)).collect();
     let (mut ids, mut out): (Vec<_>, _) =
         (hands.iter().map(|hand| hand.map(Card::id)).collect(), vec![0; hands.len()]);
-    batch::evaluate(&ids, &mut out, &Stop::default()).unwrap();
+    batch::evaluate(path, &ids, &mut out, &Stop::default()).unwrap();
     assert!(hands.iter().map(|hand| evaluate(hand).unwrap().value() as i16).eq(out));
 
     ids.truncate(64);
     for (row, (a, b)) in (0..WIDTH).flat_map(|a| (0..WIDTH).map(move |b| (a, b))).enumerate() {
         let mut bad = ids.clone();
         bad[row][a] = if a == b { [52, 128, 255][a % 3] } else { bad[row][b] };
-        assert_eq!(batch::evaluate(&bad, &mut [0; 64], &Stop::default()), Err(BadRow(row)));
+        assert_eq!(batch::evaluate(path, &bad, &mut [0; 64], &Stop::default()), Err(BadRow(row)));
     }
 }
 
 #[test]
 fn a_batch_equals_single_hands_and_finds_a_bad_card_in_any_place() {
-    check_batch::<5>();
-    check_batch::<6>();
-    check_batch::<7>();
+    for path in paths() {
+        check_batch::<5>(path);
+        check_batch::<6>(path);
+        check_batch::<7>(path);
+    }
 }
 
 #[test]

@@ -25,6 +25,27 @@ use crate::cpu::prefetch;
 const SUITED_RUNOUTS: [&[Which]; 3] =
     [&[[false, false]], &[[true, false], [false, true]], &[[true, true]]];
 
+/// The counts that depend on a spot's ranks alone. If the next spot has the same, they serve again.
+pub(super) struct RankCounts {
+    /// Of the hole cards, the flop, the dealer's cards, and all that are seen.
+    ranks: [u64; 4],
+    /// Below the player, and not above.
+    censuses: [Census; 2],
+    /// The holdings that those count and that do not qualify, as if no flush were possible.
+    plain: Aligned<[[[i16; PART]; 3]; PARTS]>,
+}
+
+#[repr(align(32))]
+struct Aligned<T>(T);
+
+impl RankCounts {
+    /// Of no spot.
+    pub fn new() -> Self {
+        let plain = Aligned([[[0; PART]; 3]; PARTS]);
+        Self { ranks: [0; 4], censuses: [Census::EMPTY; 2], plain }
+    }
+}
+
 /// Settles every runout of a flop once.
 #[inline(always)]
 pub(super) fn count<S: Simd>(
@@ -32,21 +53,30 @@ pub(super) fn count<S: Simd>(
     tables: &Tables,
     rules: &Rules,
     spot: &Spot,
+    known: &mut RankCounts,
 ) -> (Totals, Outcomes) {
     let (table, seen) = (tables.flops.get(&tables.boards, spot.board), &Seen::new(spot));
     let class = class_of(spot.hole[0].rank(), spot.hole[1].rank());
-    prefetch(&table.unpaired_below[class]);
     let limits @ [places, next] = below_and_not_above(simd, &table.places.classes()[class]);
-    let mut taken = [Census::EMPTY; 2];
-    Census::take(&mut taken, &table.places, &limits, seen.symbols());
-    [taken[0].unpaired, taken[1].unpaired] = table.unpaired_below[class];
+    let ranks =
+        [class as u64, spot.board.rank_counts(), spot.shown.rank_counts(), spot.seen.rank_counts()];
+    let is_new = std::mem::replace(&mut known.ranks, ranks) != ranks;
+    if is_new {
+        prefetch(&table.unpaired_below[class]);
+        Census::take(&mut known.censuses, &table.places, &limits, seen.symbols());
+        [known.censuses[0].unpaired, known.censuses[1].unpaired] = table.unpaired_below[class];
+    }
     // Holdings below the player, holdings that are not above, and holdings that do not qualify.
     let censuses = &Below {
-        censuses: [&taken[0], &taken[1], &table.below_pair],
+        censuses: [&known.censuses[0], &known.censuses[1], &table.below_pair],
         limits: [places, next, [Bytes::splat(simd, Place::PAIR.0); PARTS]],
     };
     let flop = Flop { simd, tables, table, spot, seen };
-    let plain = flop.holdings(censuses);
+    if is_new {
+        let plain = flop.holdings(censuses);
+        known.plain.0 = each!(part in PARTS => each!(k in 3 => *plain[part][k]));
+    }
+    let plain = &known.plain.0;
 
     let mut settlement = Settlement::new(simd, rules, spot.shape.holdings());
     let mut parts =
@@ -69,7 +99,8 @@ pub(super) fn count<S: Simd>(
             for &suited in SUITED_RUNOUTS[on_board - on_flop] {
                 for part in 0..PARTS {
                     let runouts = left.runouts_with(&suited_left, suited, part);
-                    let mut counts = draw.without_flush(&plain[part], sorted, suited, part);
+                    let mut counts =
+                        draw.without_flush(&words(simd, &plain[part]), sorted, suited, part);
                     // The dealer's flushes now count as losses. That is wrong only for a full house
                     // or quads.
                     let strong = places[part].simd_gt(Place::FLUSH.0) & runouts.simd_gt(0);
@@ -90,10 +121,15 @@ pub(super) fn count<S: Simd>(
         }
     }
     for (part, lanes) in parts.iter_mut().enumerate() {
-        settlement.add(lanes, plain_runouts[part], plain[part]);
+        settlement.add(lanes, plain_runouts[part], words(simd, &plain[part]));
         settlement.close(lanes);
     }
     settlement.finish(spot.shape.deals())
+}
+
+#[inline(always)]
+fn words<S: Simd>(simd: S, counts: &[[i16; PART]; 3]) -> [Words<S>; 3] {
+    each!(k in 3 => Words::load_array_ref(simd, &counts[k]))
 }
 
 /// The runouts that bring one suit to three, four or five cards on the board.

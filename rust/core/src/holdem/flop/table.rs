@@ -84,8 +84,7 @@ pub(in crate::holdem) const FLOP_RANKS: usize = 455;
 
 /// A number below [`FLOP_RANKS`] for the ranks of three cards.
 #[inline(always)]
-pub(in crate::holdem) fn flop_index(flop: Hand) -> usize {
-    let [a, b, c] = flop.cards().map(Card::rank);
+pub(in crate::holdem) fn flop_index([a, b, c]: [usize; 3]) -> usize {
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
     sorted_flop_index([low, a + b + c - low - high, high])
 }
@@ -106,14 +105,14 @@ impl FlopTables {
 
     #[inline(always)]
     pub(super) fn get(&self, boards: &BoardPlaces, flop: Hand) -> &FlopTable {
-        self.0[flop_index(flop)].get_or_init(|| generate(boards, flop))
+        self.0[flop_index(flop.cards().map(Card::rank))].get_or_init(|| generate(boards, flop))
     }
 }
 
 #[cold]
 #[inline(never)]
 fn generate(boards: &BoardPlaces, flop: Hand) -> Box<FlopTable> {
-    CpuPath::PORTABLE.run(Generate(FlopPlaces::generate(boards, flop.rank_counts())))
+    CpuPath::detect().run(Generate(FlopPlaces::generate(boards, flop.rank_counts())))
 }
 
 struct Generate(FlopPlaces);

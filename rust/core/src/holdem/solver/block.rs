@@ -7,7 +7,6 @@ use crate::holdem::lanes::each;
 /// The limits on the stakes rule out an overflow. The arithmetic wraps all the same, because a build
 /// that checks for one could use no vectors.
 #[derive(Clone, Copy)]
-#[repr(C, align(32))]
 pub(super) struct Block<const F: usize, const L: usize>([[i64; L]; F]);
 
 /// The inverse modulo 2^64 of each odd number up to 3^6. A flop sees six cards, and each can be

@@ -104,7 +104,7 @@ impl<'a> Solver<'a> {
         let end = self.steps.len().min(self.done + steps);
         let classes = self.steps[self.done..end].par_iter().with_max_len(1);
         let step = |ranks| match self.game {
-            Game::Standard => self.step(ranks, |question| self.path.run(Count(question))),
+            Game::Standard => self.step(ranks, |question| self.path.run(Count::<1>(question))),
             Game::FaceUp => self.step(ranks, |question| self.path.run(CountFaceUp(question))),
         };
         let results = classes.map(|&ranks| (!stop.is_requested()).then(|| step(ranks)));
@@ -182,7 +182,7 @@ impl<'a> Solver<'a> {
 }
 
 /// Every flop of the standard game, ready to look up.
-pub struct AllFlops(Vec<Pieces<3, 1>>);
+pub struct AllFlops(Vec<Pieces<4, 1>>);
 
 impl AllFlops {
     /// Takes most of the time of a solve, and 42 MB. `None` if it was stopped.
@@ -200,12 +200,12 @@ impl AllFlops {
         let hole = [spot.hole[0].min(spot.hole[1]), spot.hole[0].max(spot.hole[1])];
         let pieces = &self.0[class_of(hole[0].rank(), hole[1].rank())];
         let found = pieces.find(&FlopPatterns::of(spot.board.cards()), hole, None);
-        found.into_iter().for_each(prefetch);
+        found.into_iter().for_each(|piece| prefetch(piece));
         FoundFlop(found)
     }
 }
 
-pub(super) struct FoundFlop<'a>([&'a Block<3, 1>; 5]);
+pub(super) struct FoundFlop<'a>([&'a Block<4, 1>; 5]);
 
 impl FoundFlop<'_> {
     #[inline(always)]
@@ -214,10 +214,10 @@ impl FoundFlop<'_> {
     }
 }
 
-struct Count<'a>(Question<'a>);
+struct Count<'a, const F: usize>(Question<'a>);
 
-impl Job for Count<'_> {
-    type Output = Pieces<3, 1>;
+impl<const F: usize> Job for Count<'_, F> {
+    type Output = Pieces<F, 1>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Self::Output {

@@ -40,6 +40,7 @@ pub(super) struct Question<'a> {
 pub(super) struct Pieces<const F: usize, const L: usize> {
     /// The first `F` of: what a check gains over the raise, what the ante and the blind make, and
     /// what a play bet of one ante makes. A solve needs only the first, and is quicker for it.
+    /// The three are padded to four, a whole vector.
     flops: Vec<Block<F, L>>,
     /// Over all boards, plain and then with a flush draw.
     preflop: [ShowdownSums<L>; 16],
@@ -193,7 +194,7 @@ impl<const F: usize, const L: usize> Pieces<F, L> {
 
 /// A flop's totals, from its pieces as they were counted against a raise of nothing.
 #[inline(always)]
-pub(super) fn flop_totals(pieces: [&Block<3, 1>; 5]) -> Totals {
-    let [gain, ante_and_blind, play_per_ante] = Block::sum(pieces).lane(0);
+pub(super) fn flop_totals(pieces: [&Block<4, 1>; 5]) -> Totals {
+    let [gain, ante_and_blind, play_per_ante, _] = Block::sum(pieces).lane(0);
     Totals { ante_and_blind, play_per_ante, decline: ante_and_blind + gain }
 }

@@ -76,7 +76,7 @@ pub(super) struct Hidden<'a, S> {
 impl<S: Simd> Hidden<'_, S> {
     #[inline(always)]
     fn count(&self, deck: u64, place: Place, flushes: Tally) -> Counts<1> {
-        let tally = river::tally(self.simd, &[self.row], &[deck], &[place.0])[0] + flushes;
+        let tally = river::tally(self.simd, self.row, deck, place) + flushes;
         let [wins, not_lost, unqualified] = tally.counts();
         Counts { place, wins: [wins], not_lost: [not_lost], unqualified: [unqualified] }
     }

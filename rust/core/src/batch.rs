@@ -1,14 +1,14 @@
 //! Work on many rows at once, in parallel.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use once_cell::race::OnceBox;
 use rayon::prelude::*;
 
+use crate::columns::{Columns, ROWS, fill_in_groups, rank_index};
 use crate::cpu::{CpuPath, Job};
+use crate::evaluator::rank_multisets;
 use crate::{Error, Evaluator, Hand, Stop};
 
 /// A table of card ids in any storage. It is read a few rows at a time, so it is never copied whole.
@@ -17,7 +17,7 @@ pub trait CardRows: Sync {
     fn width(&self) -> usize;
 
     /// The ids of these rows, one row after another, borrowed or written to `buffer`. A value that
-    /// is no card must come back as a byte above 51.
+    /// is no card must come back as a byte above 51. Storage that can change must not be borrowed.
     fn read<'a>(&'a self, rows: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8];
 }
 
@@ -76,43 +76,62 @@ pub fn check_hand_size(cards: &dyn CardRows) -> Result<(), Error> {
 }
 
 /// Writes the strength of each row of five to seven cards, until `out` is full.
-pub fn evaluate(cards: &dyn CardRows, out: &mut [i16], stop: &Stop) -> Result<(), BadRow> {
+pub fn evaluate(
+    path: CpuPath,
+    cards: &dyn CardRows,
+    out: &mut [i16],
+    stop: &Stop,
+) -> Result<(), BadRow> {
     fill_chunks(out, 1, 4096, stop, |rows, out, buffer| {
-        let (path, ids) = (CpuPath::detect(), cards.read(rows, buffer));
-        match cards.width() {
+        fill_in_groups([cards.read(rows, buffer)], out, |[ids], out| match cards.width() {
             5 => path.run(Evaluate::<5>(ids, out)),
             6 => path.run(Evaluate::<6>(ids, out)),
             7 => path.run(Evaluate::<7>(ids, out)),
             _ => Err(BadRow(0)),
-        }
+        })
     })
 }
 
-/// A job so that checking a row, which counts its cards, has an instruction for that.
+/// The strength of hands of five, six or seven cards without a flush, by their [`rank_index`].
+fn strengths_by_index(cards: usize) -> &'static [i16; 1 << 16] {
+    static TABLES: [OnceBox<[i16; 1 << 16]>; 3] = [const { OnceBox::new() }; 3];
+    TABLES[cards - 5].get_or_init(|| {
+        let (mut table, evaluator) = (Box::new([0; 1 << 16]), Evaluator::get());
+        for counts in rank_multisets(cards as u64) {
+            table[rank_index(counts)] = evaluator.rank_strength(counts).value() as i16;
+        }
+        table
+    })
+}
+
+/// Evaluates 32 hands at a time by their sorted ranks. The few flushes are looked up apart.
 struct Evaluate<'a, const WIDTH: usize>(&'a [u8], &'a mut [i16]);
 
 impl<const WIDTH: usize> Job for Evaluate<'_, WIDTH> {
     type Output = Result<(), BadRow>;
 
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let (Self(ids, out), evaluator) = (self, Evaluator::get());
-        #[cfg(not(target_arch = "x86_64"))]
-        let done = 0;
-        #[cfg(target_arch = "x86_64")]
-        let done = match simd.level().as_avx2() {
-            Some(avx2) => avx2::evaluate::<WIDTH>(avx2, evaluator, ids, out),
-            None => 0,
-        };
-        for (row, (ids, strength)) in
-            ids.as_chunks::<WIDTH>().0.iter().zip(out).enumerate().skip(done)
+        let (evaluator, strengths) = (Evaluator::get(), strengths_by_index(WIDTH));
+        let groups = self.0.as_chunks::<WIDTH>().0.as_chunks().0;
+        for (group, (hands, out)) in groups.iter().zip(self.1.as_chunks_mut::<ROWS>().0).enumerate()
         {
-            let hand = Hand::from_unchecked_ids(ids);
-            if hand.len() != WIDTH {
-                return Err(BadRow(row));
+            let cards = Columns::sorted(simd, hands);
+            if cards.bad_rows().any_true() {
+                let lane = cards.bad_rows().to_bitmask().trailing_zeros() as usize;
+                return Err(BadRow(group * ROWS + lane));
             }
-            *strength = evaluator.strength(hand).value() as i16;
+            let (indices, mut flushes) = (cards.rank_indices(), cards.flushes());
+            // Without this the indices are taken from their vectors one by one, which is slower.
+            for (out, &index) in out.iter_mut().zip(std::hint::black_box(&indices)) {
+                *out = strengths[usize::from(index)];
+            }
+            while flushes != 0 {
+                let lane = flushes.trailing_zeros() as usize % ROWS;
+                let hand = Hand::from_unchecked_ids(&hands[lane]);
+                out[lane] = evaluator.strength(hand).value() as i16;
+                flushes &= flushes - 1;
+            }
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ def vf_eval(env_id, server, arguments, *flags):
 
 def showdown_run(game, server, options, *flags):
     flags += ("--base-url", server.url, "-a", json.dumps(options), "--out", "run")
-    return showdown_json("run", game, "-m", "scripted", *flags)
+    return showdown_json("run", game, "-m", "scripted", "--keep-going", *flags)
 
 
 def moves(lines):

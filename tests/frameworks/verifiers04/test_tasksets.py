@@ -96,7 +96,7 @@ def test_both_command_lines_ask_the_same_and_give_the_same_losses(
     ours, theirs = serve(sloppy), serve(sloppy)
     summary = showdown_json(
         *("run", env_id.removeprefix("showdown-"), "-m", "scripted", "--base-url", ours.url),
-        *("-n", episodes, "--seed", 5, "-a", json.dumps(options), "--out", "run"),
+        *("-n", episodes, "--seed", 5, "-a", json.dumps(options), "--out", "run", "--keep-going"),
     )
     traces = vf_eval(env_id, theirs, f"{flags} --env.taskset.seed 5 --sampling.temperature 0.7")
 

@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Under `make --jobs`, cargo would look for a job server that it has not been given.
 unexport MAKEFLAGS MFLAGS
 
-.PHONY: demo bench test test-rust test-arm test-environments lint lint-python lint-rust format install browser lock
+.PHONY: demo bench test test-rust test-arm test-environments test-rest lint lint-python lint-rust format install browser lock
 
 demo: install
 	$(BIN)/showdown benchmark -n 24
@@ -35,10 +35,15 @@ test-arm:
 	cargo test --locked --target aarch64-unknown-linux-gnu --test engine -- \
 		--skip every_board --skip every_flop --skip all_seven_card --skip far_longer_solve
 
-# The checks that need virtual environments of their own, as far as they fit in CI.
+# Two sets of checks need virtual environments of their own. This one fits in CI.
 test-environments: install
 	$(BIN)/pytest -q -m slow tests/install/test_oldest_dependencies.py
-	PYTEST_ADDOPTS="-k test_the_manuals_examples_run" scripts/test-frameworks
+	scripts/test-frameworks inspect verifiers03
+
+# All that CI leaves out: the other frameworks, the installs and the exhaustive tests.
+test-rest: install
+	scripts/test-frameworks data lmeval verifiers04
+	$(BIN)/pytest -m slow --ignore tests/install/test_oldest_dependencies.py
 
 # Prints the table of docs/performance.md.
 bench: install

@@ -25,9 +25,9 @@ jobs:
           python-version: "3.11"
       - run: .ci/run
 
-  frameworks-and-installs:
+  rest:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -35,6 +35,4 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make install
-      - run: scripts/test-frameworks
-      - run: .venv/bin/pytest tests/install -m slow
+      - run: make test-rest

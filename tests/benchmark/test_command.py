@@ -128,6 +128,15 @@ def test_seeds_are_pooled_as_one_entry_that_is_surer(results):
     assert losses[2]["high"] - losses[2]["low"] < max(x["high"] - x["low"] for x in losses[:2])
 
 
+def test_one_model_under_two_settings_is_two_entries_in_the_table_too(serve):
+    for respond, temperature in ((whimsical, 0), (sometimes_silent, 1)):
+        flags = ("--base-url", serve(served(respond)).url, "--temperature", temperature)
+        command(*SMALL, "-m", "a", *flags)
+    names = {each.model for each in showdown.report("runs/benchmark").models}
+    assert len(names) == 2
+    assert names == {row["model"] for row in showdown.decisions("runs/benchmark")}
+
+
 @pytest.mark.parametrize("name", ["all.csv", "all.parquet"])
 def test_the_tables_mean_is_the_score(results, name):
     result = showdown_json("report", results, "--table", name)

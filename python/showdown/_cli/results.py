@@ -213,7 +213,8 @@ def _print_benchmark(result: BenchmarkResult) -> None:
     caption = "Random play scores 0, and best play 100."
     if result.textbook and result.textbook.score:
         caption += f" The mark to beat is bot:textbook's {result.textbook.score.mean:z.1f}."
-    title = f"Showdown benchmark, version {result.version}"
+    sizes = " or ".join({f"{each.questions:,}": None for each in result.models if each.complete})
+    title = f"Showdown benchmark, version {result.version}" + (sizes and f", on {sizes} questions")
     print_tables([Table(title, columns, rows, digits=1, caption=caption)])
     if spent := [each for each in result.models if each.input_tokens is not None]:
         rows = [

@@ -1,7 +1,7 @@
 """What the benchmark is made of, and its runs as a result. See docs/benchmark.md."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -41,6 +41,10 @@ def part_game(name: str) -> games.Game[Any]:
     return games.make(PARTS[name].game, PARTS[name].options)
 
 
+def is_benchmark(runs: Iterable[Run]) -> bool:
+    return all(run.header.cell and run.header.cell.benchmark for run in runs)
+
+
 def cell_of(run: Run) -> Cell:
     assert run.header.cell, "only a suite's runs are given"
     return run.header.cell
@@ -62,8 +66,9 @@ def result_of(runs: Sequence[Run]) -> BenchmarkResult:
     for run in sorted(runs, key=lambda run: cell_of(run).column):
         by_folder[sitting_folder(run)].append(run)
     sittings = [_sitting(folder, own) for folder, own in by_folder.items()]
-    first = next((each for each in sittings if each.complete and versions == [VERSION]), None)
-    return benchmark_result(versions[0], sittings, first and _as_textbook(first))
+    finished = (each for each in sittings if each.complete and versions == [VERSION])
+    longest = max(finished, key=lambda each: each.parts["holdem"].samples, default=None)
+    return benchmark_result(versions[0], sittings, longest and _as_textbook(longest))
 
 
 def _sitting(folder: str, runs: Sequence[Run]) -> Sitting:

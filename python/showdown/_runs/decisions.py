@@ -1,33 +1,41 @@
 """One tidy table, with a row for each decision. docs/benchmark.md describes its columns."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from showdown._base.statistics import sample_weights
+from showdown._runs.benchmark import is_benchmark, result_of, sitting_folder
 from showdown._runs.results import Found
-from showdown._runs.run import load_run
+from showdown._runs.run import Run, load_run
 from showdown._scoring import Verdict, part_scores
 from showdown.games import NumberField, Outcome
 
 
 def decision_rows(found: Found) -> list[dict[str, Any]]:
     """Every row has every column, though only some games ask for a belief."""
-    rows = [row for folder in found.folders for row in _rows(folder, found.are_named)]
+    verdicts = {}
+    for folder in found.folders:
+        own: list[Verdict] = []
+        verdicts[load_run(folder, partial(_keep, own))] = own
+    names = {}
+    if not found.are_named and is_benchmark(verdicts):
+        names = {f: each.model for each in result_of([*verdicts]).models for f in each.folders}
+    rows = [row for run in verdicts for row in _rows(run, verdicts[run], names)]
     columns = dict.fromkeys(name for row in rows for name in row)
     return [columns | row for row in rows]
 
 
-def _rows(folder: Path, by_itself: bool) -> Iterator[dict[str, Any]]:
-    verdicts: list[Verdict] = []
+def _keep(verdicts: list[Verdict], _: Outcome, of_a_sample: Sequence[Verdict]) -> None:
+    verdicts.extend(of_a_sample)
 
-    def keep(_: Outcome, of_a_sample: Sequence[Verdict]) -> None:
-        verdicts.extend(of_a_sample)
 
-    run = load_run(folder, keep)
+def _rows(run: Run, verdicts: list[Verdict], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    """In a benchmark, `names` has the model of each sitting's folder."""
     board, cell = run.scoreboard, run.header.cell
-    part = cell.condition if cell and cell.benchmark and not by_itself else None
+    model = names.get(sitting_folder(run)) or (cell.model if cell else board.facts.model)
+    part = cell.condition if cell and names else None
     scores = {player: board.analysis.scores(player) for player in board.tallies}
     if part and board.samples:
         scores[None] = part_scores(board)
@@ -38,7 +46,7 @@ def _rows(folder: Path, by_itself: bool) -> Iterator[dict[str, Any]]:
         record, usage, player = verdict.record, verdict.record.usage, verdict.record.player
         score = scores[player][verdict.sample]
         yield {
-            "model": player or (cell.model if cell else board.facts.model),
+            "model": player or model,
             "game": run.game.name,
             "part": part or verdict.part,
             "seed": board.facts.seed,

@@ -32,12 +32,13 @@ class Found(NamedTuple):
     """Whether each was given by itself, and not as the folder or pack that holds it."""
 
     def names_in_a_pack(self) -> dict[str, Path]:
-        """A run keeps its parent's name, which is what joins the parts of a benchmark."""
-        parents: dict[str, str] = {}
-        for folder in self.folders:
-            name = folder_name(folder.parent.name)
-            parents.setdefault(str(folder.parent), f"{len(parents) + 1}-{name}")
-        return {f"{parents[str(each.parent)]}/{each.name or 'run'}": each for each in self.folders}
+        """Runs that share a parent still do, which is what joins the parts of a benchmark."""
+        parents, names = dict[str, int](), {}
+        for number, folder in enumerate(self.folders, start=1):
+            parent = parents.setdefault(str(folder.parent), len(parents) + 1)
+            own = f"{folder_name(folder.parent.name)}-{parent}/{folder_name(folder.name)}-{number}"
+            names[own] = folder
+        return names
 
 
 def find_runs(paths: Iterable[str | PathLike[str]]) -> Found:
@@ -63,9 +64,9 @@ def _run_folders(folder: Path, depth: int) -> Iterator[Path]:
 
 def result_of(runs: Sequence[Run], are_named: bool = False) -> Result:
     """That of the benchmark or suite that made these runs, or else their summary or ranking."""
-    cells = [run.header.cell for run in runs if run.header.cell and not are_named]
-    if len(cells) == len(runs) and all(cell.benchmark for cell in cells):
+    if not are_named and benchmark.is_benchmark(runs):
         return benchmark.result_of(runs)
+    cells = [run.header.cell for run in runs if run.header.cell and not are_named]
     places = {(cell.model, cell.condition) for cell in cells if not cell.benchmark}
     if len(places) == len(runs):
         models = [cell.model for cell in cells]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ class BenchmarkResult(Result):
     gaps: list[Gap]
     """In `relative_loss`."""
     textbook: ModelScore | None
-    """The mark to beat, on the questions of the first model."""
+    """The mark to beat, on the longest sitting's questions."""
     notes: list[str]
 
 
@@ -118,6 +119,11 @@ def benchmark_result(
         model.model_copy(update={"rank": rank, "possible_ranks": ranges[rank]})
         for rank, (model, _) in enumerate(scored, start=1)
     ] + [_unscored([each]) for each in sittings if not each.complete]
+    names = [each.model for each in models]
+    for place, each in enumerate(models):
+        if names.count(each.model) > 1:  # one model under other settings
+            name = f"{each.model} ({Path(each.folders[0]).name})"
+            models[place] = each.model_copy(update={"model": name})
     return BenchmarkResult(
         version=version,
         complete=all(each.complete for each in sittings),

@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -127,7 +128,9 @@ def test_a_seat_with_no_role_is_asked_in_the_games_own_way(evaluate, monkeypatch
         asked.append(messages)
         return '{"action": "bet"}'
 
-    monkeypatch.setattr(type(showdown.games.make("count")), "model_for", lambda *_: rival)
+    count_game = showdown.games.make("count", options)
+    traits = replace(count_game.traits, find_model=lambda name: rival)
+    monkeypatch.setattr(type(count_game), "traits", traits)
     log = evaluate(tasks.count(episodes=2, options=options), served(whimsical))
     assert len(asked) == 8
     ours = showdown.run("count", whimsical, episodes=2, options=options)

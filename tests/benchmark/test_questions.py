@@ -1,0 +1,46 @@
+"""A version of the benchmark is its questions. If they change, it needs another number."""
+
+import json
+import os
+from hashlib import sha256
+
+import pytest
+
+from support.cli import logged, showdown_json
+
+DIGESTS = {"1": "?"}
+
+
+def digest(result):
+    """Of all that a model is sent and graded by. The last bits of a weight may differ by machine."""
+    asked = sha256()
+    for part in result["textbook"]["parts"].values():
+        with open(os.path.join(part["folder"], "run.json"), "rb") as header:
+            asked.update(json.load(header)["system_prompt"].encode())
+        for question in logged(part["folder"], "questions.jsonl"):
+            decision, key = question["decision"], question["key"]
+            facts = decision["prompt"], decision["legal_actions"], key["best_actions"]
+            numbers = [question["weight"], *key["values"].values()]
+            asked.update(json.dumps([facts, [f"{x:z.5f}" for x in numbers]]).encode())
+    return asked.hexdigest()[:16]
+
+
+def test_the_questions_are_those_of_this_version_and_the_bots_mark_the_scale():
+    result = showdown_json("benchmark")
+    assert digest(result) == DIGESTS[result["version"]]
+    best, textbook, chance = (each["score"] for each in result["models"])
+    assert best["mean"] == 100
+    assert chance["low"] < 0 < chance["high"] < textbook["low"] < textbook["high"] < 50
+    assert [each["questions"] for each in result["models"]] == [1200] * 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("cpu", "threads"), [("portable", "1"), ("portable", "3"), ("", "1")])
+def test_they_are_the_same_on_every_cpu_path_and_any_number_of_threads(cpu, threads, tmp_path):
+    changes = {
+        "SHOWDOWN_CPU": cpu,
+        "RAYON_NUM_THREADS": threads,
+        "SHOWDOWN_CACHE_DIR": str(tmp_path),
+    }
+    result = showdown_json("benchmark", "-m", "bot:textbook", env=os.environ | changes)
+    assert digest(result) == DIGESTS[result["version"]]

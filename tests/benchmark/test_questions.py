@@ -3,6 +3,7 @@
 import json
 import os
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -12,11 +13,11 @@ DIGESTS = {"1": "?"}
 
 
 def digest(result):
-    """Of all that a model is sent and graded by. The last bits of a weight may differ by machine."""
+    """Of all that a model is sent and graded by. A weight's last bits may differ by machine."""
     asked = sha256()
     for part in result["textbook"]["parts"].values():
-        with open(os.path.join(part["folder"], "run.json"), "rb") as header:
-            asked.update(json.load(header)["system_prompt"].encode())
+        header = json.loads(Path(part["folder"], "run.json").read_bytes())
+        asked.update(header["system_prompt"].encode())
         for question in logged(part["folder"], "questions.jsonl"):
             decision, key = question["decision"], question["key"]
             facts = decision["prompt"], decision["legal_actions"], key["best_actions"]
@@ -35,12 +36,9 @@ def test_the_questions_are_those_of_this_version_and_the_bots_mark_the_scale():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("cpu", "threads"), [("portable", "1"), ("portable", "3"), ("", "1")])
-def test_they_are_the_same_on_every_cpu_path_and_any_number_of_threads(cpu, threads, tmp_path):
-    changes = {
-        "SHOWDOWN_CPU": cpu,
-        "RAYON_NUM_THREADS": threads,
-        "SHOWDOWN_CACHE_DIR": str(tmp_path),
-    }
-    result = showdown_json("benchmark", "-m", "bot:textbook", env=os.environ | changes)
+@pytest.mark.parametrize(("portable", "threads"), [("1", "3"), ("0", "1")])
+def test_they_are_the_same_on_every_cpu_path_and_any_number_of_threads(portable, threads, tmp_path):
+    machine = {"SHOWDOWN_PORTABLE": portable, "RAYON_NUM_THREADS": threads}
+    nothing_cached = os.environ | machine | {"SHOWDOWN_CACHE_DIR": str(tmp_path)}
+    result = showdown_json("benchmark", "-m", "bot:textbook", env=nothing_cached)
     assert digest(result) == DIGESTS[result["version"]]

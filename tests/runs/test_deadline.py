@@ -91,7 +91,7 @@ def test_a_model_that_is_late_now_and_then_takes_the_fallback(seat, released):
     def is_late(prompt):
         return zlib.crc32(prompt.encode()) % 9 == 0
 
-    model = seat(lambda m: (is_late(m[-1]["content"]) and released.wait()) or perfect(m))
+    model = seat(lambda m: (not is_late(m[-1]["content"]) or released.wait()) and perfect(m))
     summary = showdown.run("holdem", **session(60, 1000), **model)
     late = [is_late(json.dumps(record["observation"])) for record in logged("run")]
     assert [record["fallback"] == "timeout" for record in logged("run")] == late

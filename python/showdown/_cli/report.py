@@ -23,7 +23,7 @@ def report(
     """Summarise a run, rank several, or open the results of a suite or a benchmark."""
     outputs, found = Outputs(html, table, pack), find_runs(folders)
     runs = outputs.write(found) or [load_run(folder) for folder in found.folders]
-    result = result_of(runs, found.are_named)
+    result = result_of(runs, found.given_singly)
     if as_json:
         terminal.print_json(result)
     elif isinstance(result, Summary):
@@ -58,7 +58,7 @@ class Outputs:
 
             reported = [read_run(folder) for folder in found.folders]
             runs = [run.stored for run in reported]
-            write_text(self.html, render_page(reported, result_of(runs, found.are_named)))
+            write_text(self.html, render_page(reported, result_of(runs, found.given_singly)))
         if self.table:
             from showdown._cli.table_file.writing import write_table
 

@@ -7,7 +7,7 @@ from typing import Any
 from showdown._base.statistics import interval_text
 from showdown._base.text import counted, listed_ranks, rate, span
 from showdown._cli.terminal import print_notes, print_tables, say
-from showdown._runs.results import Result
+from showdown._runs.results import AnyResult
 from showdown._scoring import (
     BenchmarkResult,
     Comparison,
@@ -184,8 +184,8 @@ def print_comparison(comparison: Comparison) -> None:
     print_notes(comparison.notes)
 
 
-def print_result(result: Result) -> None:
-    """That of several runs."""
+def print_result(result: AnyResult) -> None:
+    """Print a ranking, a suite or a benchmark."""
     if isinstance(result, Standings):
         for board in result.leaderboards:
             _print_leaderboard(board)

@@ -10,7 +10,7 @@ import typer
 from showdown._cli import arguments, terminal
 from showdown._cli.model_flags import as_keywords, with_model_flags
 from showdown._cli.results import print_summary
-from showdown._cli.suite import carry_out, tell_of_wave, warn_of_missing_keys
+from showdown._cli.suite import carry_out, tell_of_exchange, warn_of_missing_keys
 from showdown._runs import (
     Plan,
     RunStopped,
@@ -111,9 +111,9 @@ def _play(plan: Plan) -> tuple[Summary, str | None]:
 def _play_offline(
     plan: Plan, export: Path | None, replies: list[Path] | None
 ) -> tuple[Summary, str | None]:
-    wave = play_offline([plan], export, replies)
-    tell_of_wave(wave, plan.folder, took_replies=bool(replies))
-    return wave.runs[0].summary(), str(wave.stops.get(plan.folder, ""))
+    exchange = play_offline([plan], export, replies)
+    tell_of_exchange(exchange, plan.folder, took_replies=bool(replies))
+    return exchange.runs[0].summary(), str(exchange.stops.get(plan.folder, ""))
 
 
 def _print_dry_run(plan: Plan, as_json: bool) -> None:

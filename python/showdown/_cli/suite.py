@@ -12,7 +12,7 @@ from showdown._base.text import counted
 from showdown._cli import arguments, terminal
 from showdown._cli.report import Outputs
 from showdown._cli.results import print_result, without_empty_columns
-from showdown._runs import Wave, plan_dry_run
+from showdown._runs import Exchange, plan_dry_run
 from showdown._runs.results import Found, result_of
 from showdown._runs.suites import Suite, plan_suite
 
@@ -56,7 +56,7 @@ def carry_out(
         return
     is_offline = bool(export or replies)
     if is_offline:
-        tell_of_wave(planned.play_offline(export, replies), planned.folder, bool(replies))
+        tell_of_exchange(planned.play_offline(export, replies), planned.folder, bool(replies))
     else:
         _play(planned)
     runs = planned.runs
@@ -67,7 +67,7 @@ def carry_out(
         if planned.folder:
             terminal.say(f"Run folders: {planned.folder}")
     if outputs:
-        outputs.write(Found([run.folder for run in runs], are_named=False))
+        outputs.write(Found([run.folder for run in runs], given_singly=False))
     if planned.stop_causes or not (is_offline or all(run.scoreboard.complete for run in runs)):
         folders = {cause: folder for folder, cause in reversed(planned.stop_causes.items())}
         for cause, folder in reversed(folders.items()):
@@ -76,14 +76,14 @@ def carry_out(
         raise typer.Exit(1)
 
 
-def tell_of_wave(wave: Wave, folder: Path | None, took_replies: bool) -> None:
+def tell_of_exchange(exchange: Exchange, folder: Path | None, took_replies: bool) -> None:
     if took_replies:
-        terminal.tell(f"Took {counted(wave.replies_taken, 'answer')} into {folder or 'runs'}.")
-    for path, requests in wave.files.items():
+        terminal.tell(f"Took {counted(exchange.replies_taken, 'answer')} into {folder or 'runs'}.")
+    for path, requests in exchange.files.items():
         terminal.tell(f"Wrote {counted(requests, 'request')} to {path}.")
-    if wave.open_requests:
-        then = "Give the results to --replies" if wave.files else "--export writes them"
-        terminal.tell(f"{counted(wave.open_requests, 'request')} open. {then}.")
+    if exchange.open_requests:
+        then = "Give the results to --replies" if exchange.files else "--export writes them"
+        terminal.tell(f"{counted(exchange.open_requests, 'request')} open. {then}.")
 
 
 def warn_of_missing_keys(planned: Suite) -> None:

@@ -17,7 +17,7 @@ from showdown._report.ranking import benchmark_costs, rankings, sections
 from showdown._report.run import ReportedRun
 from showdown._report.scale import Scale
 from showdown._runs.benchmark import sitting_folder
-from showdown._runs.results import Result
+from showdown._runs.results import AnyResult
 from showdown._scoring import FALLBACKS, BenchmarkResult, SuiteResult
 from showdown.games import Chart, Grid, Replay, Round
 
@@ -36,7 +36,7 @@ class Listing(NamedTuple):
     """Each part and kind has at least this many of its costliest mistakes among the cards."""
 
 
-def render_page(runs: Sequence[ReportedRun], result: Result) -> str:
+def render_page(runs: Sequence[ReportedRun], result: AnyResult) -> str:
     """The `result` of a suite or a benchmark leads the page."""
     suite = result if isinstance(result, SuiteResult) else None
     benchmark = result if isinstance(result, BenchmarkResult) else None

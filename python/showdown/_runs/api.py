@@ -59,10 +59,10 @@ async def arun(
     # A new ruleset is solved here, which must not hold up the caller's other tasks.
     plan = await asyncio.to_thread(plan_from_keywords, keywords)
     if export is not None or replies is not None:
-        wave = await asyncio.to_thread(play_offline, [plan], export, replies)
-        if wave.stops:
-            raise wave.stops[plan.folder]
-        return wave.runs[0].summary()
+        exchange = await asyncio.to_thread(play_offline, [plan], export, replies)
+        if exchange.stops:
+            raise exchange.stops[plan.folder]
+        return exchange.runs[0].summary()
     players = plan.players()
     with open_run(plan) as opened:
         announce_resume(opened)
@@ -134,15 +134,15 @@ def report(folder: _Folder | Sequence[_Folder], *more: _Folder) -> Any:
     """
     found = find_runs(_listed(folder, more))
     runs = [load_run(each) for each in found.folders]
-    if found.are_named and not isinstance(folder, str | PathLike):
+    if found.given_singly and not isinstance(folder, str | PathLike):
         return standings([each.scoreboard for each in runs])
-    return result_of(runs, found.are_named)
+    return result_of(runs, found.given_singly)
 
 
 def decisions(folder: _Folder | Sequence[_Folder], *more: _Folder) -> list[dict[str, Any]]:
     """A row for each decision of these runs, as `showdown report --table` writes them.
 
-    >>> summary = run("holdem", "bot:random", episodes=2)
+    >>> summary = run("holdem", "bot:aggressive")
     >>> rows = decisions(summary.folder)
     >>> mean = sum(row["weight"] * row["loss"] for row in rows) / len(rows)
     >>> abs(mean - summary.ev_loss.mean) < 1e-12
@@ -154,7 +154,7 @@ def decisions(folder: _Folder | Sequence[_Folder], *more: _Folder) -> list[dict[
 def verify(folder: _Folder | Sequence[_Folder], *more: _Folder) -> Verification:
     """Deal, key and read these runs again, as `showdown verify` does.
 
-    >>> verify(run("holdem", "bot:random", episodes=1).folder).passed
+    >>> verify(run("holdem", "bot:passive", episodes=1).folder).passed
     True
     """
     return verify_runs(find_runs(_listed(folder, more)))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from showdown import games
 from showdown._base.errors import InputError
 from showdown._play import Driver, find_bot
-from showdown._runs.folder import Cell
+from showdown._runs.folder import SuitePlace
 from showdown._runs.run import Run
 from showdown._scoring import BenchmarkResult, Scoreboard, Sitting, benchmark_result
 
@@ -45,7 +45,7 @@ def is_benchmark(runs: Iterable[Run]) -> bool:
     return all(run.header.cell and run.header.cell.benchmark for run in runs)
 
 
-def cell_of(run: Run) -> Cell:
+def cell_of(run: Run) -> SuitePlace:
     assert run.header.cell, "only a suite's runs are given"
     return run.header.cell
 

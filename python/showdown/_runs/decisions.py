@@ -20,7 +20,7 @@ def decision_rows(found: Found) -> list[dict[str, Any]]:
         own: list[Verdict] = []
         verdicts[load_run(folder, partial(_keep, own))] = own
     names = {}
-    if not found.are_named and is_benchmark(verdicts):
+    if not found.given_singly and is_benchmark(verdicts):
         names = {f: each.model for each in result_of([*verdicts]).models for f in each.folders}
     rows = [row for run in verdicts for row in _rows(run, verdicts[run], names)]
     columns = dict.fromkeys(name for row in rows for name in row)

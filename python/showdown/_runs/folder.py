@@ -27,7 +27,7 @@ READER_VERSION = 2
 """Raise it whenever some reply comes to be read in another way."""
 
 
-class Cell(BaseModel):
+class SuitePlace(BaseModel):
     """A run's place in a suite or the benchmark."""
 
     model_config = ConfigDict(frozen=True)
@@ -49,7 +49,7 @@ class Header(BaseModel):
     format_version: int
     package_version: str
     reader_version: int = 1
-    """Of the release that began the run."""
+    """The `READER_VERSION` of the release that began the run."""
     created: str
     config: RunConfig
     prompt_version: str | None
@@ -59,7 +59,7 @@ class Header(BaseModel):
     """The server that a variable such as OPENAI_BASE_URL named."""
     offline: bool = Field(default=False, exclude_if=lambda offline: not offline)
     """Whether the run was ever played through batch files."""
-    cell: Cell | None = Field(default=None, exclude_if=lambda cell: not cell)
+    cell: SuitePlace | None = Field(default=None, exclude_if=lambda cell: not cell)
 
     def game(self) -> games.Game[Any]:
         custom_prompt = None if self.prompt_version else self.system_prompt

@@ -34,7 +34,7 @@ _OUR_REQUEST = re.compile(rb'\{"custom_id": "[0-9a-f]{12}-[0-9]+-[0-9a-f]{16}", 
 log = logging.getLogger("showdown")
 
 
-class Wave(NamedTuple):
+class Exchange(NamedTuple):
     """What one exchange of files did."""
 
     runs: list[Run]
@@ -46,7 +46,9 @@ class Wave(NamedTuple):
     """Each file that was written, with its number of requests."""
 
 
-def play_offline(plans: Sequence[Plan], export: FilePath | None, replies: FilePaths | None) -> Wave:
+def play_offline(
+    plans: Sequence[Plan], export: FilePath | None, replies: FilePaths | None
+) -> Exchange:
     """Take in `replies`, then write what is open to `export`. No server is called."""
     given = [replies] if isinstance(replies, str | PathLike) else replies or ()
     _check(plans, export)
@@ -69,7 +71,7 @@ def play_offline(plans: Sequence[Plan], export: FilePath | None, replies: FilePa
             own = path.with_stem(f"{path.stem}.{folder_name(label)}") if len(labels) > 1 else path
             files |= _export(still_open[label], own)
     waiting = sum(len(requests) for each in still_open.values() for _, requests in each)
-    return Wave(runs, stops, offered - len(unused), waiting, files)
+    return Exchange(runs, stops, offered - len(unused), waiting, files)
 
 
 def _check(plans: Sequence[Plan], export: FilePath | None) -> None:

@@ -32,8 +32,8 @@ from showdown._runs.experiment import conflicts, identity, resumed_header
 from showdown._runs.folder import (
     FORMAT_VERSION,
     READER_VERSION,
-    Cell,
     Header,
+    SuitePlace,
     has_replies,
     own_header,
 )
@@ -93,7 +93,7 @@ def make_plan(
     out: str | PathLike[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     solving: Progress | None = None,
-    cell: Cell | None = None,
+    cell: SuitePlace | None = None,
 ) -> Plan:
     options = with_ruleset(options, ruleset)
     settings = {name: value for name, value in (settings or {}).items() if value is not None}
@@ -147,7 +147,7 @@ def make_plan(
         server=server and public_url(server),
         cell=cell,
     )
-    experiment = _as_named(header, game, api_is_given="api" in settings)
+    experiment = _naming_settings(header, game, api_is_given="api" in settings)
     folder = default_folder(header, experiment, fresh=bool(functions)) if out is None else Path(out)
     if config.exam or game.traits.fixed_spots:
         game = _with_questions(game, header, folder, solving)
@@ -162,7 +162,7 @@ def model_name(model: str | ModelFunction) -> str:
     return f"python:{getattr(model, '__name__', type(model).__name__)}"
 
 
-def _as_named(header: Header, game: Game[Any], *, api_is_given: bool) -> dict[str, Any]:
+def _naming_settings(header: Header, game: Game[Any], *, api_is_given: bool) -> dict[str, Any]:
     """What a default folder and a batch's requests are named from.
 
     Stored runs and waiting batches are found by these names, so a setting that the user left out
@@ -193,25 +193,25 @@ def _with_questions(
 def _exam(game: Game[Any], header: Header, progress: Progress | None) -> QuestionSet:
     """A suite's models sit the same exam, so it is chosen once for as long as a plan holds it."""
     config = header.config
-    same = (
+    cache_key = (
         type(game),
         json.dumps(config.options),
         header.system_prompt,
         config.seed,
         config.episodes,
     )
-    if chosen := _chosen_exams.get(same):
+    if chosen := _chosen_exams.get(cache_key):
         return QuestionSet(game, chosen.questions)
     if header.cell and header.cell.benchmark:
         exam = benchmark_exam(header.cell.benchmark, game, config.seed, config.episodes, progress)
     else:
         exam = make_exam(game, config.seed, config.episodes, progress)
-    _chosen_exams[same] = exam
+    _chosen_exams[cache_key] = exam
     return exam
 
 
 def plan_from_keywords(
-    keywords: Mapping[str, Any], solving: Progress | None = None, cell: Cell | None = None
+    keywords: Mapping[str, Any], solving: Progress | None = None, cell: SuitePlace | None = None
 ) -> Plan:
     """`make_plan` for the arguments of `showdown.run`, all by name."""
     settings = dict(keywords)

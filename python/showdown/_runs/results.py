@@ -19,16 +19,16 @@ from showdown._scoring import (
     suite_result,
 )
 
-Result: TypeAlias = Summary | Standings | SuiteResult | BenchmarkResult
+AnyResult: TypeAlias = Summary | Standings | SuiteResult | BenchmarkResult
 
-# As far as runs/benchmark/MODEL/PART is from runs.
+# Deep enough to find a benchmark's runs under runs/.
 _DEEPEST = 3
 
 
 class Found(NamedTuple):
     folders: list[Path]
-    """Of runs."""
-    are_named: bool
+    """The run folders."""
+    given_singly: bool
     """Whether each was given by itself, and not as the folder or pack that holds it."""
 
     def names_in_a_pack(self) -> dict[str, Path]:
@@ -42,7 +42,7 @@ class Found(NamedTuple):
 
 
 def find_runs(paths: Iterable[str | PathLike[str]]) -> Found:
-    folders, are_named = [], True
+    folders, given_singly = [], True
     for path in map(Path, paths):
         top = open_pack(path) if path.is_file() else path
         if not (inside := list(_run_folders(top, _DEEPEST))):
@@ -50,8 +50,8 @@ def find_runs(paths: Iterable[str | PathLike[str]]) -> Found:
                 f"{path} is not a run folder: it has no {HEADER_NAME}, and holds no run"
             )
         folders += inside
-        are_named &= inside[0] is path
-    return Found(folders, are_named)
+        given_singly &= inside[0] is path
+    return Found(folders, given_singly)
 
 
 def _run_folders(folder: Path, depth: int) -> Iterator[Path]:
@@ -62,11 +62,11 @@ def _run_folders(folder: Path, depth: int) -> Iterator[Path]:
             yield from _run_folders(inside, depth - 1)
 
 
-def result_of(runs: Sequence[Run], are_named: bool = False) -> Result:
+def result_of(runs: Sequence[Run], given_singly: bool = False) -> AnyResult:
     """That of the benchmark or suite that made these runs, or else their summary or ranking."""
-    if not are_named and benchmark.is_benchmark(runs):
+    if not given_singly and benchmark.is_benchmark(runs):
         return benchmark.result_of(runs)
-    cells = [run.header.cell for run in runs if run.header.cell and not are_named]
+    cells = [run.header.cell for run in runs if run.header.cell and not given_singly]
     places = {(cell.model, cell.condition) for cell in cells if not cell.benchmark}
     if len(places) == len(runs):
         models = [cell.model for cell in cells]

@@ -46,7 +46,7 @@ def verify_runs(found: Found, progress: Progress | None = None) -> Verification:
     for folder in found.folders:
         header = read_header(folder)
         _Check(folder, header, result).run(exams, progress)
-        if header.cell and header.cell.benchmark == VERSION and not found.are_named:
+        if header.cell and header.cell.benchmark == VERSION and not found.given_singly:
             parts.setdefault(str(folder.parent), set(PARTS)).discard(header.cell.condition)
     for folder_name, missing in parts.items():
         result.disagreements += [

@@ -21,7 +21,7 @@ from showdown._base.statistics import (
 )
 from showdown._base.text import differences
 from showdown._scoring.beliefs import BeliefGap, belief_gap
-from showdown._scoring.evidence import ByDeal, Evidence, joined, twins
+from showdown._scoring.evidence import ByDeal, Evidence, joined, paired_scores
 from showdown._scoring.notes import stated_notes
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import break_down
@@ -178,14 +178,14 @@ def measure_gap(a: Evidence, b: Evidence, metric: Metric) -> MeasuredGap:
     sign = -1 if metric in LOWER_IS_BETTER else 1
     return MeasuredGap(
         played,
-        bool(twins(a.played, b.played)),
+        bool(paired_scores(a.played, b.played)),
         sign * in_margins(for_a) if a.made_most_moves else 0.0,
         -sign * in_margins(for_b) if b.made_most_moves else 0.0,
     )
 
 
 def _subtract(a: ByDeal, b: ByDeal, game: Game[Any], metric: Metric) -> Estimate:
-    if pairs := twins(a, b):
+    if pairs := paired_scores(a, b):
         return _paired([x for x, _ in pairs], [y for _, y in pairs], game, metric)
     return _unpaired(joined(a), joined(b), game, metric)
 
@@ -242,7 +242,7 @@ def _side(run: Scoreboard, scores: Sequence[Score], metric: Metric) -> Side:
 
 
 def _gap_by_part(a: Sequence[Score], b: Sequence[Score], metric: Metric) -> dict[str, float]:
-    if metric not in ("ev", "ev_loss"):  # the parts add up to no other
+    if metric not in ("ev", "ev_loss"):  # the parts add up only to these
         return {}
     lost_a, lost_b = (
         {name: part.ev_loss for name, part in break_down(scores).items()} for scores in (a, b)

@@ -37,7 +37,7 @@ def joined(scores: ByDeal) -> list[Score]:
     return list(chain(*scores.values()))
 
 
-def twins(a: ByDeal, b: ByDeal) -> list[tuple[Score, Score]]:
+def paired_scores(a: ByDeal, b: ByDeal) -> list[tuple[Score, Score]]:
     """The samples that both were dealt."""
     pairs = [pair for deal in a if deal in b for pair in zip(a[deal], b[deal], strict=False)]
     # One seed is not enough: other rules, or another release, choose other exam questions.

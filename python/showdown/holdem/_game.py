@@ -38,9 +38,9 @@ class Holdem(games.Game[HoldemOptions]):
         super().__init__(options, system_prompt)
         self._spots = self.options.spots or ()
         self._ruleset = self.options.ruleset
-        self._is_drawn = self.options.house_rules
+        self._has_house_rules = self.options.house_rules
         self.sample_name = "spot" if self._spots else "hand"
-        if self._is_drawn:
+        if self._has_house_rules:
             self.prompt_version = _prompt.HOUSE_VERSION
 
     @cached_property
@@ -52,7 +52,7 @@ class Holdem(games.Game[HoldemOptions]):
             "chat": self.options.chat,
             "show_bankroll": self.options.show_bankroll,
             "ruleset": "default" if self._ruleset == Ruleset() else "custom",
-            **({"house_rules": True} if self._is_drawn else {}),
+            **({"house_rules": True} if self._has_house_rules else {}),
         }
         return games.Traits(
             default_bot="simple",
@@ -61,11 +61,11 @@ class Holdem(games.Game[HoldemOptions]):
             samples_per_episode=1 if self._spots else self._ruleset.hands_per_session,
             fixed_spots=bool(self._spots),
             bots_read_episode=False,
-            rewords_spots=not self._is_drawn,
+            rewords_spots=not self._has_house_rules,
             conditions=conditions,
-            beliefs={"p_win": ["p_win"]} if self._is_drawn else {},
+            beliefs={"p_win": ["p_win"]} if self._has_house_rules else {},
             part_order=STREETS,
-            title="Showdown Hold'em" + ", house rules" * self._is_drawn,
+            title="Showdown Hold'em" + ", house rules" * self._has_house_rules,
             part_name="street",
             label_name="holding",
             mistake_kinds=MISTAKE_KINDS,
@@ -75,7 +75,7 @@ class Holdem(games.Game[HoldemOptions]):
     @cached_property
     def exam_pool(self) -> games.ExamPool:
         dealer = self
-        if self._is_drawn:
+        if self._has_house_rules:
             longer = self._ruleset._with(hands_per_session=_POOL_HANDS_AT_A_TABLE)
             dealer = Holdem(self.options.model_copy(update={"ruleset": longer}), self.system_prompt)
         return games.ExamPool(
@@ -84,7 +84,7 @@ class Holdem(games.Game[HoldemOptions]):
 
     @cached_property
     def large_mistake(self) -> float:
-        if self._is_drawn:
+        if self._has_house_rules:
             return 1.0 + _house_rules.LARGEST_RAISE
         largest_stake = 1.0 + max(max(self._ruleset.raises(street)) for street in STREETS)
         # Close spots cannot cost that much, and their interval should not allow for it.
@@ -96,7 +96,7 @@ class Holdem(games.Game[HoldemOptions]):
         actions = {action: None for street in STREETS for action in self._ruleset.actions(street)}
         message_chars = self._ruleset.chat.max_chars if self.options.chat else 0
         fields = (TextField("table_message", message_chars), TextField("rationale"))
-        if not self._is_drawn:
+        if not self._has_house_rules:
             return ReplyFormat("action_type", tuple(actions), fields)
         raises = (f"raise_{size}x" for size in range(_house_rules.LARGEST_RAISE, 0, -1))
         stated = (*fields, NumberField("p_win", 0, 1))
@@ -124,11 +124,11 @@ class Holdem(games.Game[HoldemOptions]):
         return _prompt.system_prompt(self.options, self.reply_format, self._hint)
 
     def prepare(self, progress: Progress | None = None) -> None:
-        if not self._is_drawn:
+        if not self._has_house_rules:
             preflop_chips(self._ruleset, progress=progress)
 
     def solve(self, progress: Progress | None = None) -> games.Solution:
-        if self._is_drawn:
+        if self._has_house_rules:
             raise InputError("house_rules draws many tables: give one of them as the ruleset")
         solution = solve(self._ruleset, progress=progress)
         value = Table("Best play", ["antes a hand"], [[solution.ev]], digits=12)
@@ -142,7 +142,7 @@ class Holdem(games.Game[HoldemOptions]):
         rules = {key: stated[key] for key in _house_rules.KEYS_THAT_FIX_VALUES if key in stated}
         if self._spots:
             rules["spots"] = sha256(",".join(self._spots).encode()).hexdigest()[:16]
-        return rules | ({"house_rules": True} if self._is_drawn else {})
+        return rules | ({"house_rules": True} if self._has_house_rules else {})
 
     def situation(self, observation: Mapping[str, Any]) -> games.Situation:
         hole, board = observation["hole_cards"], observation["community_cards"]
@@ -150,7 +150,7 @@ class Holdem(games.Game[HoldemOptions]):
         table = _house_rules.table_of(observation, self._ruleset)
         text = in_words(hole, board) + (f", dealer shows {' '.join(dealer)}" if dealer else "")
         spot_class, group = suit_class(hole, board, dealer), ""
-        if self._is_drawn:
+        if self._has_house_rules:
             text += f"; {_house_rules.in_words(table)}"
             spot_class += f" without {''.join(table.removed_ranks)}"
             group = json.dumps(observation["ruleset"])
@@ -164,7 +164,7 @@ class Holdem(games.Game[HoldemOptions]):
 
     def analysis(self, questions: bool = False) -> games.Analysis:
         played_out = not (questions or self._spots)
-        if self._is_drawn:
+        if self._has_house_rules:
             return RecitationAnalysis(self._ruleset, played_out, self.large_mistake)
         return StartingHandsAnalysis(self._ruleset, played_out)
 

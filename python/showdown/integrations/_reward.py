@@ -1,7 +1,5 @@
 """The dense rewards that the training adapters give."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from statistics import fmean
 

@@ -1,7 +1,5 @@
 """Cuts a game into rollouts: the pieces that a framework asks about and scores one by one."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace

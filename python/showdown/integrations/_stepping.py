@@ -1,7 +1,5 @@
 """What the Gymnasium and PettingZoo environments share: spaces, seeding, and playing an action."""
 
-from __future__ import annotations
-
 import json
 import secrets
 import string

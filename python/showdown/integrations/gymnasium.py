@@ -1,7 +1,5 @@
 """The games as Gymnasium environments. Importing this registers `showdown/Holdem-v0` and others."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, Literal
 

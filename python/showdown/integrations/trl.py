@@ -3,8 +3,6 @@
 In each, a reply with no legal action gets less than every legal move of its row.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 

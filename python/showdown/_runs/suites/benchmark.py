@@ -12,7 +12,7 @@ from showdown._runs import RunSettings, plan_from_keywords
 from showdown._runs.benchmark import BOTS, PARTS, QUESTIONS_A_PART, TEXTBOOK, VERSION
 from showdown._runs.config import LIMITS, MAY_CHANGE
 from showdown._runs.default_folder import digest
-from showdown._runs.folder import Cell
+from showdown._runs.folder import SuitePlace
 from showdown._runs.plan import model_name
 from showdown._runs.suites.file import overridden, read_suite_file
 from showdown._runs.suites.suite import Suite, check_one_server
@@ -56,7 +56,9 @@ def plan_benchmark(
         if str(model).startswith("bot:") and model not in BOTS:
             raise InputError(f"{model} does not play every part: choose {', '.join(BOTS)}")
         folder = (
-            Path(out, _folder(name, given)) if out else DEFAULT_FOLDER / _own_folder(name, given)
+            Path(out, _model_folder(name, given))
+            if out
+            else DEFAULT_FOLDER / _hashed_folder(name, given)
         )
         for column, (condition, part) in enumerate(PARTS.items()):
             run = {
@@ -66,21 +68,21 @@ def plan_benchmark(
                 "out": folder / condition,
             }
             run["model"] = part.textbook if model == TEXTBOOK else model
-            cell = Cell(model=name, condition=condition, column=column, benchmark=VERSION)
+            cell = SuitePlace(model=name, condition=condition, column=column, benchmark=VERSION)
             plans.append(plan_from_keywords(given | run, solving, cell))
     return Suite(plans, max_cost, Path(out or DEFAULT_FOLDER))
 
 
-def _folder(name: str, given: Mapping[str, Any]) -> str:
+def _model_folder(name: str, given: Mapping[str, Any]) -> str:
     return folder_name(name) + (f"-seed-{given['seed']}" if given.get("seed") else "")
 
 
-def _own_folder(name: str, given: Mapping[str, Any]) -> str:
+def _hashed_folder(name: str, given: Mapping[str, Any]) -> str:
     """As a run's default folder is, this is named from the settings and the server."""
     model = given["model"]
     if callable(model):  # a function's name does not say what it does
-        return f"{_folder(name, given)}-{uuid4().hex[:10]}"
+        return f"{_model_folder(name, given)}-{uuid4().hex[:10]}"
     fixed = ModelSettings.model_fields.keys() - MAY_CHANGE - LIMITS
     settings = {key: given[key] for key in fixed & given.keys()}
     server = given.get("base_url") or url_from_environment(model)
-    return f"{_folder(name, given)}-{digest([VERSION, settings, server])[:10]}"
+    return f"{_model_folder(name, given)}-{digest([VERSION, settings, server])[:10]}"

@@ -13,7 +13,7 @@ from showdown._base.files import folder_name
 from showdown._base.validation import merged, read_text, validated
 from showdown._models import without_keys
 from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
-from showdown._runs.folder import Cell
+from showdown._runs.folder import SuitePlace
 from showdown._runs.suites.suite import Suite, check_one_server
 from showdown.games import Progress
 
@@ -79,7 +79,7 @@ def plan_suite(path: Path, out: Path | None = None, solving: Progress | None = N
     for (name, own), (column, condition) in product(entries, enumerate(conditions)):
         keywords = overridden(overridden(file.shared, own), conditions[condition])
         folder = out / folder_name(condition) / folder_name(name)
-        cell = Cell(model=name, condition=condition, column=column)
+        cell = SuitePlace(model=name, condition=condition, column=column)
         try:
             if "model" in conditions[condition]:
                 raise InputError("a condition cannot set `model`")

@@ -21,7 +21,7 @@ from showdown._runs import (
     plan_from_keywords,
     play_live,
 )
-from showdown._runs.offline import FilePath, FilePaths, Wave, play_offline
+from showdown._runs.offline import Exchange, FilePath, FilePaths, play_offline
 from showdown.games import Progress
 
 log = logging.getLogger("showdown")
@@ -61,13 +61,13 @@ class Suite:
         if self._is_benchmark and (kept := sum(run.scoreboard.samples for run in self.runs)):
             log.info("%s holds %s, which are not asked again", self.folder, counted(kept, "answer"))
 
-    def play_offline(self, export: FilePath | None, replies: FilePaths | None) -> Wave:
+    def play_offline(self, export: FilePath | None, replies: FilePaths | None) -> Exchange:
         if self._budget:
             raise InputError("--max-cost cannot be kept in a batch: leave it out")
-        wave = play_offline(self.plans, export, replies)
-        self._runs = {run.folder: run for run in wave.runs}
-        self.stop_causes = {folder: str(stop) for folder, stop in wave.stops.items()}
-        return wave
+        exchange = play_offline(self.plans, export, replies)
+        self._runs = {run.folder: run for run in exchange.runs}
+        self.stop_causes = {folder: str(stop) for folder, stop in exchange.stops.items()}
+        return exchange
 
     async def play(self, progress: Progress) -> None:
         """Play what the opened runs lack. A run that fails has its cause kept; the rest go on.
@@ -88,7 +88,7 @@ class Suite:
                 except ShowdownError as error:
                     log.warning("%s stopped, and the other runs go on", plan.folder)
                     self.stop_causes[plan.folder] = str(error)
-                    if self._is_benchmark:  # its other parts would only pay to fail in that way
+                    if self._is_benchmark:  # its other parts would cost money and fail too
                         failed.add(plan.label)
 
         by_server: defaultdict[str | None, list[Plan]] = defaultdict(list)

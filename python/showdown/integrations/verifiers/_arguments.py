@@ -13,7 +13,7 @@ from showdown._base.limits import MAX_SEED
 MAX_ROWS = 1_000_000  # verifiers holds a dataset in memory
 
 BENCHMARK = "benchmark"
-"""Stands where a game's name does."""
+"""Accepted in place of a game's name."""
 
 FILTERS = {
     "stages",

@@ -1,14 +1,14 @@
 """How far the endgame's keys can be trusted, and what its exam and `whole_range` say of the bots.
 
-    python benches/endgame_key.py [--endgames 100] [--exams 1]
+    python benches/endgame_key.py [--rivers 200] [--turns 20]
 
-Keys are held against solves to a twentieth of their exploitability. With several exams, each seed's
-interval is held against the mean over all seeds.
+Keys are held against solves to a hundredth of their exploitability, which take half a minute for
+a turn.
 """
 
 import argparse
-import time
 from collections import Counter, defaultdict
+from itertools import product
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
@@ -17,61 +17,76 @@ import numpy as np
 import showdown
 from showdown import endgame, games
 from showdown._base.statistics.weighted import gamma_interval
-from showdown._play.questions import make_exam
-from showdown.endgame._river import River
+from showdown._play.questions.draw import draw
+from showdown.endgame._dealing import dealt
+from showdown.endgame._key import key_of
+from showdown.endgame._spots import draw_spots
 
 BOTS = ("equilibrium", "honest", "passive", "aggressive", "random")
+TIGHT = {"river": 5e-9, "turn": 1e-7}
+SPOTS_PER_ENDGAME = 200
 
 
-def keys(endgames: int) -> None:
-    source = games.make("endgame").exam_pool.dealer
-    stated, found, dropped, best = [], [], [], Counter()
+def keys(street: str, endgames: int, seed: int = 1) -> None:
+    stated, found, dropped, reached, best = [], [], [], [], Counter()
     for index in range(endgames):
-        episode = source.episode(0, index)
-        decisions = episode.open_decisions()
-        river = River.seen_in(decisions[0].observation)
-        longer = endgame.solve(**river.observation(), target=1e-6)
-        turns = {river.named(turn.history): turn for turn in longer.turns}
-        for decision in decisions:
-            key, seen = episode.answer_key(decision.id), decision.observation
-            chips = turns[tuple(seen["history"])].values_of(seen["hole_cards"]).values()
-            losses = [river.percent(max(chips) - value) for value in chips]
-            found.append(max(abs(key.loss(a) - x) for a, x in zip(key.values, losses, strict=True)))
-            stated.append(key.standard_error)
-            kinds = {action.split("_")[0] for action in key.best_actions}
+        setup, _ = dealt(seed, index, street == "turn")
+        key, longer = key_of(setup), endgame.solve(**setup.observation(), target=TIGHT[street])
+        for turn, row in draw_spots(key, seed, index, SPOTS_PER_ENDGAME):
+            answer, chips = key.of_hand(turn, row), longer.turn(*turn.history).values[row]
+            losses = [*map(answer.loss, answer.values)]
+            found.append(np.abs(losses - setup.percent(chips.max() - chips)).max())
+            stated.append(answer.standard_error)
+            kinds = {action.split("_")[0] for action in answer.best_actions}
             best[kinds.pop() if len(kinds) == 1 else "several"] += 1
-            episode.act(decision.id, key.best_actions[0])
-        dropped.append(episode.outcomes[0].dropped)
-    print(f"{len(found):,} spots of {endgames} endgames; {fmean(dropped):.1%} of decisions dropped")
+        dropped.append(key.dropped)
+        reached.append(longer.exploitability / longer.pot)
+    print(f"\n{endgames} {street}s, against solves to a median of {np.median(reached):.1e} pots")
     print("best:", ", ".join(f"{kind} {n / len(found):.0%}" for kind, n in best.most_common()))
-    print(f"mean error in % of the pot: stated {fmean(stated):.2f}, found {fmean(found):.2f}")
-    over = np.greater(found, stated).mean(), np.greater(found, 1).mean()
-    print("found over stated in {:.1%} of spots, and over 1% of the pot in {:.1%}".format(*over))
+    print(f"mean error in % of the pot: stated {fmean(stated):.3f}, found {fmean(found):.3f}")
+    within, far = np.less_equal(found, stated).mean(), 1 - np.less_equal(found, 1).mean()
+    print(f"within the stated error {within:.1%}, off by over 1% of the pot {far:.2%}")
+    print(f"decisions dropped {fmean(dropped):.1%}")
 
 
-def exams(seeds: int) -> None:
-    intervals = defaultdict(list)
-    for seed in range(seeds):
-        started = time.perf_counter(), time.process_time()
-        exam = make_exam(games.make("endgame"), seed)
-        if seed == 0:
-            wall, cpu = time.perf_counter() - started[0], time.process_time() - started[1]
-            print(f"\n600 questions in {wall:.1f} s, of {cpu:.1f} s of CPU")
-        losses = defaultdict(list)
-        for index, question in enumerate(exam.questions):
-            turn = games.Turn(seed, exam.episode(seed, index), question.decision)
-            for name in BOTS[seed > 0 :]:  # the equilibrium bot has to solve each question again
-                lost = question.key.loss(exam.bots[name](turn)["action"])
-                losses[name].append(question.weight * lost)
-            losses["1% blunders"].append(question.weight * question.stake * (turn.draw < 0.01))
-        largest = max(question.weight * question.stake for question in exam.questions)
-        for name, weighted in losses.items():
-            intervals[name].append(gamma_interval(np.array(weighted), largest))
-    for name, each in intervals.items():
-        mean, first = fmean(interval.mean for interval in each), each[0]
-        held = sum(interval.low <= mean <= interval.high for interval in each)
-        coverage = f"; {held} of {len(each)} hold {mean:.2f}" if len(each) > 1 else ""
-        print(f"{name:12} {first.mean:6.2f} ({first.low:.2f} to {first.high:.2f}){coverage}")
+def exam(street: str) -> None:
+    print(f"\nthe exam of 600 {street}s")
+    for name in BOTS:
+        with TemporaryDirectory() as folder:
+            asked = {"options": {"street": street}, "exam": True}
+            loss = showdown.run("endgame", f"bot:{name}", out=folder, **asked).ev_loss
+        print(f"{name:12} {loss.mean:6.2f} ({loss.low:.2f} to {loss.high:.2f})")
+
+
+def coverage(street: str, endgames: int, sittings: int = 1000) -> None:
+    """Exams whose pools are drawn anew from these endgames, against the mean loss over them all."""
+    game, random = games.make("endgame", {"street": street}), np.random.default_rng(0)
+    pool, losses, kinds, lost = game.exam_pool, [], [], defaultdict(list)
+    for index in range(endgames):
+        episode = pool.dealer.episode(0, index)
+        for decision in episode.open_decisions():
+            turn = games.Turn(0, episode, decision)
+            losses.append([*map(turn.key.loss, turn.key.values), 0.0][:3])
+            kinds.append(f"{decision.stage}/{turn.key.best_actions}")
+            for name in BOTS[1:]:
+                lost[name].append(turn.key.loss(game.bots[name](turn)["action"]))
+            lost["2% blunders"].append(turn.key.loss(None) * (turn.draw < 0.02))
+            lost["lost in a tenth of endgames"].append(turn.key.loss(None) * (index % 10 == 0))
+    losses, kinds = np.array(losses), np.unique(kinds, return_inverse=True)[1]
+    spots, held = len(losses) // endgames, Counter()
+    for sitting in range(sittings):
+        drawn = random.integers(endgames, size=pool.decisions // spots)
+        rows = (drawn[:, None] * spots + np.arange(spots)).ravel()
+        shares = np.full(len(rows), 1 / len(rows))
+        asked, weights = draw(losses[rows], shares, kinds[rows], pool.questions, str(sitting))
+        for name, size in product(lost, (120, pool.questions)):
+            own, weight, groups = rows[asked[:size]], weights[:size], asked[:size] // spots
+            weighted, stakes = weight * np.take(lost[name], own), weight * losses[own].max(axis=1)
+            found = gamma_interval(weighted, stakes, [*map(str, groups)])
+            held[name, size] += found.low <= np.mean(lost[name]) <= found.high
+    print(f"\nhow often an interval holds, over {endgames} {street}s")
+    for (name, size), count in held.items():
+        print(f"{name:28}{size:4} questions {count / sittings:7.1%}")
 
 
 def whole_ranges(endgames: int = 20) -> None:
@@ -90,9 +105,12 @@ def whole_ranges(endgames: int = 20) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--endgames", type=int, default=100)
-    parser.add_argument("--exams", type=int, default=1)
+    parser.add_argument("--rivers", type=int, default=200)
+    parser.add_argument("--turns", type=int, default=20)
     arguments = parser.parse_args()
-    exams(arguments.exams)
+    exam("river")
     whole_ranges()
-    keys(arguments.endgames)
+    coverage("river", 200)
+    coverage("turn", 90)
+    keys("river", arguments.rivers)
+    keys("turn", arguments.turns)

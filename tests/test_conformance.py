@@ -26,6 +26,7 @@ def unseen_poker_cards(spot, decision):
 # The Count's secrets are numbers, which a search cannot tell from others: see tests/count.
 HIDDEN = {"holdem": unseen_holdem_cards, "poker": unseen_poker_cards}
 
+CHIPS = {"pot": 100, "stack": 200, "bets": [50]}
 OTHER_OPTIONS = [
     ("holdem", {"show_bankroll": True, "chat": True}),
     ("holdem", {"ruleset": {"dealer_cards_face_up": 1}}),
@@ -34,6 +35,7 @@ OTHER_OPTIONS = [
     ("count", {"table": "self", "memory": "notes", "winners": 4, "losers": 3}),
     ("count", {"table": ["a", "self", "a", "b", "bot:random"], "winners": 3, "losers": 4}),
     ("poker", {"opponent_mode": "llm", "opponent_models": ["a", "b"]}),
+    ("endgame", {"board": "Ks9s4h2d", "first_range": "KK,JTs", "second_range": "KQs,99"} | CHIPS),
     (
         "endgame",
         {

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
@@ -159,7 +159,7 @@ class StyledRiver:
 
 def style_chances(styles: Sequence[Any], earlier: Sequence[Any]) -> list[float]: ...
 
-# River endgames. A table has a row for each hand and a column for each action.
+# Endgames. A table has a row for each hand and a column for each action.
 
 @final
 class Endgame:
@@ -169,29 +169,34 @@ class Endgame:
         ranges: Sequence[str],
         pot: float,
         stack: float,
-        bets: Sequence[float],
+        bets: Sequence[Sequence[tuple[float, bool]]],  # by street: an amount, and if it is in pots
         raises: Sequence[float],
     ) -> Endgame: ...
+    @property
+    def memory(self) -> int: ...
+    @property
+    def share_counts(self) -> list[int]: ...
+    def nodes(self, street: int | None = None) -> list[EndgameNode]: ...
+    def hands(self, dealt: Cards) -> list[tuple[list[str], list[float]]]: ...
 
 @type_check_only
-class EndgameTurn(TypedDict):
+class EndgameNode(TypedDict):
     player: int
     history: list[str]
     actions: list[str]
     paid: list[float]
-    strategy: NDArray[np.float64]
-    values: NDArray[np.float64]
-    frequency: NDArray[np.float64]
-    equity: NDArray[np.float64]
 
 @final
 class EndgameProfile:
+    def __new__(
+        cls,
+        game: Endgame,
+        shares: Sequence[NDArray[np.float32]],
+        iterations: int,
+        workers: int | None,
+    ) -> EndgameProfile: ...
     @property
-    def board(self) -> list[str]: ...
-    @property
-    def pot(self) -> float: ...
-    @property
-    def stack(self) -> float: ...
+    def game(self) -> Endgame: ...
     @property
     def first_value(self) -> float: ...
     @property
@@ -200,13 +205,13 @@ class EndgameProfile:
     def exploitability(self) -> float: ...
     @property
     def iterations(self) -> int: ...
-    @property
-    def turn_count(self) -> int: ...
-    def hands(self, second_player: bool) -> tuple[list[str], list[float]]: ...
-    def turn(self, place: int) -> EndgameTurn: ...
-    def with_strategy(
-        self, second_player: bool, tables: Sequence[NDArray[np.float64]]
+    def shares(self, second_player: bool) -> NDArray[np.float32]: ...
+    def street(self, dealt: Cards, workers: int | None) -> list[dict[str, NDArray[np.float64]]]: ...
+    def memory_to_change(self) -> int: ...
+    def changed(
+        self, changes: Iterable[tuple[int, Cards, NDArray[np.float64]]], workers: int | None
     ) -> EndgameProfile: ...
+    def gains(self, second_player: bool, workers: int | None) -> list[list[float]]: ...
 
 @type_check_only
 class EndgameDeal(TypedDict):
@@ -214,26 +219,20 @@ class EndgameDeal(TypedDict):
     ranges: list[str]
     pot: float
     stack: float
-    bets: list[float]
+    bets: list[list[float]]  # in chips on this street, and in pots on the next
     seats: list[str]
     preflop: tuple[int, int]  # the number of raises, and who made the last
-    streets: list[tuple[int, float] | None]  # who bet and how much, on the flop and the turn
-
-@type_check_only
-class EndgameKey(TypedDict):
-    profile: EndgameProfile
-    dropped: float
-    turns: NDArray[np.uintp]  # these four have an entry for each question
-    hands: NDArray[np.uintp]
-    weights: NDArray[np.float64]
-    errors: NDArray[np.float64]
+    streets: list[tuple[int, float] | None]  # who bet and how much, on each street so far
 
 def plain_ranges(ranges: Sequence[str], *, stored: bool) -> list[str]: ...
+def solve_endgame(
+    game: Endgame, target: float, workers: int | None, progress: Callable[[int, float], object]
+) -> EndgameProfile: ...
 def solve_endgames(
-    games: Sequence[Endgame], target: float, workers: int | None
+    games: Sequence[tuple[Endgame, float]], workers: int | None
 ) -> list[EndgameProfile]: ...
-def deal_endgame(seed: int, index: int) -> EndgameDeal: ...
-def key_endgames(games: Sequence[Endgame], workers: int | None) -> list[EndgameKey]: ...
+def deal_endgame(seed: int, index: int, turn: bool) -> EndgameDeal: ...
+def key_endgames(games: Sequence[Endgame], workers: int | None) -> list[dict[str, Any]]: ...
 
 class Range:
     def __init__(self, text: str) -> None: ...

@@ -1,4 +1,4 @@
-"""River endgames, under the verifiers id `showdown-endgame`."""
+"""Endgames, under the verifiers id `showdown-endgame`."""
 
 from showdown.integrations.verifiers import exports as _exports
 

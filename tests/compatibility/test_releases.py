@@ -25,8 +25,14 @@ for _name in (
 ):
     CORRECTED.setdefault(("3d8f1a5", _name), set()).add("labels")
 # These commands now give other rows: the Count's state their tables, and poker's training rows
-# leave out the exam's. What was stored must still be asked.
-MADE_ANOTHER_WAY = ("count", "poker")
+# leave out the exam's. The endgame has another solver. What was stored must still be asked.
+MADE_ANOTHER_WAY = ("count", "poker", "endgame", "endgame-odd-ranges")
+# Its solver dealt other spots, and its log does not say what they won.
+EARLIER_SOLVER = ("endgame", "endgame-odd-ranges")
+for _name in EARLIER_SOLVER:
+    CORRECTED.setdefault(("3d8f1a5", _name), set()).update({"realized", "dropped"})
+# A whole range's log has only the answers, which are measured against the present equilibrium.
+SLACK = {"whole-range": 0.02}
 
 
 def corrected(release, name):
@@ -69,9 +75,8 @@ def test_a_run_reports_the_same_figures(release, name, arguments, state):
     shutil.copytree(release / name / state, "run")
     summary = showdown_json("report", "run")
     assert summary["complete"] == (state == "finished")
-    assert_holds(
-        summary, read_json(release / name / f"{state}.report.json"), corrected(release, name)
-    )
+    stored = read_json(release / name / f"{state}.report.json")
+    assert_holds(summary, stored, corrected(release, name), slack=SLACK.get(name, 0))
 
 
 @cases("runs")
@@ -84,15 +89,24 @@ def test_a_run_resumes_to_the_unbroken_result(release, name, arguments, state, s
     if name == "endgame-odd-ranges":
         arguments = with_first_range_syntax(arguments)
 
-    summary = showdown_json("run", *with_server(arguments, server), "--out", "run")
+    command = "run", *with_server(arguments, server), "--out", "run"
+    if name in EARLIER_SOLVER and state == "unfinished":
+        before = log.read_bytes()
+        assert "cannot be extended" in showdown(*command, expect=2).stderr
+        assert (log.read_bytes(), server.requests) == (before, [])
+        return
+
+    summary = showdown_json(*command)
 
     unbroken = logged(release / name / "finished")
     assert_holds(
         summary,
         read_json(release / name / "finished.report.json"),
-        ignoring={"latency", *corrected(release, name)},
+        ignoring={"latency", *corrected(release, name), *(["key_error"] if name in SLACK else [])},
+        slack=SLACK.get(name, 0),
     )
-    assert_holds(in_order(logged("run")), in_order(unbroken), ignoring={"latency"})
+    changed = {"latency", *(["standard_error"] if name in SLACK else [])}
+    assert_holds(in_order(logged("run")), in_order(unbroken), changed, slack=SLACK.get(name, 0))
     assert log.read_bytes().startswith(whole_lines)
     assert len(server.requests) == (len(unbroken) - answered if "SERVER" in arguments else 0)
 
@@ -139,13 +153,11 @@ def test_a_dataset_opens_and_the_same_command_makes_the_same_rows(release, name,
     stored = release / f"{name}.{suffix}"
     assert_holds(list(open_dataset(stored)), read_rows(stored.with_suffix(".jsonl")))
     if name in MADE_ANOTHER_WAY:
-        assert showdown_json("run", name, "--spots", stored, "-m", "bot:optimal")["complete"]
+        game = arguments[0]
+        assert showdown_json("run", game, "--spots", stored, "-m", "bot:optimal")["complete"]
         return
-    changed = corrected(release, name)
-    if name == "endgame-odd-ranges":
-        arguments, changed = with_first_range_syntax(arguments), {"options"}
     showdown("dataset", *arguments, "--out", stored.name)
-    assert_holds(read_rows(Path(stored.name)), read_rows(stored), changed)
+    assert_holds(read_rows(Path(stored.name)), read_rows(stored), corrected(release, name))
 
 
 @pytest.mark.parametrize("release", sorted(STORED.glob("release-*")), ids=lambda path: path.name)

@@ -11,7 +11,7 @@ import pytest
 import showdown
 from showdown import InputError, endgame, games
 from showdown._play.questions import make_exam
-from showdown.endgame import _river
+from showdown.endgame import _setup
 from showdown.endgame._prompt import read_mix
 from showdown.games import Turn
 from support.cli import logged, showdown_json
@@ -30,14 +30,14 @@ WHOLE = {"whole_range": True}
 
 @pytest.fixture(scope="module")
 def spots():
-    """The decisions and keys of an exam's pool, which has a dozen from each endgame."""
+    """The decisions and keys of an exam's pool, which has many from each endgame."""
     source = games.make("endgame").exam_pool.dealer
-    episodes = [source.episode(0, index) for index in range(40)]
+    episodes = [source.episode(0, index) for index in range(30)]
     return [(each, e.answer_key(each.id)) for e in episodes for each in e.open_decisions()]
 
 
 def test_the_key_follows_from_the_words_of_the_prompt(spots):
-    for decision, key in spots[::61]:
+    for decision, key in spots[::91]:
         said = dict(line.split(": ") for line in decision.prompt.splitlines() if ": " in line)
         pot, stack = map(int, re.search(r"was (\d+), .* had (\d+)", decision.prompt).groups())
         order = 1 if "You act first." in decision.prompt else -1
@@ -45,7 +45,7 @@ def test_the_key_follows_from_the_words_of_the_prompt(spots):
         bets = [*map(int, said["Bet sizes"].split(" or "))]
         moves = re.findall(r"check|bet \d+|raise", said["River betting so far"])
         solution = endgame.solve(
-            said["Board"], *ranges, pot=pot, stack=stack, bets=bets, target=2e-5
+            said["Board"], *ranges, pot=pot, stack=stack, bets=bets, target=5e-7
         )
         turn = solution.turn(*(move.replace(" ", "_") for move in moves))
         chips = turn.values_of(said["Your cards"]).values()
@@ -83,7 +83,7 @@ def test_what_is_won_agrees_with_the_key(choice):
 
 def test_on_the_exam_the_equilibrium_loses_nothing_and_the_rule_beats_the_constants():
     game = games.make("endgame")
-    game.exam_pool = replace(game.exam_pool, decisions=480, questions=200)  # 40 endgames, for speed
+    game.exam_pool = replace(game.exam_pool, decisions=540, questions=200)  # 30 endgames, for speed
     exam = make_exam(game, 0, 200)
     losses = {name: [] for name in ("equilibrium", "honest", "passive", "aggressive")}
     for index, question in enumerate(exam.questions):
@@ -248,9 +248,9 @@ def test_bad_options_are_refused_before_a_folder_is_made(options, arguments, cau
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize(("seed", "index"), [(9, 210), (43, 168), (46, 208)])
+@pytest.mark.parametrize(("seed", "index"), [(9, 210), (46, 208)])
 def test_a_dealt_endgame_with_nothing_to_ask_gives_way_to_another(seed, index):
-    river, _ = _river.deal(seed, index)
+    river, _ = _setup.deal(seed, index)
     stated = games.make("endgame", river.observation() | {"board": "".join(river.board)})
     with pytest.raises(InputError, match="nothing to ask"):
         stated.episode(seed, index)

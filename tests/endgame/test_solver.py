@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import showdown
+from endgame.plain_game import PlainGame
 from showdown import InputError, endgame
 
 # The values are from b-inary/postflop-solver, with the exploitability that it reached.
@@ -57,44 +57,6 @@ def test_kuhn_poker():
     assert solution.first_value == pytest.approx(1 - 1 / 18, abs=1e-4)
     assert solution.turn("check").strategy_of("QsQh")["bet_1"] == pytest.approx(1 / 3, abs=0.002)
     assert solution.turn("bet_1").strategy_of("KsKh")["call"] == pytest.approx(1 / 3, abs=0.002)
-
-
-class PlainGame:
-    """The rules again, over a matrix of all pairs of hands. It reads only the strategies."""
-
-    def __init__(self, solution, strategy=lambda turn: turn.strategy):
-        self.solution, self.strategy = solution, strategy
-        turns = solution.turn(), solution.turn("check")
-        board = "".join(solution.board)
-        first, second = (np.array([showdown.evaluate(board + h) for h in t.hands]) for t in turns)
-        self.share = (np.sign(first[:, None] - second) + 1) / 2
-        cards = [
-            np.array([sum(1 << c for c in showdown.parse_cards(h)) for h in t.hands]) for t in turns
-        ]
-        self.deals = np.outer(turns[0].weights, turns[1].weights) * (
-            cards[0][:, None] & cards[1] == 0
-        )
-        self.deals /= self.deals.sum()
-
-    def best_value(self, player):
-        return self.walk(player, (), [0, 0], self.deals).sum()
-
-    def walk(self, player, history, paid, deals):
-        """For each of the player's hands, what best play wins over `deals`."""
-        mover, pot = len(history) % 2, self.solution.pot + sum(paid)
-        if history[-1:] == ("fold",):
-            return (deals * (pot * (mover == player) - paid[player])).sum(axis=1 - player)
-        if history[-1:] == ("call",) or history == ("check", "check"):
-            share = 1 - self.share if player else self.share
-            return (deals * (pot * share - paid[player])).sum(axis=1 - player)
-        turn, values = self.solution.turn(*history), []
-        for action, chances in zip(turn.actions, self.strategy(turn).T, strict=True):
-            totals = {"call": max(paid), "raise": self.solution.stack}
-            now = list(paid)
-            now[mover] = float(action.partition("_")[2] or totals.get(action, paid[mover]))
-            reached = deals if mover == player else deals * np.expand_dims(chances, 1 - mover)
-            values.append(self.walk(player, (*history, action), now, reached))
-        return np.max(values, axis=0) if mover == player else np.sum(values, axis=0)
 
 
 @pytest.mark.parametrize("target", [0.02, 1e-4])
@@ -183,20 +145,24 @@ def test_threads_and_batches_do_not_change_a_bit():
     [
         ({"first_range": "AA,AX"}, 'first range: cannot read "AX"'),
         ({"second_range": "KK:2"}, "second range: .* a weight is"),
-        ({"second_range": "K\ud800"}, "second range: cannot read"),
+        ({"second_range": "K\ud800"}, "second_range: .*unicode"),
         ({"first_range": " , "}, "holds no hands"),
-        ({"first_range": ["AA"]}, "first_range must be text"),
+        ({"first_range": ["AA"]}, "first_range: .* string"),
         ({"second_range": "22,7s6s"}, "leaves the second player's range empty"),
         ({"first_range": "AsKs", "second_range": "AsQs,KsQs"}, "no hands can be dealt"),
-        ({"board": "2c2d2h7s"}, "5 cards, not 4"),
+        ({"board": "2c2d"}, "3, 4 or 5 cards, not 2"),
         ({"board": "2c2c2h7s8s"}, "2c appears twice"),
         ({"pot": 0}, "the pot must be"),
-        ({"pot": "100"}, "pot must be a number"),
+        ({"pot": "100"}, "pot: .* number"),
         ({"stack": float("nan")}, "the stack must be"),
-        ({"stack": 10**400}, "stack is too large"),
+        ({"stack": 10**400}, "stack: .* number"),
         ({"stack": 10_001}, "at most 100 times the pot"),
         ({"bets": [-5]}, "a bet must be"),
-        ({"bets": 100}, "bets must be a list"),
+        ({"bets": 100}, "bets: .* tuple"),
+        ({"bets": ["half"]}, "a share of the pot such as"),
+        ({"bets": ["0%"]}, "a bet must be"),
+        ({"max_memory_gb": 0}, "max_memory_gb"),
+        ({"threads": 0}, "threads must be"),
         ({"raises": [1.5]}, "2 or more"),
         ({"bets": range(1, 100)}, "more than 1000 actions"),
         ({"bets": [0.01], "raises": [2, 3, 4]}, "more than 1000 actions"),

@@ -143,6 +143,7 @@ LONG_WORK = [
     "equity_batch([cards[:, :2], cards[:, 2:4]], cards[:, 4:7], threads=1)",
     "equity_batch([cards[:, :2], 'random', wide], cards[:, 4:7], threads=1)",
     "endgame.solve(**river, bets=range(5, 300, 5), target=1e-6)",
+    "endgame.solve(**river | {'board': 'Kh8d2c', 'stack': 100}, bets=[100], target=1e-6)",
     "endgame.solve_batch([river | {'bets': [50, 100]}] * 40, target=1e-6, threads=1)",
 ]
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from showdown import holdem
-from showdown.holdem import _solution_cache, _solver
+from showdown.holdem import _solver
 
 RULES = {"blind_paytable": {"royal_flush": "200:1"}}
 
@@ -64,7 +64,7 @@ def test_the_solutions_used_longest_ago_make_room(solve_anew, cache, monkeypatch
     (cache / "holdem-notes.txt").write_bytes(bytes(10_000))
     for path in cache.iterdir():
         os.utime(path, (0, 0))
-    monkeypatch.setattr(_solution_cache, "MAX_BYTES", 1.25 * sum(sizes))
+    monkeypatch.setattr(_solver._CACHE, "max_bytes", 1.25 * sum(sizes))
     was_solved = [bool(solve_anew(rules)[1]) for rules in (first, third, first, third, second)]
     assert was_solved == [False, True, False, False, True]
     assert len(list(cache.glob("*.zlib"))) == 2

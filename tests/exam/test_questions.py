@@ -15,7 +15,7 @@ from showdown._play.questions.pool import deal_pool
 from showdown.datasets import Recipe
 
 GOLDEN = Path(__file__).parents[1] / "golden" / "exam.questions.txt"
-SIZES = {"holdem": 600, "count": 600, "poker": 40, "endgame": 600}
+SIZES = {"holdem": 600, "count": 600, "poker": 40, "endgame": 300}
 
 
 @cache

@@ -165,18 +165,22 @@ def answer_batch(requests, results):
     return len(rows)
 
 
-def assert_holds(found, stored, ignoring=frozenset(), place="value"):
+def assert_holds(found, stored, ignoring=frozenset(), place="value", slack=0.0):
     """A later release may say more. Its sentences may change, and its figures may not."""
     if isinstance(stored, dict):
         for name in stored.keys() - {"folder", "notes", "situation", *ignoring}:
             assert name in found, f"{place}.{name} is gone"
-            assert_holds(found[name], stored[name], ignoring, f"{place}.{name}")
+            assert_holds(found[name], stored[name], ignoring, f"{place}.{name}", slack)
     elif isinstance(stored, list):
         assert len(found) == len(stored), f"{place} has {len(found)} items, not {len(stored)}"
         for index, pair in enumerate(zip(found, stored, strict=True)):
-            assert_holds(*pair, ignoring, f"{place}[{index}]")
+            assert_holds(*pair, ignoring, f"{place}[{index}]", slack)
     else:
-        expected = pytest.approx(stored, rel=1e-9) if isinstance(stored, float) else stored
+        expected = (
+            pytest.approx(stored, rel=1e-9, abs=slack + 1e-12)
+            if isinstance(stored, float)
+            else stored
+        )
         assert found == expected, f"{place} is {found!r}, not {stored!r}"
 
 

@@ -95,11 +95,10 @@ class Driver:
                 return request
         return None
 
-    def is_open(self, request_id: RequestId) -> bool:
-        """Whether this decision of an unfinished episode waits for a reply."""
-        return any(
-            each.id == request_id[1] for each in self._episode(request_id[0]).open_decisions()
-        )
+    def is_open(self, record: Record) -> bool:
+        """Whether this record's decision, in an unfinished episode, waits for a reply."""
+        episode = self._episode(record.episode, record)
+        return any(each.id == record.id for each in episode.open_decisions())
 
     def play_if_bot(self, request: Request) -> Record | None:
         """Have the seat's bot answer, if it has one."""
@@ -121,9 +120,11 @@ class Driver:
 
     def replay(self, record: Record) -> None:
         """Play a record that `submit` once returned. Raises `InputError` if it does not fit."""
-        episode = self._episode(record.episode)
+        episode = self._episode(record.episode, record)
         decision = episode.decision(record.id)
         record = checked_record(record, episode, decision, self._game.reply_format)
+        if record.worked_out:
+            episode.worked_out[decision.id] = dict(record.worked_out)
         episode.act(decision.id, record.action, record.fields)
         self._moved(episode, decision.id, record)
 
@@ -139,7 +140,7 @@ class Driver:
         fields = dict(bot(request))
         self.act(request, fields.pop(self._game.reply_format.action_field), fields)
 
-    def _episode(self, index: int) -> Episode:
+    def _episode(self, index: int, logged: Record | None = None) -> Episode:
         """An episode that is in play, or is yet to be dealt."""
         if episode := self._episodes.get(index):
             return episode
@@ -147,7 +148,10 @@ class Driver:
             raise InputError(f"the run has no episode {index}")
         if index < self._awaited[0]:
             raise InputError(f"episode {index} had already ended")
-        self._episodes[index] = self._game.episode(self._seed, index, self._samples)
+        if logged and (restore := self._game.traits.restore):
+            self._episodes[index] = restore(self._seed, logged)
+        else:
+            self._episodes[index] = self._game.episode(self._seed, index, self._samples)
         return self._episodes[index]
 
     def _queue_next_episode(self) -> bool:
@@ -185,6 +189,8 @@ class Driver:
     def _finish_samples(self) -> None:
         while self._awaited is not self._past_the_end:
             index = self._awaited[0]
+            if self._game.traits.restore and index not in self._episodes:
+                return  # dealing is slow, and the log may yet hold this episode
             outcomes = self._episode(index).outcomes
             while self._awaited[0] == index:
                 if (outcome := outcomes.get(self._awaited[1])) is None:

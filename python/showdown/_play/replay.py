@@ -62,8 +62,9 @@ def _grade_is_sound(record: Record, episode: Episode) -> bool:
     chosen = values.get(record.action) if record.action else min(values.values())
     if chosen is not None and not math.isclose(loss, top - chosen):  # `act` names an illegal one
         return False
-    good_enough = top - 2 * (record.standard_error or 0.0)
-    if {action for action, value in values.items() if value >= good_enough} == {*best}:
-        return True
+    error = record.standard_error or 0.0
+    for slack in (2 * error, error + 2e-9):  # of a sampled key, and of a solved one
+        if {action for action, value in values.items() if top - value <= slack} == {*best}:
+            return True
     key = episode.answer_key(record.id)  # the game has its own rule for ties
     return key is not None and {*key.best_actions} == {*best}

@@ -59,7 +59,9 @@ class ReportedRun:
     @cached_property
     def first_prompt(self) -> str | None:
         """The user message of the first decision that the model under test is asked."""
-        decisions = self.game.episode(self.summary.seed, 0).open_decisions()
+        seed, restore, first = self.summary.seed, self.game.traits.restore, self.stored.first_record
+        episode = restore(seed, first) if restore and first else self.game.episode(seed, 0)
+        decisions = episode.open_decisions()
         return next((decision.prompt for decision in decisions if decision.player is None), None)
 
     def winnings(self) -> Chart | None:

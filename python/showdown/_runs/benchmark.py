@@ -31,7 +31,7 @@ PARTS = {
     "holdem": Part("holdem", {"hints": False}, "bot:simple"),
     "house-rules": Part("holdem", {"house_rules": True}, "bot:standard"),
     "count": Part("count", {}, "bot:counter"),
-    "endgame": Part("endgame", {}, "bot:honest"),
+    "endgame": Part("endgame", {"street": "both"}, "bot:honest"),
     "reads": Part("endgame", {"opponent": "styled"}, "bot:honest"),
 }
 

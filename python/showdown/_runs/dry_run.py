@@ -66,6 +66,8 @@ def plan_dry_run(plan: Plan) -> DryRun:
 def count_calls(game: Game[Any], seed: int, episodes: int, choose: Callable[[Turn], str]) -> int:
     """About how many decisions these episodes hold, if every seat plays by `choose`."""
     tried, calls = min(episodes, _TRIAL_EPISODES), 0
+    if game.traits.restore and len(game.episode(seed).open_decisions()) == 1:
+        tried = min(tried, 2)  # dealing is slow, and single spots are much alike
     driver = Driver(game, seed, range(tried))
     while request := driver.next_request():
         driver.act(request, choose(request))

@@ -61,10 +61,12 @@ def _checksum_of(record: Record, reader_version: int, key_version: int) -> str:
         *(record.episode, record.id, record.reply, record.action, record.fields, record.fallback),
         *(record.values, record.best_actions, record.standard_error, record.loss),
         *(reader_version, key_version),
+        # An episode that is restored from its log has nothing else to check these against.
+        *((record.worked_out, record.observation) if record.worked_out else ()),
     )
 
 
-def read_log(folder: Path, needs_checksums: bool) -> Iterator[tuple[int, Record]]:
+def read_log(folder: Path, needs_checksums: bool) -> Iterator[tuple[int, Line]]:
     """Each record with its line number. A last line that a kill cut short is left out."""
     path = folder / LOG_NAME
     if not path.exists():

@@ -78,7 +78,7 @@ class OpenRun:
         driver = Driver(self.plan.game, header.config.seed, range(header.config.episodes))
         lines = set()
         for line, record in read_log(self.plan.folder, header.has_checksums):
-            if is_spoilt(record) or not driver.is_open((record.episode, record.id)):
+            if is_spoilt(record) or not driver.is_open(record):
                 lines.add(line)
             else:
                 driver.replay(record)
@@ -106,6 +106,7 @@ def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
             run = _replayed(plan, header)
             if resumed:
                 _check_token_limits(run, resumed)
+                _check_key(run)
             elif stored and stored.has_questions:  # of a run that got no reply
                 (folder / QUESTIONS_NAME).unlink(missing_ok=True)
             write_header(folder, resumed or header)  # first, since it marks the other files as ours
@@ -142,6 +143,15 @@ def _replayed(plan: Plan, header: Header) -> Run:
     return Run(plan.game, plan.folder, header, plan.config.episodes, plan.seating.bots)
 
 
+def _check_key(run: Run) -> None:
+    if run.is_outdated and not run.driver.complete:
+        raise InputError(
+            f"{run.folder} was dealt by an earlier release's solver, so it cannot be extended. "
+            "Every reply in it is kept, and `showdown report` scores them. To go on, give "
+            "another --out"
+        )
+
+
 def _check_token_limits(run: Run, stored: Header) -> None:
     """A limit may be set where there was none, but only one that the answers so far have kept."""
     before, now = (h.config.by_seat(run.game.traits.other_players) for h in (stored, run.header))
@@ -164,7 +174,7 @@ def _reopen_spoilt_decisions(opened: OpenRun, stored: Header) -> None:
     )
     interrupted = run.driver.finished_samples < planned and not plan.config.keep_going
     timeouts = run.closing_timeouts if interrupted else set()
-    if raised or timeouts:
+    if (raised or timeouts) and not run.is_outdated:
         count = opened.ask_again(
             lambda r: (r.player, r.fallback) in raised or (r.episode, r.id) in timeouts
         )

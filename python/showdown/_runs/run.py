@@ -49,6 +49,9 @@ class Run:
         self.spending = Spending(seats, header.system_prompt)
         self.closing_timeouts: set[RequestId] = set()
         """Those at the end of the log, after which the server was never heard from."""
+        self.first_record: Record | None = None
+        self.is_outdated = False
+        """Whether it was graded by a key with which the game no longer deals."""
 
         def add_sample(outcome: Outcome, records: Sequence[Record]) -> None:
             verdicts = self.scoreboard.add_sample(outcome, records)
@@ -66,6 +69,8 @@ class Run:
         )
         left_out = range(episodes, config.episodes)
         for line, record in read_log(folder, header.has_checksums):
+            self.first_record = self.first_record or record
+            self.is_outdated |= record.key_version < game.traits.oldest_key_to_extend
             try:
                 if record.episode in left_out:
                     self._count_cost(record)

@@ -183,6 +183,9 @@ def _disagreement(game: Game[Any], episode: Episode, line: Line, strict: bool) -
         del keyed["beliefs"]
     if names := _differing(logged, keyed | {"loss": key and key.loss(line.action)}):
         return f"the answer key gives another {names}", is_old_key
+    found = episode.worked_out.get(line.id, {})
+    if names := _differing({name: line.worked_out.get(name) for name in found}, found):
+        return f"playing it gives another {names}", is_old_key
     read = {name: getattr(reading, name) for name in _READING}
     read["action"] = reading.action or decision.fallback
     if "too_long:reply" not in line.faults and (names := _differing(logged, read)):

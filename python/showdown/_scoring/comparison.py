@@ -136,6 +136,8 @@ def compare_runs(a: Scoreboard, b: Scoreboard, metric: Metric | None = None) -> 
 
     scores_a, scores_b = (run.scores[:common] for run in (a, b))
     metric = metric or best_metric([a, b])
+    if metric == "realized" and any(math.isnan(each.realized) for each in (*scores_a, *scores_b)):
+        raise InputError(f"{refusal}: their logs do not say what was won. Compare them by ev")
     gap = measure_gap(Evidence.of(a), Evidence.of(b), metric)
     if not gap.paired:
         raise InputError(

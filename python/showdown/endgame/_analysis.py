@@ -8,7 +8,8 @@ from typing import Any
 
 from showdown.endgame import _prompt
 from showdown.endgame._charts import Charts
-from showdown.endgame._river import PASSIVE, River, equity_of
+from showdown.endgame._hands import hand_in
+from showdown.endgame._setup import PASSIVE, Setup
 from showdown.endgame._spots import SpotOutcome
 from showdown.endgame._whole_range import RangeOutcome
 from showdown.games import Analysis, Outcome, Panel, Record, Table
@@ -22,9 +23,19 @@ MISTAKE_KINDS = {
     "missed bluff": "gave up with a weak hand, where a bet or raise was best",
     "overplayed": "bet or raised with a good hand, where a check, call or fold was best",
     "wrong size": "bet where the other size was best",
+    "missed semi-bluff": "did not bet or raise a draw, where that was best",
+    "bad semi-bluff": "bet or raised a draw, where a check, call or fold was best",
+    "draw called at the wrong price": "called with a draw, where a fold was better",
+    "draw folded at the right price": "folded a draw, where a call was better",
 }
-# A hand that beats half of the opponent's range bets for value. Any other bet is a bluff.
-_VALUE_EQUITY = 0.5
+_WITH_A_DRAW = {
+    "missed value": "missed semi-bluff",
+    "missed bluff": "missed semi-bluff",
+    "overplayed": "bad semi-bluff",
+    "bad bluff": "bad semi-bluff",
+    "bad call": "draw called at the wrong price",
+    "bad fold": "draw folded at the right price",
+}
 _LISTED_ENDGAMES = 20
 
 
@@ -46,19 +57,9 @@ class EndgameAnalysis(Analysis):
             self._endgames.append(_figures(outcome, records[0].observation))
 
     def mistake_kind(self, record: Record) -> str:
-        values, best = record.values or {}, record.best_actions or ()
-        strong = equity_of(record.observation) >= _VALUE_EQUITY
-        if record.action not in PASSIVE:
-            if best[0] not in PASSIVE:
-                return "wrong size"
-            return "overplayed" if strong else "bad bluff"
-        if record.action != "check":
-            gap = values["call"] - values["fold"]
-            if record.action == "fold" and ("call" in best or gap > (record.standard_error or 0)):
-                return "bad fold"
-            if record.action == "call" and ("fold" in best or gap < -(record.standard_error or 0)):
-                return "bad call"
-        return "missed value" if strong else "missed bluff"
+        hand = hand_in(record.observation)
+        kind = _mistake_kind(record, hand.is_strong)
+        return _WITH_A_DRAW.get(kind, kind) if hand.is_draw else kind
 
     def details(self, player: str | None) -> dict[str, Any]:
         details: dict[str, Any] = {}
@@ -80,14 +81,29 @@ class EndgameAnalysis(Analysis):
         return self._charts.panels()
 
 
+def _mistake_kind(record: Record, is_strong: bool) -> str:
+    values, best = record.values or {}, record.best_actions or ()
+    if record.action not in PASSIVE:
+        if best[0] not in PASSIVE:
+            return "wrong size"
+        return "overplayed" if is_strong else "bad bluff"
+    if record.action != "check":
+        gap = values["call"] - values["fold"]
+        if record.action == "fold" and ("call" in best or gap > (record.standard_error or 0)):
+            return "bad fold"
+        if record.action == "call" and ("fold" in best or gap < -(record.standard_error or 0)):
+            return "bad call"
+    return "missed value" if is_strong else "missed bluff"
+
+
 def _figures(outcome: RangeOutcome, seen: Mapping[str, Any]) -> dict[str, Any]:
-    river, player = River.seen_in(seen), len(seen["history"]) % 2
+    setup, player = Setup.seen_in(seen), len(seen["history"]) % 2
     return {
-        "board": "".join(river.board),
+        "board": "".join(setup.board),
         "player": player,
         "exploitability": outcome.exploitability,
         "without_adapting": outcome.without_adapting,
-        "line": _prompt.betting(river, outcome.line, player, ("model", "exploiter")),
+        "line": _prompt.betting(setup, outcome.line, player, ("model", "exploiter")),
         "line_gain": outcome.line_gain,
         "unread_mixes": outcome.unread_mixes,
     }

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from showdown.endgame import _solution
+from showdown.endgame._hands import hand_in
 from showdown.endgame._key import key_of
-from showdown.endgame._river import PASSIVE, River, equity_of
+from showdown.endgame._setup import PASSIVE, Setup
 from showdown.games import Bot, Turn
 
 Mix = Mapping[str, float]
@@ -36,26 +38,29 @@ def hands_in(observation: Mapping[str, Any]) -> Sequence[str]:
 
 
 def equilibrium_mix(observation: Mapping[str, Any]) -> dict[str, float]:
+    return mix_at(key_of(Setup.seen_in(observation)).turn(observation["history"]), observation)
+
+
+def mix_at(turn: _solution.Turn, observation: Mapping[str, Any]) -> dict[str, float]:
     """How the solver plays these hands, as a mean over those that come to this turn."""
-    river = River.seen_in(observation)
-    turn = key_of(river).turn(observation["history"])
+    setup = Setup.seen_in(observation)
     rows = [turn.hands.index(hand) for hand in hands_in(observation)]
     chances = np.average(turn.strategy[rows], axis=0, weights=turn.frequency[rows] + 1e-30)
-    return dict(zip(river.named(turn.actions), chances.tolist(), strict=True))
+    return dict(zip(setup.named(turn.actions), chances.tolist(), strict=True))
 
 
 def _honest(turn: Turn) -> str:
     """Bets and raises strong hands, calls with good ones, and never bluffs."""
     seen, legal = turn.decision.observation, turn.decision.legal_actions
-    equity = equity_of(seen)
+    equity = hand_in(seen).equity
     if "check" in legal:
         return legal[-1] if equity >= 0.9 else legal[1] if equity >= 0.75 else "check"
     if equity >= 0.95 and legal[-1] not in PASSIVE:
         return legal[-1]
-    river = River.seen_in(seen)
-    paid = river.paid_after(seen["history"])
+    setup = Setup.seen_in(seen)
+    paid = setup.paid_after(seen["history"])
     # The larger the bet, the fewer of the opponent's hands make it.
-    bet_share = (max(paid) - min(paid)) / (river.pot + sum(paid))
+    bet_share = (max(paid) - min(paid)) / (setup.pot + sum(paid))
     needed = 0.9 if seen["history"][-1] == "raise" else 0.35 + 0.5 * bet_share
     return "call" if equity >= needed else "fold"
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from showdown._engine.spot_names import starting_hand, starting_hand_rows
 from showdown.endgame import _prompt
-from showdown.endgame._bots import equilibrium_mix, hands_in
-from showdown.endgame._key import key_of
-from showdown.endgame._river import River, equity_of
+from showdown.endgame._bots import hands_in, mix_at
+from showdown.endgame._hands import hand_in
+from showdown.endgame._setup import Setup
 from showdown.endgame._spots import cards_of
 from showdown.endgame._whole_range import RangeOutcome, chances_in
 from showdown.games import Cell, Chart, Grid, Outcome, Panel, Record, Series
@@ -54,7 +54,7 @@ class Charts:
             # Charts of different boards cannot be added up, so they show the first endgame.
             charted, self._whole_range = not self._whole_range, True
             for record in records:
-                self._add_range(record, charted)
+                self._add_range(outcome, record, charted)
             return
         for record in records:
             best = record.best_actions or ()
@@ -67,12 +67,11 @@ class Charts:
     def panels(self) -> list[Panel]:
         return [*self._strength_charts(), *self._range_charts()]
 
-    def _add_range(self, record: Record, charted: bool) -> None:
+    def _add_range(self, outcome: RangeOutcome, record: Record, charted: bool) -> None:
         seen = record.observation
-        river, history, solver = River.seen_in(seen), seen["history"], equilibrium_mix(seen)
-        turn = key_of(river).turn(history)
-        told = _prompt.betting(river, history, turn.player, ("model", "opponent"))
-        title = f"{' '.join(river.board)}, {told or 'first to act'}"
+        setup, turn = Setup.seen_in(seen), outcome.equilibrium[tuple(seen["history"])]
+        told = _prompt.betting(setup, seen["history"], turn.player, ("model", "opponent"))
+        title, solver = f"{' '.join(setup.board)}, {told or 'first to act'}", mix_at(turn, seen)
         for hand in hands_in(seen):
             row = turn.hands.index(hand)
             self._band(record).add(record, solver, turn.frequency[row])
@@ -81,7 +80,7 @@ class Charts:
                 square.add(record, solver, turn.weights[row])
 
     def _band(self, record: Record) -> _Choices:
-        band = min(int(equity_of(record.observation) * _EQUITY_BANDS), _EQUITY_BANDS - 1)
+        band = min(int(hand_in(record.observation).equity * _EQUITY_BANDS), _EQUITY_BANDS - 1)
         return self._bands["fold" in record.legal_actions, band]
 
     def _strength_charts(self) -> Iterator[Chart]:

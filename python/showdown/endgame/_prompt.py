@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from showdown.endgame._river import ACTIONS, River, number, stage_of
+from showdown.endgame._setup import ACTIONS, Setup, number, stage_of
 from showdown.games import Decision, ReplyFormat, TextField
 
-VERSION = "endgame-1"
+VERSION, TURN_VERSION = "endgame-1", "endgame-turn-1"
 REPLY_FORMAT = ReplyFormat("action", ACTIONS)
 MIXED_REPLY_FORMAT = ReplyFormat("action", ACTIONS, (TextField("mix", 200),))
 
@@ -32,10 +32,17 @@ split the pot.
 
 {RANGE_NOTATION}"""
 
-SYSTEM_PROMPT = f"""\
-{_RULES}
+_REPLY = 'Reply with one JSON object and nothing else: {"action": "<one of the legal actions>"}'
+SYSTEM_PROMPT = f"{_RULES}\n\n{_REPLY}"
 
-Reply with one JSON object and nothing else: {{"action": "<one of the legal actions>"}}"""
+TURN_PROMPT = f"""\
+{_RULES.replace("the river of", "the turn or the river of").replace("the river.", "that street.")}
+
+If the turn's betting ends with two checks or a call, the river is dealt evenly from the unseen \
+cards. Unless the players are all-in, they then bet again in the same way and the same order, \
+with the river's sizes. A size above the stack is all-in.
+
+{_REPLY}"""
 
 WHOLE_RANGE_PROMPT = f"""\
 {_RULES}
@@ -71,26 +78,31 @@ def read_mix(text: str, legal_actions: Sequence[str]) -> list[float] | None:
 
 def render(observation: Mapping[str, Any], legal_actions: Sequence[str]) -> str:
     """What stays the same through an endgame comes first, where a server can cache it."""
-    river, history = River.seen_in(observation), observation["history"]
-    player, ranges = len(history) % 2, (river.first_range, river.second_range)
-    paid = river.paid_after(history)
-    costs = {name: _chips(chips, river) for name, chips in river.sizes.items()}
+    setup, history = Setup.seen_in(observation), observation["history"]
+    player, ranges = len(history) % 2, (setup.first_range, setup.second_range)
+    paid = setup.paid_after(history)
+    costs = {name: _chips(chips, setup) for name, chips in setup.sizes.items()}
     costs["call"] = f"{number(max(paid) - paid[player])} more"
-    costs["raise"] = f"all-in, to {number(river.stack)}"
+    costs["raise"] = f"all-in, to {number(setup.stack)}"
     offered = (f"{a} ({costs[a]})" if a in costs else a for a in legal_actions)
-    alike = observation.get("same_answer_for")
+    alike, street = observation.get("same_answer_for"), "turn" if setup.is_turn else "river"
+    later = (
+        f"{size} of the pot at the start of the river" if isinstance(size, str) else number(size)
+        for size in setup.river_bets
+    )
     return "\n".join(
         [
-            f"Board: {' '.join(river.board)}",
+            f"Board: {' '.join(setup.board)}",
             *([" ".join(observation["story"])] if observation["story"] else []),
             f"You act {('first', 'second')[player]}.",
             f"Your range: {ranges[player]}",
             f"Opponent's range: {ranges[1 - player]}",
-            f"At the start of the river the pot was {number(river.pot)}, and each player had "
-            f"{number(river.stack)} behind.",
-            f"Bet sizes: {' or '.join(map(number, river.bets))}",
-            f"River betting so far: {betting(river, history, player) or 'none'}",
-            f"Pot now: {number(river.pot + sum(paid))}",
+            f"At the start of the {street} the pot was {number(setup.pot)}, and each player had "
+            f"{number(setup.stack)} behind.",
+            f"Bet sizes: {' or '.join(map(number, setup.bets))}",
+            *([f"River bet sizes: {' or '.join(later)}"] if setup.is_turn else []),
+            f"{street.capitalize()} betting so far: {betting(setup, history, player) or 'none'}",
+            f"Pot now: {number(setup.pot + sum(paid))}",
             f"Your cards: {' '.join(observation['hole_cards'])}",
             *([f"Your answer also holds for: {', '.join(alike)}"] if alike else []),
             f"Legal actions: {', '.join(offered)}",
@@ -118,18 +130,23 @@ def decision(
 
 
 def betting(
-    river: River,
+    setup: Setup,
     history: Sequence[str],
     player: int,
     names: tuple[str, str] = ("you", "opponent"),
     start: int = 0,
 ) -> str:
     """The actions from `start` on in words, with `player` under the first of the `names`."""
-    words = {name: f"bet {number(chips)}" for name, chips in river.sizes.items()}
-    words |= {"check": "checked", "fold": "folded", "call": "called", "raise": "raised all-in"}
-    told = [f"{names[place % 2 != player]} {words[move]}" for place, move in enumerate(history)]
+    moves = [f"bet_{setup.sizes[move]}" if move in setup.sizes else move for move in history]
+    told = [f"{names[at % 2 != player]} {move_in_words(move)}" for at, move in enumerate(moves)]
     return ", ".join(told[start:])
 
 
-def _chips(chips: float, river: River) -> str:
-    return number(chips) + (", all-in" if number(chips) == number(river.stack) else "")
+def move_in_words(move: str) -> str:
+    """For one of the solver's actions."""
+    words = {"check": "checked", "fold": "folded", "call": "called", "raise": "raised all-in"}
+    return words.get(move) or f"bet {number(float(move.removeprefix('bet_')))}"
+
+
+def _chips(chips: float, setup: Setup) -> str:
+    return number(chips) + (", all-in" if number(chips) == number(setup.stack) else "")

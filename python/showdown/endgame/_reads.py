@@ -11,7 +11,7 @@ from showdown._engine.spot_names import with_symbols
 from showdown.endgame import _prompt, _reads_prompt
 from showdown.endgame._narration import NarratedEpisode
 from showdown.endgame._reads_prompt import CHANCE_FIELDS, STYLE_NAMES
-from showdown.endgame._river import River
+from showdown.endgame._setup import Setup
 from showdown.games import AnswerKey, Bot, Decision, Outcome, Record, Turn
 
 EVEN = [1 / len(STYLE_NAMES)] * len(STYLE_NAMES)
@@ -19,7 +19,7 @@ EVEN = [1 / len(STYLE_NAMES)] * len(STYLE_NAMES)
 
 def key_for(seen: Mapping[str, Any], chances: Sequence[float]) -> AnswerKey:
     """The values for a player who gives the styles these chances before this hand's betting."""
-    engine = _engine(River.seen_in(seen))
+    engine = _engine(Setup.seen_in(seen))
     pots = engine.values(seen["hole_cards"], seen["history"], seen["styles"], chances)
     # Rounded so that a true tie is one.
     percents = (round(100 * value, 9) + 0.0 for value in pots)
@@ -33,8 +33,8 @@ def true_chances(seen: Mapping[str, Any]) -> list[float]:
 
 
 @lru_cache(maxsize=64)
-def _engine(river: River) -> _core.StyledRiver:
-    return _core.StyledRiver(river.board, river.ranges, river.bets[0] / river.pot)
+def _engine(setup: Setup) -> _core.StyledRiver:
+    return _core.StyledRiver(setup.board, setup.ranges, setup.bets[0] / setup.pot)
 
 
 def _legal_actions(history: Sequence[str]) -> tuple[str, ...]:
@@ -45,15 +45,15 @@ class StyledSpot(NarratedEpisode):
     """One decision, followed by the rest of its hand."""
 
     def __init__(
-        self, seed: int, index: int, river: River, story: list[str], system_prompt: str
+        self, seed: int, index: int, setup: Setup, story: list[str], system_prompt: str
     ) -> None:
         super().__init__(index, _reads_prompt.REPLY_FORMAT)
         # With no raise, chips beyond the bet play no part.
-        bet = river.bets[index % len(river.bets)]
-        self._river = river = replace(river, bets=(bet,), stack=bet)
-        self._dealt = dealt = _engine(river).deal(seed, index)
+        bet = setup.bets[index % len(setup.bets)]
+        self._setup = setup = replace(setup, bets=(bet,), stack=bet)
+        self._dealt = dealt = _engine(setup).deal(seed, index)
         styles = zip(STYLE_NAMES, dealt["styles"], strict=True)
-        seen: dict[str, Any] = river.observation() | {
+        seen: dict[str, Any] = setup.observation() | {
             "story": story,
             "styles": [{"name": name, **style} for name, style in styles],
             **{name: dealt[name] for name in ("earlier", "history", "hole_cards")},
@@ -68,28 +68,28 @@ class StyledSpot(NarratedEpisode):
         self, decision: Decision, action: str | None, fields: Mapping[str, str | float]
     ) -> None:
         assert action is not None, "every decision has a fallback"
-        seen, river = decision.observation, self._river
+        seen, setup = decision.observation, self._setup
         self._history = history = self._played_out(seen, action)
         player = len(seen["history"]) % 2
         if history[-1] == "fold":
             share = float(len(history) % 2 == player)
         else:
             hands = seen["hole_cards"], self._dealt["opponent_cards"]
-            own, other = (evaluate([*river.board, *cards]) for cards in hands)
+            own, other = (evaluate([*setup.board, *cards]) for cards in hands)
             share = (own > other) + (own == other) / 2
-        paid = river.paid_after(history)
-        won = river.percent(share * (river.pot + sum(paid)) - paid[player])
+        paid = setup.paid_after(history)
+        won = setup.percent(share * (setup.pot + sum(paid)) - paid[player])
         best_value = max(self.compute_key(decision).values.values())
         self.settle(Outcome(realized={None: won}, best_value=best_value))
 
     def narrate_result(self, record: Record) -> str:
-        river, cards = self._river, self._dealt["opponent_cards"]
+        setup, cards = self._setup, self._dealt["opponent_cards"]
         start, chances = len(record.observation["history"]), true_chances(record.observation)
         styles = (f"{name} {chance:.0%}" for name, chance in zip(STYLE_NAMES, chances, strict=True))
         return (
             f"Styles  {', '.join(styles)}. It was {STYLE_NAMES[self._dealt['style']]}\n"
-            f"Then    {_prompt.betting(river, self._history, start % 2, start=start)}\n"
-            f"Opponent had {with_symbols(cards)}, {category_in_words([*cards, *river.board])}\n"
+            f"Then    {_prompt.betting(setup, self._history, start % 2, start=start)}\n"
+            f"Opponent had {with_symbols(cards)}, {category_in_words([*cards, *setup.board])}\n"
             f"Result  {self.outcomes[0].realized[None]:+.0f}% of the pot, from this decision on"
         )
 

@@ -1,10 +1,14 @@
-"""A solved river: each hand's strategy and values at each turn, and best responses."""
+"""A solved endgame: each hand's strategy and values at each turn, and best responses."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +16,13 @@ from numpy.typing import ArrayLike, NDArray
 from showdown import _core
 from showdown._base.errors import InputError
 from showdown._engine.cards import Cards, card_names, parse_cards
+from showdown.endgame import _saved
+from showdown.endgame._stated import MAX_MEMORY_GB, Limits, StatedGame
 
 Floats = NDArray[np.float64]
+History = tuple[str, ...]
+
+ANY_CARD = "*"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -23,10 +32,11 @@ class Turn:
     player: int
     """0 for the first player, 1 for the second."""
     history: tuple[str, ...]
+    """The actions that lead here, with each dealt card between those of two streets."""
     actions: tuple[str, ...]
     """From the most passive to the most aggressive."""
     paid: tuple[float, ...] = field(repr=False)
-    """What each player has put in on the river."""
+    """What each player has put in since the endgame began."""
     hands: tuple[str, ...] = field(repr=False)
     """The player's range, weakest first."""
     weights: Floats = field(repr=False)
@@ -38,7 +48,9 @@ class Turn:
     A row is NaN if no hand of the opponent comes here to meet that hand.
     """
     frequency: Floats = field(repr=False)
-    """The share of all deals in which the hand comes to this turn."""
+    """Of the deals that this board allows, the share in which the hand comes to this turn."""
+    reach: Floats = field(repr=False)
+    """The chance that the hand takes the player's own actions that lead here."""
     equity: Floats = field(repr=False)
     """The hand's share of a showdown against the hands with which the opponent comes here."""
 
@@ -75,21 +87,25 @@ class BestResponse:
     gain_without_adapting: float
     """The part of `gain` that the opponent's equilibrium strategy collects as it is."""
     lines: dict[tuple[str, ...], float]
-    """The rest of `gain`, largest first, by the betting up to an action taken more often."""
+    """The rest of `gain`, largest first, by the betting up to an action taken more often.
+
+    A `"*"` stands for any dealt card.
+    """
 
 
 class Solution:
-    """Both players' strategies in one river game. `solve` makes it."""
+    """Both players' strategies in one endgame. `solve` and `open_solution` make it."""
 
-    def __init__(self, profile: _core.EndgameProfile) -> None:
-        self._profile = profile
-        self.board = tuple(profile.board)
-        self.pot = profile.pot
-        self.stack = profile.stack
+    def __init__(self, profile: _core.EndgameProfile, stated: StatedGame, limits: Limits) -> None:
+        self._profile, self._stated, self._limits = profile, stated, limits
+        self._latest: tuple[History, tuple[Turn, ...]] = ((), ())
+        self.board, self.pot, self.stack = stated.board, stated.pot, stated.stack
         self.first_value = profile.first_value
         """The chips that the first player expects to take out, less those they put in."""
         self.exploitability = profile.exploitability
         """The mean of the chips that each player would gain by a best response."""
+        self.value_bounds = stated.pot - profile.best_values[1], profile.best_values[0]
+        """The game's true value to the first player lies between these."""
         self.iterations = profile.iterations
 
     def __repr__(self) -> str:
@@ -103,41 +119,42 @@ class Solution:
         """The first player's share of the pot if neither could bet."""
         return float(self.turns[0].frequency @ np.nan_to_num(self.turns[0].equity))
 
+    @property
+    def decision_nodes(self) -> int:
+        """The turns of the whole tree, with each line of betting counted once for all cards."""
+        return len(self._places)
+
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
-        """Every turn of both players, each before those that it leads to."""
-        ranges = [self._profile.hands(second) for second in (False, True)]
-        hands = [tuple(names) for names, _ in ranges]
-        weights = [np.array(weights) for _, weights in ranges]
-        return tuple(
-            Turn(
-                player=turn["player"],
-                history=tuple(turn["history"]),
-                actions=tuple(turn["actions"]),
-                paid=tuple(turn["paid"]),
-                hands=hands[turn["player"]],
-                weights=weights[turn["player"]],
-                strategy=turn["strategy"],
-                values=turn["values"],
-                frequency=turn["frequency"],
-                equity=turn["equity"],
-            )
-            for turn in map(self._profile.turn, range(self._profile.turn_count))
-        )
+        """Both players' turns on the first street, each before those that it leads to."""
+        return turns_of(self._profile.game, (), self._profile.street((), None))
+
+    def turns_after(self, cards: Cards) -> tuple[Turn, ...]:
+        """The same on the street where these are the cards dealt so far, after any betting."""
+        dealt, (known, turns) = tuple(card_names(cards)), self._latest
+        if dealt and dealt != known:
+            turns = turns_of(self._profile.game, dealt, self._profile.street(dealt, None))
+            self._latest = dealt, turns
+        return turns if dealt else self.turns
 
     def turn(self, *history: str) -> Turn:
-        """The turn after these actions, as in `turn("check", "bet_50")`."""
-        for turn in self.turns:
-            if turn.history == history:
-                return turn
-        known = ", ".join(str(turn.history) for turn in self.turns[:8])
-        raise InputError(f"no one acts after {history}: the turns begin {known}")
+        """The turn after these actions and cards, as in `turn("check", "check", "Qd")`."""
+        line, dealt = self._find(history)
+        turns = self.turns_after(dealt)
+        return next(turn for turn in turns if turn.history == _with_cards(line, dealt))
 
-    def best_response(self, player: int, strategy: Callable[[Turn], ArrayLike]) -> BestResponse:
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the game and both strategies to a file, for `open_solution`."""
+        _saved.write(Path(path), self._stated, self._profile)
+
+    def best_response(
+        self, player: int, strategy: Callable[[Turn], ArrayLike] | Mapping[History, ArrayLike]
+    ) -> BestResponse:
         """What the opponent can win if `player` plays `strategy` in place of the equilibrium.
 
-        `strategy` is given each of that player's turns, and returns a table like `turn.strategy`,
-        or one row for all hands.
+        A function is given each of that player's turns, on every card. A mapping is from the
+        histories of some, and leaves the rest at the equilibrium. Both give a table like
+        `turn.strategy`, or one row for all hands.
 
         >>> from showdown.endgame import solve
         >>> solution = solve("2c2d2h7s8s", "AA,33", "KK", pot=100, stack=100, bets=[100])
@@ -147,17 +164,88 @@ class Solution:
         """
         if player not in (0, 1):
             raise InputError(f"player must be 0 for the first or 1 for the second, not {player!r}")
-        tables = [_table(turn, strategy(turn)) for turn in self.turns if turn.player == player]
-        played = Solution(self._profile.with_strategy(bool(player), tables))
+        self._limits.check_memory(self._profile.memory_to_change())
+        played = self._profile.changed(self._changes(player, strategy), None)
         sign = 1 if player else -1
         at_equilibrium = self.first_value if player else self.pot - self.first_value
-        value = played._profile.best_values[not player]
+        lines = {
+            (*node["history"], action): gain
+            for node, gains in zip(played.game.nodes(), played.gains(not player, None), strict=True)
+            for action, gain in zip(node["actions"], gains, strict=True)
+            if node["player"] != player
+        }
         return BestResponse(
-            value=value,
-            gain=value - at_equilibrium,
+            value=played.best_values[not player],
+            gain=played.best_values[not player] - at_equilibrium,
             gain_without_adapting=sign * (played.first_value - self.first_value),
-            lines=_gains_by_line([turn for turn in played.turns if turn.player != player]),
+            lines=dict(sorted(lines.items(), key=lambda line: -line[1])),
         )
+
+    @cached_property
+    def _places(self) -> dict[History, int]:
+        return {tuple(node["history"]): at for at, node in enumerate(self._profile.game.nodes())}
+
+    def _find(self, history: Iterable[str]) -> tuple[History, History]:
+        """A history as the tree has it, and its cards."""
+        line: History = ()
+        dealt: list[str] = []
+        for step in history:
+            is_card = (*line, ANY_CARD) in self._places
+            dealt += card_names([step] * is_card)
+            line = (*line, ANY_CARD if is_card else step)
+        if line not in self._places:
+            start = next(
+                line[:end] for end in range(len(line), -1, -1) if line[:end] in self._places
+            )
+            actions = self._profile.game.nodes()[self._places[start]]["actions"]
+            hint = "a card comes next" if (*line, ANY_CARD) in self._places else None
+            hint = hint or f"the actions after {_with_cards(start, dealt)} are {', '.join(actions)}"
+            raise InputError(f"no one acts after {_with_cards(line, dealt)}: {hint}")
+        return line, tuple(dealt)
+
+    def _changes(self, player: int, strategy: Any) -> Iterator[tuple[int, History, Floats]]:
+        if isinstance(strategy, Mapping):
+            given = ((self.turn(*history), table) for history, table in strategy.items())
+        else:
+            unseen = [card for card in card_names(range(52)) if card not in self.board]
+            deals = (d for size in range(6 - len(self.board)) for d in permutations(unseen, size))
+            turns = (turn for dealt in deals for turn in self.turns_after(dealt))
+            given = ((turn, strategy(turn)) for turn in turns if turn.player == player)
+        for turn, table in given:
+            if turn.player != player:
+                raise InputError(f"it is the other player who acts after {turn.history}")
+            line, dealt = self._find(turn.history)
+            yield self._places[line], dealt, _table(turn, table)
+
+
+def open_solution(path: str | PathLike[str], *, max_memory_gb: float = MAX_MEMORY_GB) -> Solution:
+    """Read what `Solution.save` wrote. Its value and exploitability are measured anew."""
+    limits = Limits.of(max_memory_gb=max_memory_gb)
+    return Solution(*_saved.read(Path(path), limits), limits)
+
+
+def turns_of(
+    game: _core.Endgame, dealt: History, tables: Iterable[Mapping[str, Floats]]
+) -> tuple[Turn, ...]:
+    """The turns of one street, given the arrays of each."""
+    ranges = [(tuple(names), np.array(weights)) for names, weights in game.hands(dealt)]
+    return tuple(
+        Turn(
+            player=node["player"],
+            history=_with_cards(node["history"], dealt),
+            actions=tuple(node["actions"]),
+            paid=tuple(node["paid"]),
+            hands=ranges[node["player"]][0],
+            weights=ranges[node["player"]][1],
+            **arrays,
+        )
+        for node, arrays in zip(game.nodes(len(dealt)), tables, strict=True)
+    )
+
+
+def _with_cards(line: Iterable[str], dealt: Iterable[str]) -> History:
+    cards = iter(dealt)
+    return tuple(next(cards, step) if step == ANY_CARD else step for step in line)
 
 
 def _table(turn: Turn, given: ArrayLike) -> Floats:
@@ -168,14 +256,3 @@ def _table(turn: Turn, given: ArrayLike) -> Floats:
             f"the strategy after {turn.history} must give a chance for each of {turn.actions}, "
             f"in one row or in {len(turn.hands)}"
         ) from None
-
-
-def _gains_by_line(turns: list[Turn]) -> dict[tuple[str, ...], float]:
-    # The values assume best play afterwards, so these gains add up to the whole, with no overlap.
-    gains = {}
-    for turn in turns:
-        values = np.nan_to_num(turn.values)
-        by_hand = turn.frequency * (values.max(axis=1) - (values * turn.strategy).sum(axis=1))
-        for column, action in enumerate(turn.actions):
-            gains[*turn.history, action] = float(by_hand[values.argmax(axis=1) == column].sum())
-    return {line: gains[line] for line in sorted(gains, key=lambda line: -gains[line])}

@@ -56,6 +56,8 @@ class Episode(ABC):
         self.index = index
         self.outcomes: dict[int, Outcome] = {}
         """The samples that have ended, by their number."""
+        self.worked_out: dict[str, dict[str, Any]] = {}
+        """JSON that `advance` was slow to find, by decision. A replay has it back from the log."""
         self._reply_format = reply_format
         self._open: dict[str, Decision] = {}
         self._offered: set[str] = set()
@@ -145,7 +147,8 @@ class Episode(ABC):
         reading = self._reply_format.read(reply, decision.legal_actions, strict=strict)
         action = reading.action or decision.fallback
         key = self.answer_key(decision_id)
-        record = Record(
+        self.act(decision_id, action, reading.fields)
+        return Record(
             episode=self.index,
             id=decision.id,
             sample=decision.sample,
@@ -167,13 +170,12 @@ class Episode(ABC):
             standard_error=key.standard_error if key else None,
             loss=key.loss(action) if key else None,
             beliefs=key.beliefs if key else None,
+            worked_out=self.worked_out.get(decision.id, {}),
             usage=reply.usage,
             latency=reply.latency,
             retries=reply.retries,
             model=_logged(reply.model),
         )
-        self.act(decision_id, action, reading.fields)
-        return record
 
 
 def _logged(text: str | None) -> str | None:

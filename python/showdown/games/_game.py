@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -37,6 +38,10 @@ class Solution(NamedTuple):
 
     data: dict[str, Any]
     tables: Sequence[Table]
+    page: Callable[[], str] | None = None
+    """Makes the page for --html."""
+    save: Callable[[Path], None] | None = None
+    """Writes the file for --save."""
 
 
 class Survey(NamedTuple):
@@ -73,6 +78,8 @@ class ExamPool:
     """
     survey: Callable[[int, int, int, Progress | None], Survey] | None = None
     """Keys the pool in bulk, given the seed, the first episode, `decisions` and `progress`."""
+    parts: Sequence[Game[Any]] = ()
+    """In place of a pool: games whose exams take turns to give a question, under distinct ids."""
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)

@@ -79,6 +79,7 @@ class Record(BaseModel):
     standard_error: float | None
     loss: float | None
     beliefs: dict[str, float] | None = Field(default=None, exclude_if=lambda truths: not truths)
+    worked_out: dict[str, Any] = Field(default_factory=dict, exclude_if=lambda found: not found)
 
     usage: Usage | None
     latency: float | None

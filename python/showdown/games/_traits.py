@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from showdown.games._record import ModelFunction
+from showdown.games._episode import Episode
+from showdown.games._record import ModelFunction, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +33,16 @@ class Traits:
     """Whether a bot needs `Turn.episode`. For a single question, its deal is then played again."""
     rewords_spots: bool = True
     """Whether a file's rows go to the option `spots`, if there is one, or are asked as they are."""
+    restore: Callable[[int, Record], Episode] | None = None
+    """Where dealing is slow: the episode of a logged record, from the seed and that record."""
     menus: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Options that a person picks from a menu in `showdown play`, and their values."""
 
     # Scoring.
     key_version: int = 1
     """Is logged with each grade. Raise it whenever a decision's answer key changes."""
+    oldest_key_to_extend: int = 1
+    """Where the deal depends on the key: a run with older grades is read, but not played on."""
     conditions: Mapping[str, Any] = field(default_factory=dict)
     """What a reader must know beside a score, as short JSON values."""
     notes: Sequence[str] = ()

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from showdown import _core
-from showdown.holdem import _solution_cache
+from showdown._base.cache import DiskCache
 from showdown.holdem._ruleset import DEFAULT, Ruleset, RulesetLike, as_ruleset
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -24,6 +24,7 @@ DEFAULT_TABLE = Path(__file__).with_name("default_solution.json")
 _OUTCOMES = 4
 _TABLES_IN_MEMORY = 400  # of at most 500 kB each
 
+_CACHE = DiskCache("holdem", max_bytes=50_000_000)
 _solved: dict[str, Table] = {}
 
 
@@ -128,11 +129,11 @@ def _table(rules: Ruleset, threads: int | None = None, progress: Progress | None
         return table
     if key == DEFAULT._values_key:
         table = np.array([*json.loads(DEFAULT_TABLE.read_bytes()).values()], np.int64)
-    elif stored := _solution_cache.read(key):
+    elif stored := _CACHE.read(name := f"{_core.__version__} {key}"):
         table = np.frombuffer(stored, "<i8").reshape(len(openings(rules.dealer_cards_face_up)), -1)
     else:
         table = solve_table(rules, threads, progress)
-        _solution_cache.write(key, table.astype("<i8").tobytes())
+        _CACHE.write({name: table.astype("<i8").tobytes()})
     for oldest in list(_solved)[:-_TABLES_IN_MEMORY]:
         _solved.pop(oldest, None)
     _solved[key] = table

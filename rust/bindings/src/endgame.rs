@@ -1,40 +1,89 @@
-//! River endgames: solving them, measuring a given strategy, and dealing them with their keys.
+//! Endgames: stating and solving them, and reading a solution one street at a time.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use numpy::ndarray::Array2;
-use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use showdown_core::endgame::{
-    self, Key, Profile, Prospect, Solution, Solver, Stakes, Start, Story, Strategy,
-};
-use showdown_core::{Card, Hand, Range, RangeError};
+use showdown_core::endgame::{self, Prospects, Size, Solution, Solver, Stakes, Start};
+use showdown_core::{CpuPath, Range, RangeError};
 
 use crate::cards::Cards;
 use crate::errors::input_error;
 use crate::workers::Workers;
 
+const BETWEEN_REPORTS: Duration = Duration::from_secs(1);
+const STOPPED: &str = "only a signal stops the work, and that is raised first";
+
 type Column<'py> = Bound<'py, PyArray1<f64>>;
 
 /// A checked game.
 #[pyclass(frozen, module = "showdown._core")]
-struct Endgame(endgame::Endgame);
+pub struct Endgame(pub Arc<endgame::Endgame>);
+
+/// A point where a player acts, whatever the cards. Python gets a dict.
+#[derive(IntoPyObject)]
+struct Node {
+    player: usize,
+    history: Vec<String>,
+    actions: Vec<String>,
+    paid: [f64; 2],
+}
+
+fn names<T: ToString>(items: &[T]) -> Vec<String> {
+    items.iter().map(T::to_string).collect()
+}
 
 #[pymethods]
 impl Endgame {
+    /// `bets` are for the flop, the turn and the river: each an amount, and whether it is in pots.
     #[new]
     fn new(
+        py: Python<'_>,
         board: Cards,
         ranges: [String; 2],
         pot: f64,
         stack: f64,
-        bets: Vec<f64>,
+        bets: [Vec<(f64, bool)>; 3],
         raises: Vec<f64>,
     ) -> PyResult<Self> {
         let ranges = read_ranges(&ranges, str::parse)?;
+        let size = |(amount, in_pots)| if in_pots { Size::Pots } else { Size::Chips }(amount);
+        let bets = bets.map(|sizes| sizes.into_iter().map(size).collect());
         let stakes = Stakes { pot, stack, bets, raises };
-        endgame::Endgame::new(&board.0, ranges.each_ref(), stakes).map(Self).map_err(input_error)
+        let game = py.detach(|| endgame::Endgame::new(&board.0, ranges.each_ref(), stakes));
+        Ok(Self(Arc::new(game.map_err(input_error)?)))
+    }
+
+    #[getter]
+    fn memory(&self) -> usize {
+        self.0.memory()
+    }
+
+    #[getter]
+    fn share_counts(&self) -> [usize; 2] {
+        [0, 1].map(|player| self.0.share_count(player))
+    }
+
+    /// All of them, or those that come after so many dealt cards.
+    #[pyo3(signature = (street = None))]
+    fn nodes(&self, street: Option<usize>) -> Vec<Node> {
+        let plain = |node: &endgame::Node| Node {
+            player: node.player,
+            history: names(&node.history),
+            actions: names(&node.actions),
+            paid: node.paid,
+        };
+        let is_wanted = |node: &&endgame::Node| street.is_none_or(|street| node.street == street);
+        self.0.nodes().iter().filter(is_wanted).map(plain).collect()
+    }
+
+    /// For each player, the names of the hands that these cards leave, weakest first, and their weights.
+    fn hands(&self, dealt: Cards) -> PyResult<[(Vec<String>, Vec<f64>); 2]> {
+        self.0.check_dealt(&dealt.0).map_err(input_error)?;
+        let holdings = [0, 1].map(|player| self.0.holdings(player, &dealt.0));
+        Ok(holdings.map(|hands| hands.iter().map(|h| (h.hole.to_string(), h.weight)).unzip()))
     }
 }
 
@@ -65,201 +114,170 @@ fn plain_ranges(mut ranges: [String; 2], stored: bool) -> PyResult<[String; 2]> 
 
 /// A game with a strategy for each player.
 #[pyclass(frozen, module = "showdown._core")]
-struct EndgameProfile {
-    solution: Solution,
-    prospects: OnceLock<Vec<Vec<Prospect>>>,
-}
+struct EndgameProfile(Solution);
 
-/// One turn, with a row for each hand. Python gets a dict.
+/// One node on one board, with a row for each hand. Python gets a dict.
 #[derive(IntoPyObject)]
-struct Node<'py> {
-    player: usize,
-    history: Vec<String>,
-    actions: Vec<String>,
-    paid: [f64; 2],
+struct Tables<'py> {
     strategy: Bound<'py, PyArray2<f64>>,
     values: Bound<'py, PyArray2<f64>>,
     frequency: Column<'py>,
+    reach: Column<'py>,
     equity: Column<'py>,
 }
 
-impl From<Solution> for EndgameProfile {
-    fn from(solution: Solution) -> Self {
-        Self { solution, prospects: OnceLock::new() }
+impl<'py> Tables<'py> {
+    fn new(py: Python<'py>, game: &endgame::Endgame, at: Prospects) -> PyResult<Self> {
+        let shape = [at.frequency.len(), game.nodes()[at.node].actions.len()];
+        Ok(Self {
+            strategy: PyArray1::from_vec(py, at.chances).reshape(shape)?,
+            values: PyArray1::from_vec(py, at.values).reshape(shape)?,
+            frequency: PyArray1::from_vec(py, at.frequency),
+            reach: PyArray1::from_vec(py, at.own_reach),
+            equity: PyArray1::from_vec(py, at.equity),
+        })
     }
 }
 
 #[pymethods]
 impl EndgameProfile {
-    #[getter]
-    fn board(&self) -> Vec<String> {
-        self.solution.game.board().iter().map(Card::to_string).collect()
+    /// Measures the strategies that `shares` gave.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        game: &Endgame,
+        shares: [PyReadonlyArray1<f32>; 2],
+        iterations: u32,
+        workers: Workers,
+    ) -> PyResult<Self> {
+        let (game, shares) = (game.0.clone(), [shares[0].as_slice()?, shares[1].as_slice()?]);
+        let read = workers.run(py, |stop| Solution::from_shares(game, shares, iterations, stop))?;
+        Ok(Self(read.map_err(input_error)?.expect(STOPPED)))
     }
 
     #[getter]
-    fn pot(&self) -> f64 {
-        self.solution.game.stakes().pot
-    }
-
-    #[getter]
-    fn stack(&self) -> f64 {
-        self.solution.game.stakes().stack
+    fn game(&self) -> Endgame {
+        Endgame(self.0.game.clone())
     }
 
     #[getter]
     fn first_value(&self) -> f64 {
-        self.solution.profile.first_value
+        self.0.first_value
     }
 
     #[getter]
     fn best_values(&self) -> [f64; 2] {
-        self.solution.profile.best_values()
+        self.0.best_values
     }
 
     #[getter]
     fn exploitability(&self) -> f64 {
-        self.solution.profile.exploitability
+        self.0.exploitability
     }
 
     #[getter]
     fn iterations(&self) -> u32 {
-        self.solution.iterations
+        self.0.iterations
     }
 
-    #[getter]
-    fn turn_count(&self) -> usize {
-        self.solution.game.nodes().len()
+    fn shares<'py>(&self, py: Python<'py>, second_player: bool) -> Bound<'py, PyArray1<f32>> {
+        PyArray1::from_vec(py, py.detach(|| self.0.shares(second_player.into())))
     }
 
-    /// The names of the player's hands, weakest first, and their weights.
-    fn hands(&self, second_player: bool) -> (Vec<String>, Vec<f64>) {
-        let holdings = self.solution.game.holdings(second_player.into());
-        holdings.iter().map(|holding| (holding.hole.to_string(), holding.weight)).unzip()
-    }
-
-    fn turn<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Node<'py>> {
-        let Solution { game, profile, .. } = &self.solution;
-        let turn = game.nodes().get(place).ok_or_else(|| input_error("no such turn"))?;
-        let prospects = &self.prospects.get_or_init(|| profile.prospects(game))[place];
-        let strategy = &profile.strategies[turn.player];
-        let table = |cell: &dyn Fn((usize, usize)) -> f64| {
-            let cells = Array2::from_shape_fn((prospects.len(), turn.actions.len()), cell);
-            PyArray2::from_owned_array(py, cells)
-        };
-        Ok(Node {
-            player: turn.player,
-            history: turn.history.iter().map(ToString::to_string).collect(),
-            actions: turn.actions.iter().map(ToString::to_string).collect(),
-            paid: turn.paid,
-            strategy: table(&|(hand, action)| strategy.chances(turn, hand)[action]),
-            values: table(&|(hand, action)| prospects[hand].values[action]),
-            frequency: PyArray1::from_iter(py, prospects.iter().map(|hand| hand.frequency)),
-            equity: PyArray1::from_iter(py, prospects.iter().map(|hand| hand.equity)),
-        })
-    }
-
-    /// The same, but that one player plays by `tables`: one for each of their turns, in order.
-    fn with_strategy(
+    /// The nodes of the street on which these are the cards so far, in the game's order.
+    fn street<'py>(
         &self,
-        second_player: bool,
-        tables: Vec<PyReadonlyArray2<f64>>,
-    ) -> PyResult<Self> {
-        let (Solution { game, profile, .. }, player) = (&self.solution, usize::from(second_player));
-        let turns: Vec<_> = game.nodes().iter().filter(|turn| turn.player == player).collect();
-        let shapes = turns.iter().map(|turn| (game.holdings(player).len(), turn.actions.len()));
-        if !shapes.eq(tables.iter().map(|table| table.as_array().dim())) {
-            return Err(input_error(
-                "a strategy has a row for each hand and a column for each action",
-            ));
+        py: Python<'py>,
+        dealt: Cards,
+        workers: Workers,
+    ) -> PyResult<Vec<Tables<'py>>> {
+        let found = workers.run(py, |stop| self.0.prospects(&dealt.0, stop))?;
+        found
+            .map_err(input_error)?
+            .into_iter()
+            .map(|at| Tables::new(py, &self.0.game, at))
+            .collect()
+    }
+
+    /// The bytes that `changed` takes.
+    fn memory_to_change(&self, py: Python<'_>) -> usize {
+        py.detach(|| self.0.draft_memory())
+    }
+
+    /// The same strategies but for `changes`: each a node, the cards dealt before it, and a table.
+    fn changed(&self, changes: Bound<'_, PyAny>, workers: Workers) -> PyResult<Self> {
+        let py = changes.py();
+        let mut draft = workers.run(py, |stop| self.0.draft(stop))?.expect(STOPPED);
+        for change in changes.try_iter()? {
+            let (node, dealt, table): (usize, Cards, PyReadonlyArray2<f64>) = change?.extract()?;
+            let chances: Vec<f64> = table.as_array().iter().copied().collect();
+            draft.set(node, &dealt.0, &chances).map_err(input_error)?;
         }
-        let strategy = Strategy::new(game, player, |turn, hand, shares| {
-            let place = turns.iter().position(|own| std::ptr::eq(*own, turn));
-            let table = tables[place.expect("one of the player's turns")].as_array();
-            shares.iter_mut().zip(table.row(hand)).for_each(|(share, given)| *share = *given);
-        });
-        let mut strategies = profile.strategies.clone();
-        strategies[player] = strategy.map_err(input_error)?;
-        let profile = Profile::new(game, strategies);
-        Ok(Solution { game: game.clone(), profile, iterations: 0 }.into())
+        Ok(Self(workers.run(py, |stop| draft.finish(stop))?.expect(STOPPED)))
+    }
+
+    /// By node and action, what the player would gain by taking it wherever it is best.
+    fn gains(
+        &self,
+        py: Python<'_>,
+        second_player: bool,
+        workers: Workers,
+    ) -> PyResult<Vec<Vec<f64>>> {
+        workers.run(py, |stop| self.0.gains(second_player.into(), stop))
     }
 }
 
+/// Calls `progress` with the iterations and the exploitability, at most once a second.
+#[pyfunction]
+fn solve_endgame(
+    game: &Endgame,
+    target: f64,
+    workers: Workers,
+    progress: Bound<'_, PyAny>,
+) -> PyResult<EndgameProfile> {
+    let (py, game, mut paused) = (progress.py(), &game.0, None);
+    loop {
+        let solved = workers.run(py, |stop| {
+            let (started, cpu) = (Instant::now(), CpuPath::detect());
+            let new = || Solver::new(game.clone(), target, Start::Even, cpu, stop);
+            let mut solver = paused.take().map_or_else(new, Ok)?;
+            while !(solver.is_done() || stop.is_requested()) {
+                let measured = solver.advance(stop);
+                if measured && started.elapsed() > BETWEEN_REPORTS {
+                    paused = Some(solver);
+                    return Ok(None);
+                }
+            }
+            Ok::<_, endgame::Error>(solver.finish(stop))
+        })?;
+        if let Some(solution) = solved.map_err(input_error)? {
+            return Ok(EndgameProfile(solution));
+        }
+        progress.call1(paused.as_ref().expect(STOPPED).progress())?;
+    }
+}
+
+/// Each game comes with its target.
 #[pyfunction]
 fn solve_endgames(
     py: Python<'_>,
-    games: Vec<Bound<'_, Endgame>>,
-    target: f64,
+    games: Vec<(Bound<'_, Endgame>, f64)>,
     workers: Workers,
 ) -> PyResult<Vec<EndgameProfile>> {
-    let games: Vec<_> = games.iter().map(|game| &game.get().0).collect();
+    let games: Vec<_> =
+        games.iter().map(|(game, target)| (game.get().0.clone(), *target)).collect();
     let solved: Result<Vec<_>, _> = workers.run(py, |stop| {
         let games = games.into_par_iter().with_max_len(1).filter(|_| !stop.is_requested());
-        let solvers = games.map(|game| Solver::new(game.clone(), target, Start::Even));
-        solvers.map(|solver| solver.map(|solver| solver.finish_unless(stop))).collect()
+        let new = |(game, target)| Solver::new(game, target, Start::Even, CpuPath::detect(), stop);
+        games.map(|game| new(game).map(|solver| solver.finish(stop))).collect()
     })?;
-    Ok(solved.map_err(input_error)?.into_iter().flatten().map(EndgameProfile::from).collect())
-}
-
-/// A hand up to the river. Python gets a dict.
-#[derive(IntoPyObject)]
-struct Deal {
-    board: Vec<String>,
-    ranges: [String; 2],
-    pot: f64,
-    stack: f64,
-    bets: Vec<f64>,
-    seats: [&'static str; 2],
-    preflop: (usize, usize),
-    streets: [Option<(usize, f64)>; 2],
-}
-
-#[pyfunction]
-fn deal_endgame(seed: u64, index: u64) -> PyResult<Deal> {
-    let Story { board, ranges, stakes, seats, preflop, streets } = Story::deal(seed, index);
-    let (cards, Stakes { pot, stack, bets, .. }) =
-        (Hand::new(&board).map_err(input_error)?, stakes);
-    let ranges = ranges.map(|range| range.text_on(cards));
-    let board = board.iter().map(Card::to_string).collect();
-    Ok(Deal { board, ranges, pot, stack, bets, seats, preflop, streets })
-}
-
-/// The arrays have an entry for each question. Python gets a dict.
-#[derive(IntoPyObject)]
-struct Questions<'py> {
-    profile: EndgameProfile,
-    dropped: f64,
-    turns: Bound<'py, PyArray1<usize>>,
-    hands: Bound<'py, PyArray1<usize>>,
-    weights: Column<'py>,
-    errors: Column<'py>,
-}
-
-#[pyfunction]
-fn key_endgames<'py>(
-    py: Python<'py>,
-    games: Vec<Bound<'py, Endgame>>,
-    workers: Workers,
-) -> PyResult<Vec<Questions<'py>>> {
-    let games: Vec<_> = games.iter().map(|game| &game.get().0).collect();
-    let keys: Vec<_> = workers.run(py, |stop| {
-        games.into_par_iter().with_max_len(1).map(|game| Key::new(game, stop)).collect()
-    })?;
-    let arrays = |Key { solution, questions, dropped }| Questions {
-        profile: EndgameProfile::from(solution),
-        dropped,
-        turns: PyArray1::from_iter(py, questions.iter().map(|question| question.node)),
-        hands: PyArray1::from_iter(py, questions.iter().map(|question| question.hand)),
-        weights: PyArray1::from_iter(py, questions.iter().map(|question| question.weight)),
-        errors: PyArray1::from_iter(py, questions.iter().map(|question| question.error)),
-    };
-    Ok(keys.into_iter().flatten().map(arrays).collect())
+    Ok(solved.map_err(input_error)?.into_iter().flatten().map(EndgameProfile).collect())
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Endgame>()?;
     module.add_class::<EndgameProfile>()?;
     module.add_function(wrap_pyfunction!(plain_ranges, module)?)?;
-    module.add_function(wrap_pyfunction!(solve_endgames, module)?)?;
-    module.add_function(wrap_pyfunction!(deal_endgame, module)?)?;
-    module.add_function(wrap_pyfunction!(key_endgames, module)?)
+    module.add_function(wrap_pyfunction!(solve_endgame, module)?)?;
+    module.add_function(wrap_pyfunction!(solve_endgames, module)?)
 }

@@ -6,6 +6,7 @@ mod cards;
 mod deal;
 mod encoding;
 mod endgame;
+mod endgame_keys;
 mod equity;
 mod errors;
 mod holdem;
@@ -32,6 +33,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     encoding::register(module)?;
     endgame::register(module)?;
     equity::register(module)?;
+    endgame_keys::register(module)?;
     holdem::register(module)?;
     nolimit::register(module)?;
     policy::register(module)?;

@@ -81,7 +81,8 @@ def estimate_scores(
         return Estimates(
             ev_loss=estimate_loss([score.loss for score in scores], scores, large_mistake)
         )
-    realized = _estimate_dealt([score.realized for score in scores], scores, large_mistake)
+    won = [score.realized for score in scores]  # NaN where a log does not tell
+    realized = None if np.isnan(won).any() else _estimate_dealt(won, scores, large_mistake)
     if not is_keyed(scores):
         return Estimates(realized=realized)
 

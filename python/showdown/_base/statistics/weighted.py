@@ -77,8 +77,9 @@ def _moments(
     # The squares are not centred. That is the variance of a Poisson process, which also holds the
     # chance in which decisions were dealt for the exam to choose from.
     variance, largest = math.fsum(terms**2), float(np.max(stakes))
-    if shared := [place for place, group in enumerate(groups) if group]:
-        names = [groups[place] for place in shared]
+    shared = [place for place, group in enumerate(groups) if group]
+    names = [groups[place] for place in shared]
+    if len(set(names)) < len(names):
         sums = group_sums(terms[shared], names)
         variance += max(0.0, math.fsum((sums - sums.mean()) ** 2) - math.fsum(terms[shared] ** 2))
         # A player may go wrong in the whole of a group, and in none of those that were drawn.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, cycle, islice
 from typing import Any
 
 from showdown._base.errors import InputError
@@ -69,11 +69,12 @@ def _chosen(
             f"an exam is the same for every model, and these {game.name} options seat "
             f"{', '.join(game.traits.other_players)}: play against bots"
         )
-    wanted, dealer = game.exam_pool, _dealer(game)
+    parts = game.exam_pool.parts or [game]
     first = game.episode(seed)
     for decision in first.open_decisions()[:1]:
         key_of(game, Turn(seed, first, decision))
-    return islice(_blocks(dealer, wanted, seed, progress), size)
+    exams = [_blocks(_dealer(part), part.exam_pool, seed, progress) for part in parts]
+    return (next(exam) for exam in islice(cycle(exams), size))
 
 
 def _blocks(

@@ -45,6 +45,8 @@ class QuestionSet(Game[Any]):
             samples_per_episode=1,
             fixed_spots=True,
             exam=exam,
+            restore=None,
+            oldest_key_to_extend=1,
             conditions={**game.traits.conditions, **exam_rules},
             reward_weights={},
         )

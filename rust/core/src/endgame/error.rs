@@ -1,6 +1,6 @@
 //! What can be wrong with an endgame.
 
-use super::{MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MIN_TARGET};
+use super::{MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MAX_STREET_ACTIONS, MIN_TARGET};
 
 /// A refused endgame. The message names the cause.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -8,7 +8,7 @@ use super::{MAX_ACTIONS, MAX_CHIPS, MAX_STACK_TO_POT, MIN_TARGET};
 pub enum Error {
     #[error(transparent)]
     Cards(#[from] crate::Error),
-    #[error("a river board has 5 cards, not {0}")]
+    #[error("an endgame's board has 3, 4 or 5 cards, not {0}")]
     BoardSize(usize),
     #[error("the board leaves the {0} player's range empty: each hand holds one of its cards")]
     BlockedRange(&'static str),
@@ -20,7 +20,10 @@ pub enum Error {
     StackTooDeep,
     #[error("a raise is to a multiple of the bet, of 2 or more, not {0:?}")]
     RaiseSize(f64),
-    #[error("the tree has more than {MAX_ACTIONS} actions: give fewer bet or raise sizes")]
+    #[error(
+        "the tree has more than {MAX_STREET_ACTIONS} actions in one round of betting, or \
+         {MAX_ACTIONS} in all: give fewer bet or raise sizes"
+    )]
     TreeTooLarge,
     #[error("the target is a share of the pot from {MIN_TARGET} to 1, not {0:?}")]
     Target(f64),

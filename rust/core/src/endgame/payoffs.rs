@@ -4,19 +4,30 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{LANES, Lanes, Real, Table, transpose};
+use super::lanes::{LANES, Lanes, Real, Table};
+use crate::range::HOLES;
 use crate::range::matchup::{self, SLOTS_PER_HAND, Slot, Sums};
 
 pub(super) type Matchup = matchup::Matchup<LANES>;
 
-impl Slot {
-    /// The number of slots is a power of two, so the mask changes no index. It lets the compiler
-    /// drop a bounds check that took a quarter of the solver's time.
+/// Room for a matchup's running sums. Any `u16` is a place in it, so no read needs a bounds check.
+/// Those took a third of the time that is spent here.
+#[repr(C, align(64))]
+pub(super) struct Slots<T>([T; (1 << 16) + LANES]);
+
+impl<T: Real> Slots<T> {
+    pub fn new() -> Box<Self> {
+        // SAFETY: zeros are floats. `Box::new` would first put half a megabyte on the stack.
+        unsafe {
+            let mut slots = Box::<Self>::new_uninit();
+            slots.as_mut_ptr().write_bytes(0, 1);
+            slots.assume_init()
+        }
+    }
+
     #[inline(always)]
-    fn read<S: Simd, T: Real>(self, simd: S, slots: &[Lanes<T>]) -> T::Vector<S> {
-        debug_assert!(self.index() < slots.len() && slots.len().is_power_of_two());
-        assert!(!slots.is_empty());
-        slots[self.index() & (slots.len() - 1)].load(simd)
+    fn read<S: Simd>(&self, simd: S, slot: Slot) -> T::Vector<S> {
+        SimdBase::from_slice(simd, &self.0[slot.start()..][..LANES])
     }
 }
 
@@ -32,106 +43,104 @@ pub(super) struct Term {
 
 /// Eight terms, one to a lane.
 #[derive(Clone, Debug)]
-struct Group<T> {
-    from: [usize; LANES],
-    to: [usize; LANES],
-    always: Lanes<T>,
-    if_better: Lanes<T>,
+pub(super) struct Group {
+    terms: [Term; LANES],
+    has_showdown: bool,
 }
 
-/// Some terms, and the room to sum them.
-#[derive(Clone, Debug)]
-pub(super) struct Payoffs<T> {
-    matchup: Matchup,
-    groups: Vec<Group<T>>,
-    slots: Vec<Lanes<T>>,
-}
-
-impl<T: Real> Payoffs<T> {
-    pub fn new(matchup: &Matchup, terms: &[Term]) -> Self {
-        let group = |terms: &[Term]| {
-            let terms: [Term; LANES] =
-                std::array::from_fn(|lane| terms.get(lane).copied().unwrap_or_default());
-            Group {
-                from: terms.map(|term| term.from),
-                to: terms.map(|term| term.to),
-                always: Lanes(terms.map(|term| T::from_f64(term.always))),
-                if_better: Lanes(terms.map(|term| T::from_f64(term.if_better))),
-            }
-        };
-        let needed = SLOTS_PER_HAND * (1 + LANES * matchup.extends.len());
-        let slots = vec![Lanes::default(); needed.next_power_of_two()];
-        Self { matchup: matchup.clone(), groups: terms.chunks(LANES).map(group).collect(), slots }
-    }
-
-    /// Overwrites `values` with the sums of the terms over the opponent's `weights`.
-    #[inline(always)]
-    pub fn sum<S: Simd>(&mut self, simd: S, weights: &Table<T>, values: &mut Table<T>) {
-        values.clear();
-        for group in &self.groups {
-            group.write_sums(simd, &self.matchup, weights, &mut self.slots);
-            group.read_sums(simd, &self.matchup, &self.slots, values);
+/// Adds the terms' sums over the opponent's `weights` to `values`. `slots` is room to work in.
+#[inline(always)]
+pub(super) fn add_payoffs<S: Simd, T: Real>(
+    simd: S,
+    (groups, matchup): (&[Group], &Matchup),
+    weights: &Table<T>,
+    values: &mut Table<T>,
+    slots: &mut Slots<T>,
+) {
+    for group in groups {
+        group.write_sums(simd, matchup, weights, slots);
+        if group.has_showdown {
+            group.read_sums::<S, T, true>(simd, matchup, slots, values);
+        } else {
+            group.read_sums::<S, T, false>(simd, matchup, slots, values);
         }
     }
 }
 
-impl<T: Real> Group<T> {
+impl Group {
+    /// Showdowns go together, because a group of folds alone is quicker to sum.
+    pub fn all_of(mut terms: Vec<Term>) -> Vec<Self> {
+        terms.sort_by_key(|term| term.if_better == 0.0);
+        let group = |terms: &[Term]| Self {
+            terms: std::array::from_fn(|lane| terms.get(lane).copied().unwrap_or_default()),
+            has_showdown: terms[0].if_better != 0.0,
+        };
+        terms.chunks(LANES).map(group).collect()
+    }
+
     #[inline(always)]
-    fn write_sums<S: Simd>(
+    fn write_sums<S: Simd, T: Real>(
         &self,
         simd: S,
         matchup: &Matchup,
         weights: &Table<T>,
-        slots: &mut [Lanes<T>],
+        slots: &mut Slots<T>,
     ) {
-        let zero = slots[0].load(simd);
-        let (mut total, mut slot) = (zero, 0);
-        for (block, extends) in weights.blocks().zip(&matchup.extends) {
+        const OF_HAND: usize = SLOTS_PER_HAND * LANES;
+        let zero = slots.read(simd, Slot::default());
+        let (mut total, extends) = (zero, &matchup.extends[..weights.blocks]);
+        let columns: [_; LANES] = std::array::from_fn(|lane| weights.run(self.terms[lane].from, 1));
+        assert!(extends.len() <= HOLES.div_ceil(LANES));
+        for (block, extends) in extends.iter().enumerate() {
             let mut by_term = [zero; LANES];
-            for (weights, &from) in by_term.iter_mut().zip(&self.from) {
-                *weights = block[from].load(simd);
+            for (of_term, column) in by_term.iter_mut().zip(columns) {
+                *of_term = column[block].load(simd);
             }
-            for (weight, &[a, b]) in transpose(by_term).into_iter().zip(extends) {
-                let with_a = a.read(simd, slots) + weight;
-                let with_b = b.read(simd, slots) + weight;
+            let by_hand = T::transpose::<S>(by_term);
+            for hand in 0..LANES {
+                let (weight, [a, b]) = (by_hand[hand], extends[hand]);
                 total += weight;
-                slot += SLOTS_PER_HAND;
-                let written = &mut slots[slot..slot + SLOTS_PER_HAND];
-                written[0].store::<S>(weight);
-                written[1].store::<S>(total);
-                written[2].store::<S>(with_a);
-                written[3].store::<S>(with_b);
+                let sums =
+                    [weight, total, slots.read(simd, a) + weight, slots.read(simd, b) + weight];
+                let written = &mut slots.0[OF_HAND * (1 + block * LANES + hand)..][..OF_HAND];
+                for (sum, slot) in sums.iter().zip(written.chunks_exact_mut(LANES)) {
+                    sum.store_slice(slot);
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn read_sums<S: Simd>(
+    fn read_sums<S: Simd, T: Real, const SHOWDOWN: bool>(
         &self,
         simd: S,
         matchup: &Matchup,
-        slots: &[Lanes<T>],
+        slots: &Slots<T>,
         values: &mut Table<T>,
     ) {
-        let (always, if_better) = (self.always.load(simd), self.if_better.load(simd));
-        for (block, reads) in values.blocks_mut().zip(&matchup.reads) {
+        let always = Lanes(self.terms.map(|term| T::from_f64(term.always))).load(simd);
+        let if_better = Lanes(self.terms.map(|term| T::from_f64(term.if_better))).load(simd);
+        let starts = self.terms.map(|term| term.to * values.blocks);
+        let cells = &mut values.cells[..];
+        for (block, reads) in matchup.reads.iter().enumerate() {
             let mut by_hand = [always; LANES];
             for (value, reads) in by_hand.iter_mut().zip(reads) {
-                let all = unblocked(simd, slots, reads.all);
-                // The twin ties, so it is missing from both `no_stronger` and `all`, and cancels.
-                let stronger = all - unblocked(simd, slots, reads.no_stronger);
-                let lead = unblocked(simd, slots, reads.weaker) - stronger;
-                let met = all + reads.twin.read(simd, slots);
-                *value = always * met + if_better * lead;
+                let all = unblocked(simd, slots, &reads.all);
+                *value = always * (all + slots.read(simd, reads.twin));
+                if SHOWDOWN {
+                    // The twin ties, so it is missing from both of these sums, and cancels.
+                    let stronger = all - unblocked(simd, slots, &reads.no_stronger);
+                    *value += if_better * (unblocked(simd, slots, &reads.weaker) - stronger);
+                }
             }
-            for (value, &to) in transpose(by_hand).into_iter().zip(&self.to) {
-                block[to].add::<S>(value);
+            for (value, start) in T::transpose::<S>(by_hand).into_iter().zip(starts) {
+                cells[start + block].add::<S>(value);
             }
         }
     }
 }
 
 #[inline(always)]
-fn unblocked<S: Simd, T: Real>(simd: S, slots: &[Lanes<T>], [all, a, b]: Sums) -> T::Vector<S> {
-    all.read(simd, slots) - (a.read(simd, slots) + b.read(simd, slots))
+fn unblocked<S: Simd, T: Real>(simd: S, slots: &Slots<T>, [all, a, b]: &Sums) -> T::Vector<S> {
+    slots.read(simd, *all) - slots.read(simd, *a) - slots.read(simd, *b)
 }

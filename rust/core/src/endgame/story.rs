@@ -1,19 +1,22 @@
-//! Seeded endgames whose ranges come from a hand played up to the river.
+//! Seeded endgames whose ranges come from a hand played up to the turn or the river.
 //!
 //! Each starts from the ranges of a common preflop pot. On the flop and the turn, a rule of thumb
 //! then keeps the hands that would have bet, checked or called: strong hands and draws go on, and
 //! weak ones fold or sometimes bluff. The rule need not be good poker, as the prompt shows the result.
 
-use super::Stakes;
+use super::{Size, Stakes};
 use crate::range::matchup::holdings_on;
 use crate::range::{Class, Suits};
 use crate::{Card, Generator, Hand, Hole, Range};
 
 /// Apart from the purposes of the other games.
-const STORY_PURPOSE: u64 = 0x656e_6467_616d_6501;
+const RIVER_PURPOSE: u64 = 0x656e_6467_616d_6501;
+const TURN_PURPOSE: u64 = 0x656e_6467_616d_6502;
 const BIG_BLIND: f64 = 10.0;
 /// Fewer hands than this leave nothing to read.
 const FEWEST_HANDS: usize = 24;
+/// In both ranges of a turn, whose key takes time in proportion to them.
+const MOST_TURN_HANDS: usize = 400;
 
 #[derive(Clone, Copy)]
 struct Preflop {
@@ -67,43 +70,51 @@ const BETS: Shares = [0.35, 0.25, 0.7, 1.0, 0.85];
 const CHECKS: Shares = [0.75, 1.0, 0.7, 0.3, 0.5];
 const CALLS: Shares = [0.0, 0.6, 1.0, 0.85, 1.0];
 
-/// A hand up to the river.
+/// A hand up to the turn or the river.
 #[derive(Clone, Debug)]
 pub struct Story {
-    /// The flop, turn and river, in that order.
-    pub board: [Card; 5],
+    /// The flop, the turn and perhaps the river, in that order.
+    pub board: Vec<Card>,
     /// The first player's, then the second's. They say nothing of holes that the board blocks.
     pub ranges: [Range; 2],
-    /// The chips on the river.
+    /// The chips from here on.
     pub stakes: Stakes,
     /// Where each player sits.
     pub seats: [&'static str; 2],
     /// The number of raises before the flop, and who made the last.
     pub preflop: (usize, usize),
-    /// On the flop and the turn: who bet and how much, to be called. `None` if both checked.
-    pub streets: [Option<(usize, f64)>; 2],
+    /// On each street since: who bet and how much, to be called. `None` if both checked.
+    pub streets: Vec<Option<(usize, f64)>>,
 }
 
 impl Story {
-    /// The story of this seed and index.
-    pub fn deal(seed: u64, index: u64) -> Self {
-        let mut generator = Generator::new(seed, STORY_PURPOSE, index);
+    /// The river of this seed and index.
+    pub fn river(seed: u64, index: u64) -> Self {
+        Self::deal(Generator::new(seed, RIVER_PURPOSE, index), 5)
+    }
+
+    /// The turn of this seed and index.
+    pub fn turn(seed: u64, index: u64) -> Self {
+        Self::deal(Generator::new(seed, TURN_PURPOSE, index), 4)
+    }
+
+    fn deal(mut generator: Generator, board_size: usize) -> Self {
         loop {
-            if let Some(story) = Self::try_deal(&mut generator) {
+            if let Some(story) = Self::try_deal(&mut generator, board_size) {
                 return story;
             }
         }
     }
 
-    fn try_deal(generator: &mut Generator) -> Option<Self> {
+    fn try_deal(generator: &mut Generator, board_size: usize) -> Option<Self> {
         let preflop = pick(generator, &PREFLOPS);
         let mut ranges = preflop.ranges.map(|text| text.parse().expect("a valid range"));
         let mut deck = Card::DECK;
         generator.shuffle_front(&mut deck, 5);
-        let board: [Card; 5] = std::array::from_fn(|place| deck[place]);
+        let board = deck[..board_size].to_vec();
 
         let (mut pot, mut leader) = (preflop.pot * BIG_BLIND, preflop.last_raiser);
-        let streets = [3, 4].map(|seen| {
+        let streets = (3..board_size).map(|seen| {
             let bettor =
                 pick(generator, &[Some(leader), Some(leader), Some(1 - leader), None, None]);
             let bet = whole_chips(pot * pick(generator, &[0.33, 0.5, 0.75]));
@@ -112,26 +123,42 @@ impl Story {
             pot += 2.0 * bet;
             Some((leader, bet))
         });
+        let streets = streets.collect();
 
-        let stack = whole_chips(pot * pick(generator, &[0.75, 1.0, 1.5, 2.0, 2.0, 2.5, 3.0, 3.0]));
-        let small = pick(generator, &[0.33, 0.5, 0.66]);
-        let large = pick(generator, &[0.75, 1.0, 1.25, 1.5]);
-        let both = [small, large];
-        let sizes = pick(generator, &[&both[..1], &both[1..], &both, &both]);
-        let bets = sizes.iter().map(|size| whole_chips(pot * size).min(stack)).collect();
-
+        let stakes = if board_size == 5 { river_stakes } else { turn_stakes }(generator, pot);
         let ranges = ranges.map(|range| in_quarters(&range, cards(&board)));
-        let enough = |range| holdings_on(cards(&board), range).len() >= FEWEST_HANDS;
-        let started_with = (stack + pot / 2.0) / BIG_BLIND;
-        (ranges.iter().all(enough) && (18.0..=200.0).contains(&started_with)).then(|| Self {
-            board,
-            ranges,
-            stakes: Stakes { pot, stack, bets, raises: Vec::new() },
-            seats: preflop.seats,
-            preflop: (preflop.raises, preflop.last_raiser),
-            streets,
-        })
+        let [first, second] =
+            ranges.each_ref().map(|range| holdings_on(cards(&board), range).len());
+        let started_with = (stakes.stack + pot / 2.0) / BIG_BLIND;
+        let is_fit = first.min(second) >= FEWEST_HANDS
+            && (board_size == 5 || first + second <= MOST_TURN_HANDS)
+            && (18.0..=200.0).contains(&started_with);
+        let (seats, preflop) = (preflop.seats, (preflop.raises, preflop.last_raiser));
+        is_fit.then_some(Self { board, ranges, stakes, seats, preflop, streets })
     }
+}
+
+fn river_stakes(generator: &mut Generator, pot: f64) -> Stakes {
+    let stack = whole_chips(pot * pick(generator, &[0.75, 1.0, 1.5, 2.0, 2.0, 2.5, 3.0, 3.0]));
+    let small = pick(generator, &[0.33, 0.5, 0.66]);
+    let large = pick(generator, &[0.75, 1.0, 1.25, 1.5]);
+    let both = [small, large];
+    let sizes = pick(generator, &[&both[..1], &both[1..], &both, &both]);
+    Stakes::new(pot, stack, &in_chips(sizes, pot, stack))
+}
+
+/// One or two sizes on the turn, and one on the river.
+fn turn_stakes(generator: &mut Generator, pot: f64) -> Stakes {
+    let stack = whole_chips(pot * pick(generator, &[1.25, 1.5, 2.0, 2.0, 2.5, 3.0]));
+    let both = [pick(generator, &[0.33, 0.5]), pick(generator, &[0.75, 1.0, 1.25])];
+    let sizes = pick(generator, &[&both[..1], &both[1..], &both]);
+    let mut stakes = Stakes::new(pot, stack, &in_chips(sizes, pot, stack));
+    stakes.bets[2] = vec![Size::Pots(pick(generator, &[0.5, 0.75, 1.0]))];
+    stakes
+}
+
+fn in_chips(pots: &[f64], pot: f64, stack: f64) -> Vec<Size> {
+    pots.iter().map(|size| Size::Chips(whole_chips(pot * size).min(stack))).collect()
 }
 
 fn pick<T: Copy>(generator: &mut Generator, choices: &[T]) -> T {

@@ -39,14 +39,15 @@ pub fn holdings_on(board: Hand, range: &Range) -> Vec<Holding> {
 /// and those of its two cards. The first four slots stay zero, for sums of no hands.
 pub const SLOTS_PER_HAND: usize = 4;
 
-/// A place among the slots that a walk of its [`Matchup`] writes.
+/// A place among the slots that a walk of its [`Matchup`] writes, each of which holds eight numbers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Slot(u32);
+pub struct Slot(u16);
 
 impl Slot {
+    /// The place of its first number.
     #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize
+    pub fn start(self) -> usize {
+        self.0.into()
     }
 }
 
@@ -100,7 +101,7 @@ impl<'a> Walk<'a> {
 
     /// One of the four slots of the last hand taken.
     fn slot(&self, offset: usize) -> Slot {
-        Slot((SLOTS_PER_HAND * self.taken + offset) as u32)
+        Slot(8 * (SLOTS_PER_HAND * self.taken + offset) as u16)
     }
 
     fn sums(&self, holding: &Holding) -> Sums {

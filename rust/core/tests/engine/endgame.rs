@@ -1,15 +1,17 @@
 //! Ranges, the solver's sameness on every CPU path, and dealt endgames.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
-use showdown_core::endgame::{Endgame, Key, MAX_KEY_ERROR, Solver, Start, Story};
+use showdown_core::endgame::{Endgame, Key, Solver, Start, Story};
 use showdown_core::{CpuPath, Hand, Hole, Range, Stop};
 
 fn range(text: &str) -> Range {
     text.parse().unwrap()
 }
 
-fn game(story: &Story) -> Endgame {
-    Endgame::new(&story.board, story.ranges.each_ref(), story.stakes.clone()).unwrap()
+fn game(story: &Story) -> Arc<Endgame> {
+    Endgame::new(&story.board, story.ranges.each_ref(), story.stakes.clone()).unwrap().into()
 }
 
 #[test]
@@ -71,21 +73,20 @@ proptest! {
 }
 
 #[test]
-fn a_solve_is_the_same_on_every_path_however_it_is_cut_up() {
-    let game = game(&Story::deal(1, 0));
-    let solve = |cpu, work| {
-        let mut solver = Solver::new(game.clone(), 1e-4, Start::Even).unwrap();
-        while !solver.is_done() {
-            solver.advance(cpu, work);
-        }
-        solver.finish().profile.strategies
-    };
-    assert_eq!(solve(CpuPath::detect(), usize::MAX), solve(CpuPath::PORTABLE, 1));
+fn a_key_is_the_same_on_every_path_and_any_number_of_threads() {
+    for story in [Story::river(1, 0), Story::turn(7, 2)] {
+        let key = |cpu, threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let key = pool.install(|| Key::new(&game(&story), cpu, &Stop::default())).unwrap();
+            (format!("{:?}", (key.prospects, key.errors, key.weights)), key.solution.shares(0))
+        };
+        assert!(key(CpuPath::detect(), 1) == key(CpuPath::PORTABLE, 3));
+    }
 }
 
 #[test]
 fn the_text_of_a_dealt_range_is_the_range_that_is_solved() {
-    for story in (0..200).map(|index| Story::deal(3, index)) {
+    for story in (0..100).flat_map(|index| [Story::river(3, index), Story::turn(3, index)]) {
         let board = Hand::new(&story.board).unwrap();
         for dealt in &story.ranges {
             let read = range(&dealt.text_on(board));
@@ -97,25 +98,24 @@ fn the_text_of_a_dealt_range_is_the_range_that_is_solved() {
 
 #[test]
 fn keys_hold_against_a_far_longer_solve() {
-    let (mut asked, mut wrong, mut dropped) = (0.0, 0.0, 0.0);
-    for story in (0..12).map(|index| Story::deal(5, index)) {
-        let game = game(&story);
-        let key = Key::new(&game, &Stop::default()).unwrap();
-        let longer = Solver::new(game.clone(), 2e-6, Start::Aggressive).unwrap().finish().profile;
-        let solves = [&key.solution.profile, &longer].map(|profile| profile.prospects(&game));
-        for question in &key.questions {
-            let [ours, theirs] = solves.each_ref().map(|solve| {
-                let values = &solve[question.node][question.hand].values;
-                let best = values.iter().copied().fold(f64::MIN, f64::max);
-                values.iter().map(move |value| best - value)
-            });
-            asked += question.weight;
-            if ours.zip(theirs).any(|(a, b)| (a - b).abs() > MAX_KEY_ERROR * story.stakes.pot) {
-                wrong += question.weight;
+    let (stop, mut asked, mut wrong) = (Stop::default(), 0.0, 0.0);
+    for game in (0..12).map(|index| game(&Story::river(5, index))) {
+        let key = Key::new(&game, CpuPath::detect(), &stop).unwrap();
+        let longer = Solver::new(game.clone(), 2e-8, Start::Even, CpuPath::detect(), &stop);
+        let longer = longer.unwrap().finish(&stop).unwrap().prospects(&[], &stop).unwrap();
+        for (at, node) in game.nodes().iter().enumerate() {
+            for (hand, weight) in key.weights[at].iter().enumerate() {
+                let [ours, theirs] = [&key.prospects[at], &longer[at]].map(|prospects| {
+                    let values = prospects.values.chunks(node.actions.len()).nth(hand).unwrap();
+                    let best = values.iter().copied().fold(f64::MIN, f64::max);
+                    values.iter().map(move |value| best - value)
+                });
+                asked += weight;
+                if ours.zip(theirs).any(|(a, b)| (a - b).abs() > key.errors[at][hand]) {
+                    wrong += weight;
+                }
             }
         }
-        dropped += key.dropped / 12.0;
     }
     assert!(wrong < 0.05 * asked, "{wrong} of {asked}");
-    assert!((0.01..0.4).contains(&dropped), "{dropped}");
 }

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from showdown import _core
-from showdown._engine.equity import equity
+from showdown.endgame._stated import built_game
 
 ACTIONS = ("check", "bet", "bet_small", "bet_large", "fold", "call", "raise")
 PASSIVE = ("check", "fold", "call")
@@ -15,8 +16,8 @@ _RAISES = {1: "raised", 2: "three-bet", 3: "four-bet"}
 
 
 @dataclass(frozen=True, slots=True)
-class River:
-    """All that decides the equilibrium. The names are those of `solve`'s arguments."""
+class Setup:
+    """All that decides the equilibrium of a turn or a river, under the names of `solve`."""
 
     board: tuple[str, ...]
     first_range: str
@@ -26,12 +27,14 @@ class River:
     stack: float
     bets: tuple[float, ...]
     """One or two, ascending, and none above the stack."""
+    river_bets: tuple[float | str, ...] = ()
+    """Only a turn has these."""
 
     @classmethod
-    def seen_in(cls, observation: Mapping[str, Any]) -> River:
-        stated = {field.name: observation[field.name] for field in fields(cls)}
-        stated |= {name: tuple(stated[name]) for name in ("board", "bets")}
-        return cls(**stated)
+    def seen_in(cls, seen: Mapping[str, Any]) -> Setup:
+        ranges = seen["first_range"], seen["second_range"]
+        sizes = tuple(seen["bets"]), tuple(seen.get("river_bets", ()))
+        return cls(tuple(seen["board"]), *ranges, seen["pot"], seen["stack"], *sizes)
 
     def observation(self) -> dict[str, Any]:
         return {
@@ -41,14 +44,20 @@ class River:
             "pot": self.pot,
             "stack": self.stack,
             "bets": list(self.bets),
+            **({"river_bets": list(self.river_bets)} if self.is_turn else {}),
         }
+
+    @property
+    def is_turn(self) -> bool:
+        return len(self.board) == 4
 
     @property
     def ranges(self) -> list[str]:
         return _core.plain_ranges((self.first_range, self.second_range), stored=True)
 
-    def checked(self) -> _core.Endgame:
-        return _core.Endgame(self.board, self.ranges, self.pot, self.stack, self.bets, ())
+    def built(self) -> _core.Endgame:
+        bets = (), self.bets, self.river_bets if self.is_turn else self.bets
+        return built_game(self.board, self.ranges, self.pot, self.stack, bets)
 
     @property
     def sizes(self) -> dict[str, float]:
@@ -62,7 +71,7 @@ class River:
         return tuple(names[number(float(a[4:]))] if a.startswith("bet_") else a for a in actions)
 
     def paid_after(self, history: Sequence[str]) -> list[float]:
-        """What each player has put in on the river."""
+        """What each player has put in on the first street."""
         paid = [0.0, 0.0]
         for place, action in enumerate(history):
             totals = self.sizes | {"call": max(paid), "raise": self.stack}
@@ -78,29 +87,25 @@ def number(chips: float) -> str:
     return f"{chips:.12g}"
 
 
-def deal(seed: int, index: int) -> tuple[River, list[str]]:
+@lru_cache(maxsize=256)
+def deal(seed: int, index: int, is_turn: bool = False) -> tuple[Setup, tuple[str, ...]]:
     """A seed's endgame, and sentences that tell how the hand came to it."""
-    dealt = _core.deal_endgame(seed, index)
+    dealt = _core.deal_endgame(seed, index, is_turn)
     seats, (raises, raiser) = dealt["seats"], dealt["preflop"]
     story = [
         f"The {seats[0]} acts first, and the {seats[1]} second.",
         f"Preflop, the {seats[raiser]} {_RAISES[raises]} and the {seats[1 - raiser]} called.",
     ]
-    for street, bet in zip(("flop", "turn"), dealt["streets"], strict=True):
+    for street, bet in zip(("flop", "turn"), dealt["streets"], strict=False):
         told = f"the {seats[bet[0]]} bet {bet[1]:g} and was called" if bet else "both checked"
         story.append(f"On the {street}, {told}.")
-    first, second = dealt["ranges"]
-    chips = dealt["pot"], dealt["stack"], tuple(dealt["bets"])
-    return River(tuple(dealt["board"]), first, second, *chips), story
+    (first, second), (bets, *later) = dealt["ranges"], dealt["bets"]
+    river_bets = tuple(f"{pots:.0%}" for sizes in later for pots in sizes)
+    chips = dealt["pot"], dealt["stack"], tuple(bets), river_bets
+    return Setup(tuple(dealt["board"]), first, second, *chips), tuple(story)
 
 
 def stage_of(history: Sequence[str]) -> str:
     if not history:
         return "first to act"
     return {"check": "checked to", "raise": "facing a raise"}.get(history[-1], "facing a bet")
-
-
-def equity_of(observation: Mapping[str, Any]) -> float:
-    """The hand's share of a showdown against the whole range that the opponent is dealt."""
-    river, opponent = River.seen_in(observation), 1 - len(observation["history"]) % 2
-    return equity([observation["hole_cards"], river.ranges[opponent]], river.board).equities[0]

@@ -40,4 +40,4 @@ def test_a_million_rivers(measure, folder, suffix, contender):
     ours = ["-m", "showdown", "ev", "--file", f"in.{suffix}", "--out", f"out.{suffix}"]
     arguments = ours if contender == "Showdown" else ["-c", COPIES[suffix]]
     work = partial(subprocess.run, [sys.executable, *arguments], cwd=folder, check=True)
-    measure(f"`ev --file`, a million rivers of {FORMATS[suffix]}", contender, work, rounds=3)
+    measure(f"`ev --file`, a million rivers of {FORMATS[suffix]}", contender, work, rounds=1)

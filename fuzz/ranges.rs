@@ -4,9 +4,8 @@
 
 #![no_main]
 
-use showdown_core::Range;
-use showdown_core::endgame::{Endgame, Solver, Stakes, Start};
-use showdown_core::parse_cards;
+use showdown_core::endgame::{Endgame, Size, Solver, Stakes, Start};
+use showdown_core::{CpuPath, Range, Stop, parse_cards};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match String::from_utf8_lossy(bytes).parse::<Range>() {
@@ -24,9 +23,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn solve(range: &Range) {
-    let stakes = Stakes { pot: 10.0, stack: 20.0, bets: vec![5.0], raises: Vec::new() };
+    let (stakes, stop) = (Stakes::new(10.0, 20.0, &[Size::Chips(5.0)]), Stop::default());
     if let Ok(game) = Endgame::new(&parse_cards("AhKh7h7d2c").unwrap(), [range, range], stakes) {
-        let profile = Solver::new(game, 1.0, Start::Even).unwrap().finish().profile;
-        assert!((-20.0..=30.0).contains(&profile.first_value));
+        let solver = Solver::new(game.into(), 1.0, Start::Even, CpuPath::detect(), &stop).unwrap();
+        assert!((-20.0..=30.0).contains(&solver.finish(&stop).unwrap().first_value));
     }
 }

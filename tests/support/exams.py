@@ -12,5 +12,5 @@ def shrink_pool(monkeypatch, name, decisions, questions, **changes):
     game_type = type(games.make(name))
     current = vars(game_type)["exam_pool"]
     usual = getattr(current, "func", None) or current.fget
-    changes |= {"decisions": decisions, "questions": questions}
+    changes |= {"decisions": decisions, "questions": questions, "first_block": None}
     monkeypatch.setattr(game_type, "exam_pool", property(lambda g: replace(usual(g), **changes)))

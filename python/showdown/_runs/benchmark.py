@@ -13,7 +13,7 @@ from showdown._runs.folder import SuitePlace
 from showdown._runs.run import Run
 from showdown._scoring import BenchmarkResult, Scoreboard, Sitting, benchmark_result
 
-VERSION = "preview"
+VERSION = "1"
 """Raise it whenever a part, a prompt or a seed's questions change. A test pins their digest."""
 QUESTIONS_A_PART = 240
 TEXTBOOK = "bot:textbook"

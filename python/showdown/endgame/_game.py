@@ -95,7 +95,11 @@ class Endgame(games.Game[EndgameOptions]):
         dealer = _PooledEndgame(self.options, self.system_prompt)
         survey = partial(_dealing.survey, self.options.has_turns, dealer._spots_per_endgame)
         return games.ExamPool(
-            1800, 300, dealer=dealer, survey=None if self.options.board else survey
+            decisions=1800,
+            questions=300,
+            dealer=dealer,
+            survey=None if self.options.board else survey,
+            first_block=(160, 12) if self.options.has_turns else None,
         )
 
     @property

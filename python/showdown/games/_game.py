@@ -78,6 +78,8 @@ class ExamPool:
     """
     survey: Callable[[int, int, int, Progress | None], Survey] | None = None
     """Keys the pool in bulk, given the seed, the first episode, `decisions` and `progress`."""
+    first_block: tuple[int, int] | None = None
+    """Fewer `decisions` and `questions` to begin with, so that a short exam is soon ready."""
     parts: Sequence[Game[Any]] = ()
     """In place of a pool: games whose exams take turns to give a question, under distinct ids."""
 

@@ -74,12 +74,15 @@ class Holdem(games.Game[HoldemOptions]):
 
     @cached_property
     def exam_pool(self) -> games.ExamPool:
-        dealer = self
-        if self._has_house_rules:
-            longer = self._ruleset._with(hands_per_session=_POOL_HANDS_AT_A_TABLE)
-            dealer = Holdem(self.options.model_copy(update={"ruleset": longer}), self.system_prompt)
+        if not self._has_house_rules:
+            return games.ExamPool(_POOL_DECISIONS, survey=partial(survey, self.options))
+        longer = self._ruleset._with(hands_per_session=_POOL_HANDS_AT_A_TABLE)
+        dealer = Holdem(self.options.model_copy(update={"ruleset": longer}), self.system_prompt)
         return games.ExamPool(
-            _POOL_DECISIONS, dealer=dealer, survey=partial(survey, dealer.options)
+            _POOL_DECISIONS,
+            dealer=dealer,
+            survey=partial(survey, dealer.options),
+            first_block=(_POOL_DECISIONS // 12, 24),
         )
 
     @cached_property

@@ -81,9 +81,11 @@ def _blocks(
     dealer: Game[Any], wanted: ExamPool, seed: int, progress: Progress | None
 ) -> Iterator[tuple[Candidate, float]]:
     """Each block of questions has a pool of new deals, so a longer exam never runs dry."""
-    dealt, block_size = 0, wanted.questions
+    dealt, usual = 0, (wanted.decisions, wanted.questions)
     for block in count():
-        pool = deal_pool(dealer, wanted, seed, dealt, progress)
+        decisions, block_size = usual if block else wanted.first_block or usual
+        sized = replace(wanted, decisions=decisions, questions=block_size)
+        pool = deal_pool(dealer, sized, seed, dealt, progress)
         dealt += pool.episodes
         rows, weights = draw(
             pool.losses, pool.shares, pool.kinds, block_size, f"exam/{seed}/{block}"

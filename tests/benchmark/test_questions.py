@@ -9,7 +9,7 @@ import pytest
 
 from support.cli import logged, showdown_json
 
-DIGESTS = {"1": "?"}
+DIGESTS = {"1": "361688923197dd59"}
 
 
 def digest(result):

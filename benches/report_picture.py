@@ -1,4 +1,4 @@
-"""Makes docs/report.png, the top of a bot's report.
+"""Makes docs/report.png, the top of the benchmark's page for the bots.
 
 python benches/report_picture.py
 """
@@ -13,17 +13,14 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-import showdown
-
 PICTURE = Path(__file__).parents[1] / "docs" / "report.png"
 WIDTH = 1040
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder, file = Path(scratch, "run"), Path(scratch, "report.html")
-        showdown.run("holdem", "bot:random", episodes=20, seed=1, out=folder)
-        command = [sys.executable, "-m", "showdown", "report", folder, "--html", file]
+        file = Path(scratch, "report.html")
+        command = [sys.executable, "-m", "showdown", "benchmark", "--out", scratch, "--html", file]
         subprocess.run(command, check=True, capture_output=True)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

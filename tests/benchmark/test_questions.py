@@ -10,6 +10,7 @@ import pytest
 from support.cli import logged, showdown_json
 
 DIGESTS = {"1": "361688923197dd59"}
+FIRST_TWELVE = {"1": "11a2f35836867e05"}
 
 
 def digest(result):
@@ -26,7 +27,14 @@ def digest(result):
     return asked.hexdigest()[:16]
 
 
-def test_the_questions_are_those_of_this_version_and_the_bots_mark_the_scale():
+def test_the_first_questions_are_those_of_this_version():
+    result = showdown_json("benchmark", "-n", 12)
+    assert digest(result) == FIRST_TWELVE[result["version"]]
+    assert result["models"][0]["score"]["mean"] == 100
+
+
+@pytest.mark.slow
+def test_all_of_them_are_and_the_bots_mark_the_scale():
     result = showdown_json("benchmark")
     assert digest(result) == DIGESTS[result["version"]]
     best, textbook, chance = (each["score"] for each in result["models"])

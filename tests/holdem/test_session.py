@@ -21,7 +21,7 @@ ODD_RULES = {
 def session_of(deals, **options):
     game = games.make("holdem", options)
     hands = dict(enumerate(deals))
-    return Session(game, 0, hands, best_value=0.0)
+    return Session(game, 0, game.options.ruleset, hands)
 
 
 def chips_won(hole, dealer, board, *actions):

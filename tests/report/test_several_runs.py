@@ -137,14 +137,15 @@ def test_other_games_and_rules_are_ranked_apart(visit, tmp_path):
 def test_a_suites_page_opens_with_each_model_under_each_condition(visit, tmp_path):
     condition = "<b>rich</b>"
     (tmp_path / "suite.toml").write_text(
-        'game = "holdem"\nepisodes = 1\nmodels = ["bot:passive", "bot:random"]\n'
+        'game = "holdem"\nepisodes = 1\nmodels = ["bot:random", "bot:passive"]\n'
         f'[conditions.usual]\n[conditions."{condition}"]\nruleset.blind_paytable.straight = "9:1"'
     )
     # In a process of its own, because the browser keeps an event loop running in this one.
     result = showdown_json("suite", "suite.toml", "--html", "suite.html", cwd=tmp_path)
     page = visit(tmp_path / "suite.html")
     scores, effects = page.locator(".suite table").all()
-    assert scores.locator("th").all_text_contents() == ["model", "usual", condition]
+    columns = [f"{name} (antes a hand)" for name in ("usual", condition)]
+    assert scores.locator("th").all_text_contents() == ["model", *columns]
     for table, figures in [
         (scores, [cell["summary"]["ev_loss"] for cell in result["cells"]]),
         (effects, [effect["difference"] for effect in result["effects"]]),

@@ -58,7 +58,9 @@ class SuiteResult(Result):
             effects = {
                 (e.model, e.condition): self._figure(e.metric, e.difference)
                 + ("" if e.within_noise else " *")
+                for model in costs
                 for e in self.effects
+                if e.model == model
             }
             baselines = " or ".join({effect.baseline: None for effect in self.effects})
             title = f"Change in {self.metric} from {baselines}"

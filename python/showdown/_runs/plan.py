@@ -185,8 +185,8 @@ def _with_questions(
         return _exam(game, header, progress) if config.exam else game
     dealer = game.game if isinstance(game, QuestionSet) else game
     game = with_stored_questions(dealer, folder, stored)
-    if config.exam and isinstance(game, QuestionSet):
-        return extended(game, config.seed, config.episodes, progress)
+    if config.exam and isinstance(game, QuestionSet) and len(game.questions) < config.episodes:
+        return extended(game, _exam(dealer, header, progress).questions)
     return game
 
 

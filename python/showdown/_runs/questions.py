@@ -57,11 +57,8 @@ def benchmark_exam(
     return exam
 
 
-def extended(exam: QuestionSet, seed: int, size: int, progress: Progress | None) -> QuestionSet:
-    """A stored exam with at least `size` questions."""
-    if size <= len(exam.questions):
-        return exam
-    longer = make_exam(exam.game, seed, size, progress).questions
+def extended(exam: QuestionSet, longer: Sequence[Question]) -> QuestionSet:
+    """A stored exam, with the further questions of a longer one."""
     if _ids(exam.questions) != _ids(longer[: len(exam.questions)]):
         raise InputError(
             f"this release chooses other questions than the stored {len(exam.questions):,}, so it "

@@ -66,6 +66,8 @@ def test_the_independent_keys_come_out_and_no_column_hides_another():
         pytest.param(CLEAN.replace("hole,board", "Hole Cards,community_cards"), id="other names"),
         pytest.param("My spots,,\n,,\n" + CLEAN, id="title"),
         pytest.param("Hole cards,,\n" + CLEAN, id="a title that could be a header"),
+        pytest.param(f"```csv\n{CLEAN}```\n", id="copied from a chat"),
+        pytest.param(CLEAN.replace("first", "-,,\n----,----,---\nfirst"), id="ruled lines"),
         pytest.param(CLEAN + "Total,,\n,3,Sum\n", id="totals"),
         pytest.param(CLEAN.replace("second", "name,hole,board\nsecond"), id="header again"),
         pytest.param(CLEAN.replace("\n", ",,\n,,,,\n\n"), id="empty rows and columns"),
@@ -117,6 +119,12 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_table():
 def test_a_json_array_is_read(indent):
     text = json.dumps([{"hole": "7h2c", "board": "Ks9d2h"}], indent=indent)
     assert round(json.loads(valued(text).stdout)["raise_2x"], 4) == -0.3044
+
+
+@pytest.mark.parametrize("spots", ['{"hole": "AhKd"}', '[{"hole": "AhKd"}]'])
+@pytest.mark.parametrize("around", ["```json\n%s\n```\n", "// Monday\n%s", "# one\n%s\n# two"])
+def test_fences_and_comments_around_json_are_skipped(spots, around):
+    assert json.loads(valued(around % spots).stdout)["check"] == holdem.ev("AhKd")["check"]
 
 
 @pytest.mark.parametrize("empty", ["-", "NULL", "NaN", "NA", "None", "#N/A"])

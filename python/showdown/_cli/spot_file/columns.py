@@ -27,6 +27,7 @@ _DEAD = r"dead(cards?)?\d*"
 _ANY_HOLE = re.compile("|".join([_HOLE, _ONE_HOLE_CARD, _PERHAPS_HOLE, _NUMBERED_CARD]))
 
 _TOTAL = re.compile(r"\W*((grand|sub)\W?)?(totals?|totale|sum|summe|gesamt|average|mean)\b", re.I)
+_RULING = re.compile(r"[-=_]*|```\w*")  # or the fence around a table that was copied from a chat
 _SAMPLE_ROWS = 200
 
 
@@ -121,7 +122,8 @@ def without_filler(rows: Rows, column: int) -> Rows:
     suspects = np.flatnonzero(~keep)
     for row, *cells in zip(suspects, *(each.take(suspects) for each in rows.columns), strict=True):
         texts = [(cell.as_py() or "").strip("\ufeff \t\xa0") for cell in cells]
-        keep[row] = any(texts) and texts != rows.names and not any(map(_TOTAL.match, texts))
+        is_blank = all(map(_RULING.fullmatch, texts))
+        keep[row] = not (is_blank or texts == rows.names or any(map(_TOTAL.match, texts)))
     columns = [each.filter(keep) for each in rows.columns]
     return rows._replace(columns=columns, lines=np.array(rows.lines)[keep].tolist())
 

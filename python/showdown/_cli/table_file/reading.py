@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +24,7 @@ FindHeader = Callable[[list[list[str]]], int | None]
 
 _TITLE_ROWS = 100
 _BLOCK_SIZE = 1 << 20
+_REMARK = re.compile(r"^(```|#|//).*", re.MULTILINE)  # no line of JSON starts so
 
 
 def read_table(
@@ -49,8 +50,11 @@ def read_table(
 def _read_text(file: TextIO, find_header: FindHeader) -> Iterator[Rows]:
     blocks = iter(lambda: file.read(_BLOCK_SIZE) + file.readline(), "")
     start = io.StringIO(next(blocks, "").removeprefix("\ufeff"), newline="")
-    if re.match(r"\s*(\[\s*[{\]]|{)", start.getvalue()):
-        yield from _read_json(start.read(), blocks)
+    bare = (_REMARK.sub("", block) for block in chain([start.getvalue()], blocks))
+    if re.match(r"\s*\[\s*[{\]]", top := next(bare)):
+        yield _read_json_array(top + "".join(bare))
+    elif re.match(r"\s*{", top):
+        yield from _read_json_lines(chain([top], bare))
     elif header := _csv_header(list(islice(start, _TITLE_ROWS)), find_header):
         names, line, separator = header
         start.seek(0)
@@ -129,28 +133,35 @@ def _read_workbook(data: bytes, find_header: FindHeader, name: str | None) -> li
     return list(tables.values())
 
 
-def _read_json(start: str, blocks: Iterator[str]) -> Iterator[Rows]:
-    def parsed(text: str, place: str) -> Any:
-        try:
-            return from_json(text)
-        except ValueError as error:
-            raise InputError(f"{place} is not JSON: {error}") from None
+def _read_json_array(text: str) -> Rows:
+    try:
+        items = from_json(text)
+    except ValueError as error:
+        raise InputError(f"it is not JSON: {error}") from None
+    return _json_rows(dict(enumerate(items, 1)), [], "item")
 
-    def as_rows(items: dict[int, Any], names: list[str], unit: str) -> Rows:
-        for place in (place for place, item in items.items() if not isinstance(item, dict)):
+
+def _read_json_lines(blocks: Iterable[str]) -> Iterator[Rows]:
+    rows, line = Rows([], []), 0
+    for block in blocks:
+        items = {}
+        for text in io.StringIO(block, newline=""):
+            line += 1
+            try:
+                if text := text.strip("\ufeff \t\r\n"):
+                    items[line] = from_json(text)
+            except ValueError as error:
+                raise InputError(f"line {line} is not JSON: {error}") from None
+        if items:
+            yield (rows := _json_rows(items, rows.names, "line"))
+
+
+def _json_rows(items: dict[int, Any], names: list[str], unit: str) -> Rows:
+    for place, item in items.items():
+        if not isinstance(item, dict):
             raise InputError(f"{unit} {place} must be one JSON object")
-        objects = list(items.values())
-        return from_dicts(objects, names)._replace(lines=list(items), unit=unit, objects=objects)
-
-    if start.lstrip().startswith("["):
-        yield as_rows(dict(enumerate(parsed(start + "".join(blocks), "it"), 1)), [], "item")
-        return
-    rows, first = Rows([], []), 1
-    for block in chain([start], blocks):
-        texts = [text.strip("\ufeff \t\r\n") for text in io.StringIO(block, newline="")]
-        if items := {n: parsed(text, f"line {n}") for n, text in enumerate(texts, first) if text}:
-            yield (rows := as_rows(items, rows.names, "line"))
-        first += len(texts)
+    rows = from_dicts(objects := list(items.values()), names)
+    return rows._replace(lines=list(items), unit=unit, objects=objects, first_added=len(rows.names))
 
 
 def _read_parquet(file: Any) -> Iterator[Rows]:

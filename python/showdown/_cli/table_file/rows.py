@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from itertools import chain
-from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ class Rows(NamedTuple):
     lines: Sequence[int] = ()  # where each row is in its file
     unit: str = "line"  # what `lines` counts
     objects: Sequence[dict[str, Any]] = ()  # JSON's own rows, whose types a column may lose
+    first_added: int = 0  # the columns from here on are not in `objects`
 
     def with_columns(self, added: dict[str, pa.Array]) -> "Rows":
         """A name that is taken gets a number, so that no column hides another."""
@@ -24,13 +24,9 @@ class Rows(NamedTuple):
         for name in [*self.names, *added]:
             choices = (f"{name}_{copy}" if copy > 1 else name for copy in range(1, len(names) + 2))
             names.append(next(choice for choice in choices if choice not in names))
-        more = Rows(names[len(self.names) :], list(added.values()))
-        objects = self.objects and list(map(or_, self.objects, more.as_dicts()))
-        return Rows(names, self.columns + more.columns, self.lines, self.unit, objects)
+        return self._replace(names=names, columns=[*self.columns, *added.values()])
 
     def as_dicts(self) -> Sequence[dict[str, Any]]:
-        if self.objects:
-            return self.objects
         cells = zip(*map(as_values, self.columns), strict=True)
         return [dict(zip(self.names, row, strict=True)) for row in cells]
 

@@ -51,15 +51,25 @@ class _StandardOutput:
 
 def _write_json_lines(file: Any, batches: Iterable[Rows]) -> None:
     for rows in batches:
-        file.write(_JSON.encode_lines(rows.as_dicts()))
+        file.write(b"\n".join([*_json_objects(rows), b""]))
 
 
 def _write_json(file: Any, batches: Iterable[Rows]) -> None:
     lead = b"[\n"
-    for items in filter(None, map(Rows.as_dicts, batches)):
-        file.write(lead + b",\n".join(map(_JSON.encode, items)))
+    for objects in filter(None, map(_json_objects, batches)):
+        file.write(lead + b",\n".join(objects))
         lead = b",\n"
     file.write(b"[]\n" if lead == b"[\n" else b"\n]\n")
+
+
+def _json_objects(rows: Rows) -> list[bytes]:
+    """Encodes a column at a time, which is several times as fast as making a dict for each row."""
+    own = [text[1:-1] for text in _JSON.encode_lines(rows.objects).splitlines()]
+    members = [own] if own else []
+    for name, column in [*zip(rows.names, rows.columns, strict=True)][rows.first_added :]:
+        key, cells = _JSON.encode(name) + b":", _JSON.encode_lines(as_values(column))
+        members.append([key + cell for cell in cells.splitlines()])
+    return [b"{%b}" % b",".join(filter(None, row)) for row in zip(*members, strict=True)]
 
 
 def _write_csv(file: Any, batches: Iterable[Rows], separator: str = ",") -> None:

@@ -37,9 +37,10 @@ def suit_class(hole: Sequence[str], board: Sequence[str], dealer: Sequence[str] 
 
     Datasets are split by its hash, so changing its text would move spots from test to train.
     """
-
-    def ranks(cards: Sequence[str], suit: str) -> str:
-        return "".join(sorted(card[0] for card in cards if card[1] == suit))
-
     groups = (hole, board, dealer) if dealer else (hole, board)
-    return " ".join(sorted("/".join([ranks(cards, suit) for cards in groups]) for suit in "cdhs"))
+    ranks = dict.fromkeys("cdhs", "")
+    for cards in groups:
+        for card in sorted(cards):
+            ranks[card[1]] += card[0]
+        ranks = {suit: f"{held}/" for suit, held in ranks.items()}
+    return " ".join(sorted(held[:-1] for held in ranks.values()))

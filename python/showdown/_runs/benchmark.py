@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from showdown import games
 from showdown._base.errors import InputError
 from showdown._play import Driver, find_bot
-from showdown._runs.folder import SuitePlace
+from showdown._runs.folder import Header, SuitePlace
 from showdown._runs.run import Run
 from showdown._scoring import BenchmarkResult, Scoreboard, Sitting, benchmark_result
 
@@ -45,6 +45,15 @@ def is_benchmark(runs: Iterable[Run]) -> bool:
     return all(run.header.cell and run.header.cell.benchmark for run in runs)
 
 
+def is_false_part(header: Header) -> bool:
+    """Whether a run claims to be a part of this version, and is not that exam."""
+    if not header.cell or header.cell.benchmark != VERSION:
+        return False
+    part = part_game(header.cell.condition) if header.cell.condition in PARTS else None
+    asked = header.game().options, header.system_prompt, header.config.exam
+    return not part or asked != (part.options, part.system_prompt, True)
+
+
 def cell_of(run: Run) -> SuitePlace:
     assert run.header.cell, "only a suite's runs are given"
     return run.header.cell
@@ -72,32 +81,15 @@ def result_of(runs: Sequence[Run]) -> BenchmarkResult:
 
 
 def _sitting(folder: str, runs: Sequence[Run]) -> Sitting:
+    sitter = cell_of(runs[0]).model, runs[0].header.config.seed
     for run in runs:
-        if _differs(run, runs[0]):
+        if (cell_of(run).model, run.header.config.seed) != sitter or is_false_part(run.header):
             raise InputError(f"{run.folder} is not a part of the benchmark that {folder} holds")
     parts = {cell_of(run).condition: run.scoreboard for run in runs}
     sizes = {board.planned_samples for board in parts.values()}
     is_whole = len(parts) == len(PARTS) == len(runs) and len(sizes) == 1
     complete = is_whole and all(board.complete for board in parts.values())
     return Sitting(cell_of(runs[0]).model, folder, parts, complete)
-
-
-def _differs(run: Run, first: Run) -> bool:
-    """Whether a run was moved here from elsewhere, or is not the exam that it claims to be."""
-    cell, config = cell_of(run), run.header.config
-    if (cell.model, config.seed, config.exam) != (
-        cell_of(first).model,
-        first.header.config.seed,
-        True,
-    ):
-        return True
-    if cell.benchmark != VERSION:
-        return False
-    game = part_game(cell.condition) if cell.condition in PARTS else None
-    return not game or (game.options, game.system_prompt) != (
-        run.game.options,
-        run.game.system_prompt,
-    )
 
 
 def _as_textbook(sitting: Sitting) -> Sitting:

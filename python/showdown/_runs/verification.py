@@ -16,7 +16,7 @@ from showdown._base.files import HEADER_NAME, LOG_NAME, QUESTIONS_NAME
 from showdown._base.text import counted
 from showdown._base.validation import explain
 from showdown._play.questions import QuestionSet, make_exam
-from showdown._runs.benchmark import PARTS, VERSION, part_game
+from showdown._runs.benchmark import PARTS, VERSION, is_false_part
 from showdown._runs.folder import READER_VERSION, Header, read_header
 from showdown._runs.log import Line
 from showdown._runs.questions import read_questions, with_stored_questions
@@ -94,15 +94,12 @@ class _Check:
             self._result.disagreements.append(f"{self._folder / name}{line}: {what}")
 
     def _check_header(self) -> None:
-        header, game, cell = self._header, self._game, self._header.cell
+        header, game = self._header, self._game
         if header.system_prompt != game.system_prompt:
             is_old = header.prompt_version != game.prompt_version
             self._disagree(HEADER_NAME, None, "the system prompt is not the game's", is_old)
-        if cell and self._is_fixed:
-            part = part_game(cell.condition) if cell.condition in PARTS else None
-            asked = game.options, header.system_prompt, header.config.exam
-            if not part or asked != (part.options, part.system_prompt, True):
-                self._disagree(HEADER_NAME, None, "this is not that part of the benchmark")
+        if is_false_part(header):
+            self._disagree(HEADER_NAME, None, "this is not that part of the benchmark")
 
     def _lines(self) -> Iterator[tuple[int, Line]]:
         for number, text in enumerate(self._texts, start=1):

@@ -9,6 +9,7 @@ from showdown._scoring.evidence import Evidence
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summarizing import summarize
 from showdown._scoring.summary import Result, Summary
+from showdown._scoring.tally import made_most
 from showdown.games import Table
 
 
@@ -44,9 +45,8 @@ class SuiteResult(Result):
         scores, costs = {}, defaultdict(list)
         for cell in sorted(self.cells, key=self._place):
             run = cell.summary
-            scores[cell.model, f"{cell.condition} ({run.unit} a {run.sample_name})"] = self._shown(
-                run
-            )
+            column = f"{cell.condition} ({run.unit} a {run.sample_name})"
+            scores[cell.model, column] = self._shown(run)
             costs[cell.model].append(run.usage.cost)
         for model, each in costs.items():
             if None not in each:
@@ -71,7 +71,7 @@ class SuiteResult(Result):
         column = [each.condition for each in self.cells].index(cell.condition)
         run, sign = cell.summary, -1 if self.metric == "realized" else 1
         figure = getattr(run, self.metric)
-        is_own = 2 * sum(run.fallbacks.values()) <= run.decisions
+        is_own = made_most(run.decisions, sum(run.fallbacks.values()))
         return column, figure is None, not is_own, sign * figure.mean if figure else 0.0
 
     def _shown(self, run: Summary) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import Label
+from showdown._scoring.tally import made_most
 from showdown.games import Game, Score
 
 ByDeal: TypeAlias = Mapping[Any, Sequence[Score]]
@@ -30,7 +31,7 @@ class Evidence(NamedTuple):
             at_worst = {run.facts.seed: run.worst_case_scores() for run in runs}
         decisions = sum(run.tallies[None].decisions for run in runs)
         not_made = sum(run.moves_not_made for run in runs)
-        return cls(runs[0].game, played, at_worst, 2 * not_made <= decisions)
+        return cls(runs[0].game, played, at_worst, made_most(decisions, not_made))
 
 
 def joined(scores: ByDeal) -> list[Score]:

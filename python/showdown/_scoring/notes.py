@@ -6,6 +6,7 @@ from typing import Any
 
 from showdown._scoring.scoreboard import Scoreboard
 from showdown._scoring.summary import counted_as
+from showdown._scoring.tally import made_most
 from showdown.games import Game
 
 EXAM_NOTE = (
@@ -61,7 +62,7 @@ def run_notes(board: Scoreboard) -> Iterator[str]:
         yield "Played offline: deadlines do not apply to replies that come in batch files."
     if len(own.models) > 1:
         yield f"The server named several models in its replies: {', '.join(sorted(own.models))}."
-    if 2 * own.fallbacks.total() > own.decisions:
+    if not made_most(own.decisions, own.fallbacks.total()):
         yield (
             f"{own.fallbacks.total():,} of {own.decisions:,} moves were fallbacks, so the scores "
             "say little of the model."

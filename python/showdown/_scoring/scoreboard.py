@@ -7,7 +7,7 @@ from typing import Any
 
 from showdown._scoring.beliefs import Statement, statement
 from showdown._scoring.breakdown import Breakdown, Verdict, judge
-from showdown._scoring.tally import HANDED_OVER, Tally
+from showdown._scoring.tally import HANDED_OVER, Tally, made_most
 from showdown.games import Game, Grade, Outcome, Record, Score, Usage
 
 
@@ -91,7 +91,7 @@ class Scoreboard:
 
     @property
     def made_most_moves(self) -> bool:
-        return 2 * self.moves_not_made <= self.tallies[None].decisions
+        return made_most(self.tallies[None].decisions, self.moves_not_made)
 
     def worst_case_scores(self) -> Sequence[Score]:
         """`scores`, if each move that the model did not make had been the worst one."""

@@ -11,6 +11,11 @@ HANDED_OVER = "handed_over"
 """The finish reason of a move that a person left to a bot."""
 
 
+def made_most(decisions: int, not_made: int) -> bool:
+    """Whether a player made enough of its moves itself for the score to be its own."""
+    return 2 * not_made <= decisions
+
+
 class Tally:
     def __init__(self) -> None:
         self.decisions = 0

@@ -3,6 +3,10 @@
 import asyncio
 import json
 import logging
+import math
+from itertools import count
+from pathlib import Path
+from statistics import fmean
 
 import pytest
 import verifiers as vf
@@ -105,7 +109,8 @@ def test_an_opponents_provider_error_is_an_error(env_id, arguments, evaluate, se
     monkeypatch.setenv("OPENAI_BASE_URL", serve(lambda request: error(401, "bad key")).url)
     for rollout in evaluate(env_id, lambda r: '{"action": "raise"}', dataset_size=2, **arguments):
         assert "bad key" in rollout["error_chain"]
-        assert (rollout["reward"], set(rollout["metrics"])) == (0, {"num_turns"})
+        assert math.isnan(rollout["reward"])
+        assert set(rollout["metrics"]) == {"num_turns"}
 
 
 @pytest.mark.parametrize("failure", [error(500), Response({"choices": None})])
@@ -113,6 +118,25 @@ def test_the_models_provider_error_is_no_move(failure, evaluate):
     [rollout] = evaluate("showdown-holdem", lambda request: failure, dataset_size=1)
     assert rollout["error"]
     assert set(rollout["metrics"]) == {"num_turns"}
+
+
+def test_a_broken_server_neither_lifts_the_mean_reward_nor_is_learned_from(serve):
+    calls = count()
+
+    def flaky(request):
+        return error(400) if next(calls) % 3 else served(always_4x)(request)
+
+    client = vf.ClientConfig(api_base_url=serve(flaky).url, api_key_var="LOCAL_KEY", max_retries=0)
+    environment = vf.load_environment("showdown-holdem", dataset_size=12)
+    saving = {"save_results": True, "results_path": Path("out"), "state_columns": ["advantage"]}
+    results = environment.evaluate_sync(client, "scripted", rollouts_per_example=2, **saving)
+
+    rewards = [each["reward"] for each in results["outputs"] if not each["error"]]
+    assert len(rewards) == 8
+    assert fmean(rewards) < 0
+    assert json.loads(Path("out/metadata.json").read_text())["avg_reward"] == fmean(rewards)
+    assert fmean(each["reward"] for each in results["outputs"]) == pytest.approx(fmean(rewards))
+    assert {each["advantage"] for each in results["outputs"]} == {0}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
+import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from statistics import fmean
@@ -13,6 +14,7 @@ from typing import Any
 import verifiers as vf
 from datasets import Dataset
 from verifiers.types import Response, ResponseMessage, UserMessage
+from verifiers.utils.save_utils import save_metadata
 
 from showdown._base.errors import ProviderError
 from showdown._scoring import benchmark_score
@@ -27,7 +29,7 @@ from showdown.integrations.verifiers._play import (
 )
 from showdown.integrations.verifiers._setup import Setup, make_setup
 
-_ROLLOUT, _METRICS = "showdown_rollout", "showdown_metrics"
+_ROLLOUT, _METRICS, _STAND_IN = "showdown_rollout", "showdown_metrics", "showdown_stand_in"
 
 log = logging.getLogger("showdown")
 
@@ -120,6 +122,11 @@ class GameRubric(vf.Rubric):
 
     async def score_group(self, states: list[vf.State]) -> None:
         await asyncio.gather(*map(self._grade, states))
+        # A failed rollout must have a reward. With its group's mean, it teaches nothing.
+        if graded := [state[_METRICS] for state in states if _METRICS in state]:
+            means = {name: fmean(each[name] for each in graded) for name in self._weights}
+            for state in states:
+                state[_STAND_IN] = means
         await super().score_group(states)
         for state in states:
             self._report(state)
@@ -149,7 +156,7 @@ class GameRubric(vf.Rubric):
 
 def _reward_function(name: str) -> Callable[..., float]:
     def reward(state: vf.State, **_: Any) -> float:
-        return 0.0 if state.get("error") is not None else float(state[_METRICS][name])
+        return float(state.get(_METRICS, state.get(_STAND_IN, {})).get(name, 0.0))
 
     reward.__name__ = name
     return reward
@@ -166,6 +173,22 @@ class _GameEnv(vf.MultiTurnEnv):
         """verifiers leaves this None until `get_dataset`, and programs read it directly."""
         self.dataset = None
         return self.build_dataset()
+
+    async def generate(self, *args: Any, **kwargs: Any) -> Any:
+        results = await super().generate(*args, **kwargs)
+        metadata = results["metadata"]
+        self._complete(results["outputs"], metadata)
+        if kwargs.get("save_results"):
+            save_metadata(metadata, metadata["path_to_save"])
+        return results
+
+    def _complete(self, outputs: list[Any], metadata: dict[str, Any]) -> None:
+        """verifiers averages every reward, so a failed rollout gets the mean of the others."""
+        graded = [each["reward"] for each in outputs if not each.get("error")]
+        metadata["avg_reward"] = fmean(graded) if graded else math.nan
+        for each in outputs:
+            if each.get("error"):
+                each["reward"] = metadata["avg_reward"]
 
     async def get_model_response(self, state: vf.State, *args: Any, **kwargs: Any) -> Response:
         """To verifiers a reply with no text is an error. To us it is the model's move."""
@@ -197,20 +220,14 @@ class BenchmarkEnv(OneDecisionEnv):
         rows = Dataset.from_list([with_prompt(row) for row in eval_dataset])
         super().__init__(eval_dataset=rows, **kwargs | {"system_prompt": None})
 
-    async def generate(self, *args: Any, **kwargs: Any) -> Any:
+    def _complete(self, outputs: list[Any], metadata: dict[str, Any]) -> None:
         """verifiers only takes means, so add the score, if every row has a grade."""
-        results = await super().generate(*args, **kwargs)
-        losses = [
-            (each["example_id"], each["metrics"].get("relative_loss"))
-            for each in results["outputs"]
-        ]
-        if len(dict(losses)) == len(self.get_eval_dataset()) and all(
-            x is not None for _, x in losses
-        ):
-            score = benchmark_score(fmean(loss for _, loss in losses))
-            results["metadata"]["avg_metrics"]["score"] = score
+        super()._complete(outputs, metadata)
+        losses = [each["metrics"].get("relative_loss") for each in outputs]
+        rows = {each["example_id"] for each in outputs}
+        if len(rows) == len(self.get_eval_dataset()) and None not in losses:
+            score = metadata["avg_metrics"]["score"] = benchmark_score(fmean(losses))
             log.warning("the benchmark's score is %.1f", score)
-        return results
 
 
 class SeveralDecisionsEnv(_GameEnv):

@@ -162,6 +162,14 @@ def test_a_saved_solution_opens_as_it_was(solution):
     assert (data["first_value"], data["turns"][0]["history"]) == (solution.first_value, history)
 
 
+def test_a_stored_file_of_the_first_format_keeps_its_meaning():
+    # Its floats are in the solver's order of boards and hands, so that order must never change.
+    opened = endgame.open_solution(Path(__file__).parents[1] / "data/solutions/format-1.zip")
+    assert (opened.first_value, opened.exploitability) == pytest.approx((6.0320727, 0.0704764))
+    river = opened.turn("bet_50", "call", "9d")
+    assert river.strategy_of("QsJs")["bet_100"] == pytest.approx(0.7374917)
+
+
 def repacked(name, change):
     def damage(path):
         with zipfile.ZipFile(path) as archive:

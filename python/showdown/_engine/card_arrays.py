@@ -17,7 +17,7 @@ CardColumn: TypeAlias = tuple[NDArray[np.int64], bytes] | list[Any]
 """A column as the extension reads it: Arrow's offsets and text, or Python objects."""
 
 
-class Cell(IntEnum):
+class CellKind(IntEnum):
     """What `_core.cell_kinds` finds in a cell."""
 
     EMPTY = 0

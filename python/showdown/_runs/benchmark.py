@@ -20,7 +20,7 @@ TEXTBOOK = "bot:textbook"
 BOTS = ("bot:optimal", TEXTBOOK, "bot:random")
 
 
-class Part(NamedTuple):
+class BenchmarkPart(NamedTuple):
     game: str
     options: Mapping[str, Any]
     textbook: str
@@ -28,11 +28,11 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "holdem": Part("holdem", {"hints": False}, "bot:simple"),
-    "house-rules": Part("holdem", {"house_rules": True}, "bot:standard"),
-    "count": Part("count", {}, "bot:counter"),
-    "endgame": Part("endgame", {"street": "both"}, "bot:honest"),
-    "reads": Part("endgame", {"opponent": "styled"}, "bot:honest"),
+    "holdem": BenchmarkPart("holdem", {"hints": False}, "bot:simple"),
+    "house-rules": BenchmarkPart("holdem", {"house_rules": True}, "bot:standard"),
+    "count": BenchmarkPart("count", {}, "bot:counter"),
+    "endgame": BenchmarkPart("endgame", {"street": "both"}, "bot:honest"),
+    "reads": BenchmarkPart("endgame", {"opponent": "styled"}, "bot:honest"),
 }
 
 

@@ -19,7 +19,7 @@ from showdown._play import BEST_BOT, find_bot
 from showdown._play.questions import HeldOut, exam_questions, held_out, row_source
 from showdown._play.rows import DEFAULT_TEST_FRACTION, Row, write_rows
 from showdown.datasets._shards import (
-    Batch,
+    RowBatch,
     Selection,
     Withheld,
     exam_rows,
@@ -130,7 +130,7 @@ class Recipe:
         training = self._selection.split == "train"
         return held_out(self._game, self._selection.seed) if training else None
 
-    def _batch(self, episodes: range) -> Batch:
+    def _batch(self, episodes: range) -> RowBatch:
         return make_batch(self._source, self._selection, episodes, self._held_out)
 
     def _stream(
@@ -164,12 +164,12 @@ class Recipe:
         )
         return Sieve(common_groups(opening_rows, group_of), group_of, unique=unique)
 
-    def _batches(self, executor: Executor | None, prefetch: int) -> Generator[Batch]:
+    def _batches(self, executor: Executor | None, prefetch: int) -> Generator[RowBatch]:
         if executor is None:
             yield from (self._batch(range(index, index + 1)) for index in count())
             return
         # Not `executor.map`, which would submit all of an endless stream at once.
-        pending: deque[Future[Batch]] = deque()
+        pending: deque[Future[RowBatch]] = deque()
         try:
             for shard in count():
                 pending.append(executor.submit(self._batch, shard_episodes(self._game, shard)))
@@ -202,7 +202,7 @@ def _kept(rows: Iterable[Row | Withheld], withheld: Counter[str]) -> Iterator[Ro
 
 
 def _first_rows(
-    batches: Generator[Batch],
+    batches: Generator[RowBatch],
     n: int,
     progress: Progress | None,
     sieve: Sieve | None,

@@ -58,7 +58,7 @@ class Withheld(NamedTuple):
     stage: str
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     rows: list[Row | Withheld]
     decisions: int
     """How many were looked at to find the rows."""
@@ -82,7 +82,7 @@ def turns(game: Game[Any], selection: Selection, episodes: range) -> Iterator[Tu
 
 def make_batch(
     game: Game[Any], selection: Selection, episodes: range, held_out: HeldOut | None
-) -> Batch:
+) -> RowBatch:
     """The selected rows of these episodes."""
     options = game.options.model_dump(mode="json", exclude_defaults=True)
     rows: list[Row | Withheld] = []
@@ -95,7 +95,7 @@ def make_batch(
             rows.append(Withheld(turn.decision.stage))
         else:
             rows.append(_row(game, options, turn, turn.row_id, selection.supervised))
-    return Batch(rows, decisions, time.perf_counter() - started)
+    return RowBatch(rows, decisions, time.perf_counter() - started)
 
 
 def exam_rows(

@@ -16,7 +16,7 @@ from showdown._base.cache import DiskCache
 from showdown.holdem._ruleset import DEFAULT, Ruleset, RulesetLike, as_ruleset
 
 Progress: TypeAlias = Callable[[int, int], object]
-Table: TypeAlias = NDArray[np.int64]
+SolvedRows: TypeAlias = NDArray[np.int64]
 """A row for each of `openings`: each action's chips in the ruleset's `_chip_unit`, then the four
 counts of `Outcomes`. The row of an opening with a removed card is all zeros."""
 
@@ -25,7 +25,7 @@ _OUTCOMES = 4
 _TABLES_IN_MEMORY = 400  # of at most 500 kB each
 
 _CACHE = DiskCache("holdem", max_bytes=50_000_000)
-_solved: dict[str, Table] = {}
+_solved: dict[str, SolvedRows] = {}
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def preflop_outcomes(rules: Ruleset, threads: int | None = None) -> NDArray[np.i
 
 def solve_table(
     rules: Ruleset, threads: int | None = None, progress: Progress | None = None
-) -> Table:
+) -> SolvedRows:
     """Solve the game, whatever is stored."""
     face_up = bool(rules.dealer_cards_face_up)
     numbers = _core.solve(rules._engine, rules._deck, face_up, threads, progress)
@@ -123,7 +123,9 @@ def _preflop_deals(rules: Ruleset) -> int:
     return _core.street_and_deals([2, 0, rules.dealer_cards_face_up, 0], rules._deck)[1]
 
 
-def _table(rules: Ruleset, threads: int | None = None, progress: Progress | None = None) -> Table:
+def _table(
+    rules: Ruleset, threads: int | None = None, progress: Progress | None = None
+) -> SolvedRows:
     key = rules._values_key
     if (table := _solved.get(key)) is not None:
         return table

@@ -171,8 +171,8 @@ fn padded(cards: &[Card], counts: &[u8]) -> Array2<u8> {
     Array2::from_shape_vec((counts.len(), width), ids).expect("every row has been padded")
 }
 
-/// The same as `Cell` in `_card_arrays.py`.
-enum Cell {
+/// The same as `CellKind` in `card_arrays.py`.
+enum CellKind {
     Empty,
     Cards,
     StartingHand,
@@ -181,19 +181,19 @@ enum Cell {
     Other,
 }
 
-/// What each cell of a column holds, as the number of a [`Cell`].
+/// What each cell of a column holds, as the number of a [`CellKind`].
 #[pyfunction]
 fn cell_kinds<'py>(column: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<u8>>> {
     let (py, column, mut cards) = (column.py(), Column::new(column)?, Vec::new());
     let kinds = (0..column.rows()).map(|row| {
         cards.clear();
         let kind = match column.read(row, true, &mut cards) {
-            Ok(Ok(())) if cards.is_empty() => Cell::Empty,
-            Ok(Ok(())) if column.has_numbers(row) => Cell::CardNumbers,
-            Ok(Ok(())) => Cell::Cards,
-            Ok(Err(Error::NeedsSuits(_))) => Cell::StartingHand,
-            Ok(Err(_)) if !cards.is_empty() => Cell::Mistyped,
-            _ => Cell::Other,
+            Ok(Ok(())) if cards.is_empty() => CellKind::Empty,
+            Ok(Ok(())) if column.has_numbers(row) => CellKind::CardNumbers,
+            Ok(Ok(())) => CellKind::Cards,
+            Ok(Err(Error::NeedsSuits(_))) => CellKind::StartingHand,
+            Ok(Err(_)) if !cards.is_empty() => CellKind::Mistyped,
+            _ => CellKind::Other,
         };
         kind as u8
     });

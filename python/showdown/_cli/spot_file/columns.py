@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from showdown import _core
 from showdown._base.errors import InputError
 from showdown._cli.table_file.rows import Rows, as_values
-from showdown._engine.card_arrays import CardColumn, Cell, from_arrow
+from showdown._engine.card_arrays import CardColumn, CellKind, from_arrow
 
 # These match a name in lower case, without its spaces and marks.
 _HOLE = r"holes?|holecards"
@@ -75,10 +75,12 @@ def find_roles(
 
     def is_for_cards(place: int) -> bool:
         """A `turn` may count turns, and a `dealer` may be a name."""
-        if Cell.CARDS in samples[place] or Cell.CARD_NUMBERS in samples[hole[0]]:
+        if CellKind.CARDS in samples[place] or CellKind.CARD_NUMBERS in samples[hole[0]]:
             return True
         kinds = _filled_kinds(rows.columns[place])
-        if Cell.CARDS in kinds or not _mostly(np.isin(kinds, [Cell.CARD_NUMBERS, Cell.OTHER])):
+        if CellKind.CARDS in kinds or not _mostly(
+            np.isin(kinds, [CellKind.CARD_NUMBERS, CellKind.OTHER])
+        ):
             return True
         warn(f"the column {rows.names[place]!r} does not hold cards, so it is not used")
         return False
@@ -101,7 +103,7 @@ def find_roles(
     board = named(_BOARD) + streets or numbered
 
     for place in sorted(names.keys() - {*hole, *board, *dealer, *dead}):
-        if _mostly(samples[place] == Cell.CARDS):
+        if _mostly(samples[place] == CellKind.CARDS):
             raise InputError(
                 f"the column {rows.names[place]!r} holds cards, but its name does not say whose: "
                 f"name it hole, {'opponent, ' * has_opponents}board, flop, turn, river, dealer or "
@@ -146,11 +148,11 @@ def is_text(column: pa.Array) -> bool:
 
 def _filled_kinds(column: pa.Array) -> NDArray[np.uint8]:
     kinds = _core.cell_kinds(card_cells(column))
-    return kinds[np.flatnonzero(kinds != Cell.EMPTY)]
+    return kinds[np.flatnonzero(kinds != CellKind.EMPTY)]
 
 
 def _is_hand(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return np.isin(kinds, [Cell.CARDS, Cell.STARTING_HAND])
+    return np.isin(kinds, [CellKind.CARDS, CellKind.STARTING_HAND])
 
 
 def _mostly(cells: NDArray[np.bool_]) -> bool:

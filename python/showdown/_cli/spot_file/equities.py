@@ -12,7 +12,7 @@ from showdown import _core
 from showdown._base.errors import InputError
 from showdown._cli.spot_file.columns import Roles, is_text, read_cards
 from showdown._cli.table_file.rows import Rows, number_array
-from showdown._engine.card_arrays import Cell, row_error
+from showdown._engine.card_arrays import CellKind, row_error
 from showdown._engine.equity import equity_batch
 from showdown._engine.ranges import Range
 
@@ -80,4 +80,4 @@ def _read_player(rows: Rows, places: list[int]) -> PlayerColumn:
 
 @lru_cache(maxsize=10_000)
 def _range(text: str | None) -> Range | None:
-    return None if text is None or _core.cell_kinds([text])[0] == Cell.EMPTY else Range(text)
+    return None if text is None or _core.cell_kinds([text])[0] == CellKind.EMPTY else Range(text)

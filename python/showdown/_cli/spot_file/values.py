@@ -23,19 +23,19 @@ from showdown.holdem._solver import preflop_chips
 _FLOPS_WORTH_SOLVING = 100_000
 
 
-class Cards(NamedTuple):
+class RowCards(NamedTuple):
     """One kind of card in each row. A row has the first `counts[row]` of `numbers[row]`."""
 
     numbers: NDArray[np.uint8]
     counts: NDArray[np.uint8]
 
 
-def _read_cards(rows: Rows, roles: Roles, dealer_seen: bool) -> list[Cards]:
+def _read_cards(rows: Rows, roles: Roles, dealer_seen: bool) -> list[RowCards]:
     """The hole cards, the board, the dealer's cards and the dead cards."""
     read = partial(read_cards, rows)
     *holes, starting_hands = read(roles.hole, starting_hands=True)
-    board = Cards(*read(roles.board, first_may_be_whole=roles.has_whole_board)[:2])
-    dealer, dead = Cards(*read(roles.dealer)[:2]), Cards(*read(roles.dead)[:2])
+    board = RowCards(*read(roles.board, first_may_be_whole=roles.has_whole_board)[:2])
+    dealer, dead = RowCards(*read(roles.dealer)[:2]), RowCards(*read(roles.dead)[:2])
     for row in starting_hands[(board.counts | dealer.counts | dead.counts)[starting_hands] > 0]:
         raise row_error(
             row, "the hole cards name no suits, which are needed unless no other card is seen"
@@ -50,7 +50,7 @@ def _read_cards(rows: Rows, roles: Roles, dealer_seen: bool) -> list[Cards]:
             "--dealer-seen. If they were only shown at the end, give "
             + " ".join(f"--ignore {name!r}" for name in names),
         )
-    return [Cards(*holes), board, dealer, dead]
+    return [RowCards(*holes), board, dealer, dead]
 
 
 class Valuer:
@@ -66,7 +66,7 @@ class Valuer:
             return Rows([], [], objects=list(_as_spots(rows, cards, added)))
         return rows.with_columns(added)
 
-    def _columns(self, cards: list[Cards], as_lists: bool) -> dict[str, pa.Array]:
+    def _columns(self, cards: list[RowCards], as_lists: bool) -> dict[str, pa.Array]:
         """The street, each action's value, and the best actions, as a list or as text."""
         size = len(cards[0].counts)
         values = {action: np.full(size, np.nan) for action in self._actions}
@@ -113,7 +113,7 @@ class Valuer:
         return chip_sums_batch(holes, boards, dealer=dealer, dead=dead, ruleset=rules).chips
 
 
-def _rows_of_each_shape(cards: list[Cards]) -> Iterator[slice | NDArray[np.intp]]:
+def _rows_of_each_shape(cards: list[RowCards]) -> Iterator[slice | NDArray[np.intp]]:
     """The rows that have the same numbers of cards, in the order in which they first come."""
     shapes = np.stack([kind.counts for kind in cards], axis=1).view(np.uint32).reshape(-1)
     left = np.ones(len(shapes), bool)
@@ -123,7 +123,7 @@ def _rows_of_each_shape(cards: list[Cards]) -> Iterator[slice | NDArray[np.intp]
         left &= ~same
 
 
-def _as_spots(rows: Rows, cards: list[Cards], added: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _as_spots(rows: Rows, cards: list[RowCards], added: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Each row as `showdown ev --json` gives a spot, with its line and its own columns."""
     given = rows.objects or rows.with_columns({}).as_dicts()
     for row, values in enumerate(Rows(list(added), list(added.values())).as_dicts()):

@@ -31,15 +31,20 @@ FULL_FLOP = {
 }
 
 
+def games_in(name):
+    with (DATA / name).open() as file:
+        for number, row in enumerate(csv.DictReader(file)):
+            street = {6: "flop", 8: "turn", 10: "river"}[len(row["board"])]
+            yield pytest.param(row, street, id=f"{street}-{number}")
+
+
 def cases():
     """Each game with its group, its target, and how often to solve it in one timing."""
-    for name in ("endgames.csv", "turns_and_flops.csv"):
-        with (DATA / name).open() as file:
-            for number, row in enumerate(csv.DictReader(file)):
-                street = {6: "flop", 8: "turn", 10: "river"}[len(row["board"])]
-                target, repeats = (1e-4, 20) if street == "river" else (1e-3, 1)
-                group = f"Solving a {street} to {100 * target:g}% of the pot"
-                yield pytest.param(row, group, target, repeats, id=f"{street}-{number}")
+    for game in [*games_in("endgames.csv"), *games_in("turns_and_flops.csv")]:
+        row, street = game.values
+        target, repeats = (1e-4, 20) if street == "river" else (1e-3, 1)
+        group = f"Solving a {street} to {100 * target:g}% of the pot"
+        yield pytest.param(row, group, target, repeats, id=game.id)
     group = "Solving a flop with full ranges to 0.5% of the pot"
     yield pytest.param(FULL_FLOP, group, 5e-3, 1, id="full", marks=pytest.mark.slow)
 
@@ -66,16 +71,13 @@ def test_one_thread(measure, row, group, target, repeats, contender):
     answer = timed(lambda: subprocess.check_output([program], input=lines, text=True))
     _, exploitability, needed = map(float, answer.splitlines()[0].split())
     assert exploitability <= 1.001 * target * game["pot"]
-    assert needed < 1e6 or 1e9 * endgame.memory_gb(**game) <= needed
+    assert len(game["board"]) == 10 or 1e9 * endgame.memory_gb(**game) <= needed
 
 
 @pytest.mark.parametrize("threads", [2, 1])
-@pytest.mark.parametrize(("street", "number"), [("turn", 2), ("flop", 20)])
-def test_two_threads(measure, street, number, threads):
-    with (DATA / "turns_and_flops.csv").open() as file:
-        game = game_in(list(csv.DictReader(file))[number])
-    work = partial(
-        endgame.solve, **game, target=1e-3 if street == "turn" else 1e-2, threads=threads
-    )
-    contender = "Showdown" if threads == 2 else "one thread"
-    measure(f"Solving a {street} on two threads", contender, work, wall=True, rounds=1)
+@pytest.mark.parametrize(("row", "street"), list(games_in("turns_and_flops.csv")))
+def test_two_threads(measure, row, street, threads):
+    game, contender = game_in(row), "Showdown" if threads == 2 else "one thread"
+    work = partial(endgame.solve, **game, target=1e-3, threads=threads)
+    group = f"Solving a {street} on two threads"
+    measure(group, contender, work, wall=True, rounds=1, case=str(game))

@@ -121,11 +121,12 @@ impl Group {
         let always = Lanes(self.terms.map(|term| T::from_f64(term.always))).load(simd);
         let if_better = Lanes(self.terms.map(|term| T::from_f64(term.if_better))).load(simd);
         let starts = self.terms.map(|term| term.to * values.blocks);
-        let cells = &mut values.cells[..];
+        let (total, cells) = (slots.read(simd, matchup.total), &mut values.cells[..]);
         for (block, reads) in matchup.reads.iter().enumerate() {
             let mut by_hand = [always; LANES];
             for (value, reads) in by_hand.iter_mut().zip(reads) {
-                let all = unblocked(simd, slots, &reads.all);
+                let [a, b] = reads.blocked;
+                let all = total - slots.read(simd, a) - slots.read(simd, b);
                 *value = always * (all + slots.read(simd, reads.twin));
                 if SHOWDOWN {
                     // The twin ties, so it is missing from both of these sums, and cancels.

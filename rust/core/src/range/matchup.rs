@@ -59,7 +59,8 @@ pub type Sums = [Slot; 3];
 pub struct Reads {
     pub weaker: Sums,
     pub no_stronger: Sums,
-    pub all: Sums,
+    /// The sums of all the hands with each of its two cards.
+    pub blocked: [Slot; 2],
     /// The opponent's hand of the same two cards, which their two sums take away twice.
     pub twin: Slot,
 }
@@ -70,6 +71,8 @@ pub struct Matchup<const LANES: usize> {
     /// For each of the opponent's hands, the slots of its two cards' sums just before it.
     pub extends: Vec<[[Slot; 2]; LANES]>,
     pub reads: Vec<[Reads; LANES]>,
+    /// The sum of all the opponent's hands.
+    pub total: Slot,
 }
 
 /// The slots of the latest sums, part of the way through the opponent's hands.
@@ -104,8 +107,12 @@ impl<'a> Walk<'a> {
         Slot(8 * (SLOTS_PER_HAND * self.taken + offset) as u16)
     }
 
+    fn of_cards(&self, holding: &Holding) -> [Slot; 2] {
+        holding.hole.cards().map(|card| self.by_card[usize::from(card.id())])
+    }
+
     fn sums(&self, holding: &Holding) -> Sums {
-        let [a, b] = holding.hole.cards().map(|card| self.by_card[usize::from(card.id())]);
+        let [a, b] = self.of_cards(holding);
         [self.slot(1), a, b]
     }
 }
@@ -116,8 +123,7 @@ impl<const LANES: usize> Matchup<LANES> {
         let mut extends = vec![[[Slot(0); 2]; LANES]; opponents.len().div_ceil(LANES)];
         let (mut all, mut twins) = (Walk::new(opponents), [Slot(0); HOLES]);
         for (holding, extended) in opponents.iter().zip(extends.as_flattened_mut()) {
-            let [_, a, b] = all.sums(holding);
-            *extended = [a, b];
+            *extended = all.of_cards(holding);
             all.step();
             twins[holding.hole.index()] = all.slot(0);
         }
@@ -127,10 +133,10 @@ impl<const LANES: usize> Matchup<LANES> {
             *reads = Reads {
                 weaker: weaker.take_while(|other| other.strength < hand.strength).sums(hand),
                 no_stronger: no_stronger.take_while(|o| o.strength <= hand.strength).sums(hand),
-                all: all.sums(hand),
+                blocked: all.of_cards(hand),
                 twin: twins[hand.hole.index()],
             };
         }
-        Self { extends, reads }
+        Self { extends, reads, total: all.slot(1) }
     }
 }

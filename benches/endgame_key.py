@@ -1,6 +1,6 @@
 """How far the endgame's keys can be trusted, and what its exam and `whole_range` say of the bots.
 
-    python benches/endgame_key.py [--rivers 200] [--turns 20]
+    python benches/endgame_key.py [--rivers 200] [--turns 40]
 
 Keys are held against solves to a hundredth of their exploitability, which take half a minute for
 a turn.
@@ -23,7 +23,7 @@ from showdown.endgame._key import key_of
 from showdown.endgame._spots import draw_spots
 
 BOTS = ("equilibrium", "honest", "passive", "aggressive", "random")
-TIGHT = {"river": 5e-9, "turn": 1e-7}
+TIGHT = {"river": 5e-9, "turn": 5e-8}
 SPOTS_PER_ENDGAME = 200
 
 
@@ -106,7 +106,7 @@ def whole_ranges(endgames: int = 20) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rivers", type=int, default=200)
-    parser.add_argument("--turns", type=int, default=20)
+    parser.add_argument("--turns", type=int, default=40)
     arguments = parser.parse_args()
     exam("river")
     whole_ranges()

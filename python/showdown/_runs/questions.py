@@ -49,7 +49,8 @@ def benchmark_exam(
     version: str, game: Game[Any], seed: int, size: int, progress: Progress | None = None
 ) -> QuestionSet:
     """It can be kept on disk, because a version of the benchmark fixes each seed's questions."""
-    name = json.dumps([version, game.name, game.options.model_dump(mode="json"), seed, size])
+    options = game.options.model_dump(mode="json")
+    name = json.dumps([version, game.name, game.traits.key_version, options, seed, size])
     if stored := _benchmark_exams.read(name):
         return QuestionSet(game, list(map(Question.from_json, stored.splitlines())))
     exam = make_exam(game, seed, size, progress)

@@ -16,7 +16,7 @@ from showdown.endgame._solution import Floats, Solution, Turn, turns_of
 from showdown.endgame._stated import Limits, StatedGame
 from showdown.games import AnswerKey
 
-KEY_VERSION = 2
+KEY_VERSION = 3
 _CACHE = DiskCache("endgame", max_bytes=300_000_000)
 _IN_MEMORY = 256  # enough for a block of the exam on each street
 _READ_AHEAD = 24

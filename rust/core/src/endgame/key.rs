@@ -21,7 +21,7 @@ struct Targets {
 /// Many hands are all but indifferent on a river, so its values are the last to settle. Draws set a
 /// turn's hands apart, and the errors of its 46 rivers mostly cancel.
 const RIVER: Targets = Targets { key: 5e-7, check: 1e-5 };
-const TURN: Targets = Targets { key: 1e-5, check: 5e-5 };
+const TURN: Targets = Targets { key: 5e-6, check: 3e-5 };
 /// The error that is stated is this many times the one seen, because values go on moving.
 const ALLOWANCE: f64 = 1.25;
 /// And this share of the pot is added, because solves can also agree by chance.

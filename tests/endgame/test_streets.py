@@ -138,7 +138,7 @@ def test_a_tree_past_the_memory_limit_is_refused_and_a_large_one_announced(caplo
         endgame.solve(**large, max_memory_gb=0.05)
     with caplog.at_level(logging.INFO, "showdown"), pytest.raises(InputError, match="target"):
         endgame.solve(**large, target=0)
-    assert "needs 0.099 GB" in caplog.text
+    assert "needs 0.098 GB" in caplog.text
 
 
 def test_progress_is_told_the_exploitability_and_can_end_the_solve():

@@ -49,7 +49,7 @@ def test_a_turns_key_follows_from_the_words_of_the_prompt():
     ranges = [said["Your range"], said["Opponent's range"]][::order]
     sizes = {"bets": [*map(int, said["Bet sizes"].split(" or "))]}
     sizes["river_bets"] = re.findall(r"\d+%", said["River bet sizes"])
-    solution = endgame.solve(said["Board"], *ranges, pot=pot, stack=stack, **sizes, target=1e-5)
+    solution = endgame.solve(said["Board"], *ranges, pot=pot, stack=stack, **sizes, target=5e-6)
     moves = re.findall(r"check|bet \d+|raise", said["Turn betting so far"])
     chips = solution.turn(*(move.replace(" ", "_") for move in moves)).values_of(said["Your cards"])
     values = episode.answer_key(decision.id).values.values()

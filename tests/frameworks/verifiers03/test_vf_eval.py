@@ -72,7 +72,10 @@ def test_the_commands_that_people_run_save_our_metrics(arguments, serve, monkeyp
     ours, theirs, opponents = serve(sloppy), serve(sloppy), serve(served(whimsical))
     monkeypatch.setenv("OPENAI_BASE_URL", opponents.url)
     summary = showdown_run("poker", ours, arguments, "-n", 20)
-    saved, rollouts = vf_eval("poker", theirs, arguments, "-n", 20, "-r", 3, "-t", 1024, "-T", 0.7)
+    flags = ["-n", 20, "-r", 3, "-t", 1024, "-T", 0.7]
+    # Its own server for the environment triples the imports, so only the hardest case has one.
+    flags += [] if "opponent_models" in arguments else ["--disable-env-server"]
+    saved, rollouts = vf_eval("poker", theirs, arguments, *flags)
 
     assert (len(rollouts), len(theirs.requests), saved["avg_error"]) == (60, 60, 0)
     assert asked(theirs) == asked(ours)

@@ -21,6 +21,7 @@ from showdown._runs.folder import READER_VERSION
 from showdown.games import Record, Reply, Usage
 
 _RESERVE_BYTES = 2**20
+_SORTED_JSON = json.JSONEncoder(sort_keys=True, check_circular=False)
 
 
 class Line(Record):
@@ -53,7 +54,7 @@ class DiskFull(ShowdownError):
 
 def checksum(*values: Any) -> str:
     """Shows an edit or damage. Stored runs hold these, so the sum must never change."""
-    return f"{zlib.crc32(json.dumps(values, sort_keys=True).encode()):08x}"
+    return f"{zlib.crc32(_SORTED_JSON.encode(values).encode()):08x}"
 
 
 def _checksum_of(record: Record, reader_version: int, key_version: int) -> str:

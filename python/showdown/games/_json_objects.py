@@ -141,7 +141,6 @@ def _repair(braced: list[re.Match[str] | None], field: str) -> list[Members] | N
 
     An object that never closes is left alone, because the library would guess how it ends.
     """
-    name = re.compile(rf"""\b{re.escape(field)}["'”]?\s*+:""")
     texts = [match[0] for match in braced if match and field in match[0]]
     if not texts:
         return []
@@ -149,6 +148,7 @@ def _repair(braced: list[re.Match[str] | None], field: str) -> list[Members] | N
         return None
     if len(re.findall(r"[^\w\s.]", "".join(texts))) > MAX_REPAIRED_MARKS:
         return None
+    name = re.compile(rf"""\b{re.escape(field)}["'”]?\s*+:""")
     # Of two values for one name the library keeps the last, which would be a guess.
     if any(len(name.findall(text)) > 1 for text in texts):
         return None

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from showdown._core import Deal
 from showdown._engine.cards import category_in_words
@@ -53,12 +54,16 @@ class Session(Episode):
             Outcome(
                 sample=hand,
                 realized={None: chips / rules.ante},
-                best_value=game_value(rules),
+                best_value=self._game_value,
                 group=json.dumps(self._stated) if self._stated else "",
             )
         )
         if self._show_bankroll and hand + 1 in self.deals:
             self._offer_street(hand + 1, "preflop")
+
+    @cached_property
+    def _game_value(self) -> float:
+        return game_value(self._ruleset)
 
     def winnings(self) -> Mapping[int, float]:
         return {0: (self.bankroll - self._ruleset.starting_bankroll) / self._ruleset.ante}

@@ -290,6 +290,12 @@ def test_the_output_is_never_the_input_or_a_file_of_a_run():
         assert Path("run", name).read_bytes() == before
 
 
+def test_any_name_of_a_column_is_a_key_in_json():
+    valued('hole,win %,"a ""b""",%b\nAhKd,1,2,3\n', "--out", "out.jsonl")
+    [row] = load(Path("out.jsonl"))
+    assert (row["win %"], row['a "b"'], row["%b"]) == ("1", "2", "3")
+
+
 def test_json_keeps_values_that_no_one_type_holds():
     given = [
         {"hole": ["Ah", "Kd"], "id": 2**70, "more": {"a": 1}, "score": float("nan")},

@@ -90,13 +90,14 @@ class Valuer:
             for bits in range(1 << len(actions)):
                 action_sets.append([each for bit, each in enumerate(actions) if bits >> bit & 1])
         if as_lists:
-            best_actions = pa.array(action_sets, pa.list_(pa.string()))
+            lists = pa.array(action_sets, pa.list_(pa.string()))
+            best_actions = pa.DictionaryArray.from_arrays(number_array(best), lists)
         else:
-            best_actions = text_array(list(map(" ".join, action_sets)))
+            best_actions = text_array(list(map(" ".join, action_sets))).take(number_array(best))
         return {
             "street": text_array(STREETS).take(number_array(streets)),
             **{action: number_array(column) for action, column in values.items()},
-            "best_actions": best_actions.take(number_array(best)),
+            "best_actions": best_actions,
         }
 
     def _chip_sums(self, batch: Batch) -> NDArray[np.int64]:

@@ -149,7 +149,7 @@ def _read_json_lines(blocks: Iterable[str]) -> Iterator[Rows]:
             line += 1
             try:
                 if text := text.strip("\ufeff \t\r\n"):
-                    items[line] = from_json(text)
+                    items[line] = from_json(text, cache_strings="keys")
             except ValueError as error:
                 raise InputError(f"line {line} is not JSON: {error}") from None
         if items:

@@ -69,4 +69,7 @@ def as_values(column: pa.Array) -> list[Any]:
             return pa.large_list(timeless(kind.value_type))
         return pa.string() if pa.types.is_temporal(kind) else kind
 
+    if isinstance(column, pa.DictionaryArray):  # equal cells share one value, which saves making it
+        values = as_values(column.dictionary)
+        return [None if index is None else values[index] for index in column.indices.to_pylist()]
     return list(column.cast(timeless(column.type)).to_pylist())

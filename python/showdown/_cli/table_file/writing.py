@@ -64,12 +64,15 @@ def _write_json(file: Any, batches: Iterable[Rows]) -> None:
 
 def _json_objects(rows: Rows) -> list[bytes]:
     """Encodes a column at a time, which is several times as fast as making a dict for each row."""
-    own = [text[1:-1] for text in _JSON.encode_lines(rows.objects).splitlines()]
-    members = [own] if own else []
+    members, columns = [], []
+    if rows.objects:
+        members.append(b"%b")
+        columns.append([text[1:-1] for text in _JSON.encode_lines(rows.objects).splitlines()])
     for name, column in [*zip(rows.names, rows.columns, strict=True)][rows.first_added :]:
-        key, cells = _JSON.encode(name) + b":", _JSON.encode_lines(as_values(column))
-        members.append([key + cell for cell in cells.splitlines()])
-    return [b"{%b}" % b",".join(filter(None, row)) for row in zip(*members, strict=True)]
+        members.append(_JSON.encode(name).replace(b"%", b"%%") + b":%b")
+        columns.append(_JSON.encode_lines(as_values(column)).splitlines())
+    template = b"{" + b",".join(members) + b"}"
+    return [template % row for row in zip(*columns, strict=True)]
 
 
 def _write_csv(file: Any, batches: Iterable[Rows], separator: str = ",") -> None:

@@ -106,12 +106,17 @@ def test_a_questions_deal_is_left_out_where_other_options_give_it_another_class(
     assert not train & exam
 
 
-def test_a_games_other_standard_exams_are_held_out(small_exams, monkeypatch):
-    variant = {"table": "watcher"}
-    exam = problems("count", small_exams, exam=True, options=variant)
-    assert problems("count", 400, split="train") & exam
-    shrink_pool(monkeypatch, "count", 120, 12, variants=[variant])
-    assert not problems("count", 400, split="train") & exam
+def test_no_river_to_train_on_is_one_that_the_exam_of_reads_asks(small_exams):
+    exam = problems("endgame", small_exams, exam=True, options={"opponent": "styled"})
+    assert not problems("endgame", 20, split="train") & exam
+
+
+def test_training_on_both_streets_leaves_out_all_of_the_exam_of_turns(small_exams, monkeypatch):
+    # An exam of both streets is half turns, so it stops before this one's second block.
+    shrink_pool(monkeypatch, "endgame", 40, small_exams // 2)
+    exam = problems("endgame", small_exams, exam=True, options={"street": "turn"})
+    both = {"options": {"street": "both"}, "test_fraction": 1e-9}
+    assert not problems("endgame", 2, split="train", **both) & exam
 
 
 @pytest.mark.parametrize("whole_range", [False, True])

@@ -90,13 +90,15 @@ class Endgame(games.Game[EndgameOptions]):
         if self._is_styled:
             return games.ExamPool(decisions=1800)
         if self.options.street == "both":
-            streets = ({"street": street} for street in ("river", "turn"))
-            return games.ExamPool(parts=[Endgame(each, self.system_prompt) for each in streets])
+            streets = [{"street": street} for street in ("river", "turn")]
+            parts = [Endgame(each, self.system_prompt) for each in streets]
+            return games.ExamPool(parts=parts, variants=streets)
         dealer = _PooledEndgame(self.options, self.system_prompt)
         survey = partial(_dealing.survey, self.options.has_turns, dealer._spots_per_endgame)
         return games.ExamPool(
             decisions=1800,
             questions=300,
+            variants=[] if self.options.has_turns else [{"opponent": "styled"}],
             dealer=dealer,
             survey=None if self.options.board else survey,
             first_block=(160, 12) if self.options.has_turns else None,

@@ -70,7 +70,7 @@ class ExamPool:
     decisions: int = 9000
     questions: int = 600
     variants: Sequence[Mapping[str, Any]] = ()
-    """Other options whose exams are standard ones. No training row gives those away either."""
+    """Other options whose exams ask about the same deals. Training rows leave those out too."""
     dealer: Game[Any] | None = None
     """Another game that deals the pool: one that deals more cheaply, or poses fairer questions.
 

@@ -39,7 +39,7 @@ def held_out(game: Game[Any], seed: int) -> HeldOut:
     own = game.options.model_dump(mode="json", exclude_defaults=True, exclude={"seed"})
     # Options that have no exam, such as a way to ask a whole range, may be one step from some.
     nearby = [{name: own[name] for name in own if name != dropped} for dropped in own]
-    exams = _exams(game, [{}, *type(game)().exam_pool.variants], seed)
+    exams = _exams(game, [{}], seed)
     exams += _exams(game, [own], seed) or _exams(game, nearby, seed)
     return HeldOut(
         {digest: stage for exam in exams for digest, stage in exam.classes.items()},
@@ -48,11 +48,12 @@ def held_out(game: Game[Any], seed: int) -> HeldOut:
 
 
 def _exams(game: Game[Any], all_options: Sequence[Mapping[str, Any]], seed: int) -> list[HeldOut]:
-    found = []
+    found, game_type = [], type(game)
     for options in all_options:
-        for each in dict.fromkeys([type(game)().traits.default_seed, seed]):
+        for each in dict.fromkeys([game_type().traits.default_seed, seed]):
             with suppress(InputError):  # these options have no exam
-                found.append(_exam(type(game), json.dumps(options), each))
+                for asked in [options, *game_type(options).exam_pool.variants]:
+                    found.append(_exam(game_type, json.dumps(asked), each))
     return found
 
 

@@ -52,6 +52,11 @@ def as_if_earlier(line):
     line["reader_version"] = 1
 
 
+def as_if_too_long(line):
+    better_action(line)
+    line["faults"] = ["too_long:reply"]
+
+
 def test_true_results_pass_and_what_cannot_be_checked_is_said(results):
     shown = command("verify", results).stdout
     assert "Verified: 0 disagreements in 180 lines of 15 runs" in shown
@@ -63,6 +68,7 @@ def test_true_results_pass_and_what_cannot_be_checked_is_said(results):
     [
         ("decisions.jsonl", better_action, "the reply reads as another action"),
         ("decisions.jsonl", as_if_earlier, "the reply reads as another action"),
+        ("decisions.jsonl", as_if_too_long, "the reply reads as another action"),
         ("decisions.jsonl", better_reply, "the reply reads as another action"),
         ("decisions.jsonl", kinder_key, "the answer key gives another values"),
         ("decisions.jsonl", lambda x: x["observation"].update(street="x"), "another observation"),
@@ -160,3 +166,12 @@ def test_a_bad_pack_is_refused(results, monkeypatch, spoil, cause):
     for opener in (showdown.report, showdown.verify):
         with pytest.raises(showdown.InputError, match=cause):
             opener("results.zip")
+
+
+def test_a_true_reply_past_the_limit_passes():
+    def endless(messages):
+        return whimsical(messages) + " " * 1_000_000
+
+    summary = showdown.run("holdem", endless, exam=True, episodes=1)
+    assert summary.faults == {"too_long:reply": 1}
+    assert showdown.verify(summary.folder).passed

@@ -7,6 +7,7 @@ from showdown._base.errors import InputError
 MAX_SEED = 2**64 - 1
 MAX_EPISODES = 10**9
 MAX_SPOTS = 100_000
+MAX_REPLY_CHARS = 1_000_000
 
 
 def check_range(name: str, number: Any, least: int, most: int) -> int:

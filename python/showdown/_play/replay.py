@@ -4,6 +4,7 @@ import math
 import re
 
 from showdown._base.errors import InputError
+from showdown._base.limits import MAX_REPLY_CHARS
 from showdown.games import Decision, Episode, Record, Reply, ReplyFormat
 
 _ONE_PLAIN_OBJECT = re.compile(r"\s*\{[^{}]*\}\s*")
@@ -40,8 +41,9 @@ def _not_dealt(record: Record) -> InputError:
 
 def _follows_from_reply(record: Record, reply_format: ReplyFormat) -> bool:
     """Only a faultless reply is held against its record, since every reader reads those alike."""
-    is_cut = record.finish_reason == "length" or "too_long:reply" in record.faults
-    if is_cut or not _ONE_PLAIN_OBJECT.fullmatch(record.reply or ""):
+    text = record.reply or ""
+    is_cut = record.finish_reason == "length" or len(text) >= MAX_REPLY_CHARS
+    if is_cut or not _ONE_PLAIN_OBJECT.fullmatch(text):
         return True
     if record.fallback == "refusal":
         return bool(record.refusal or record.finish_reason)

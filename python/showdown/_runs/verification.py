@@ -165,7 +165,9 @@ def _disagreement(game: Game[Any], episode: Episode, line: Line, strict: bool) -
     """Play a line. Gives what is wrong with it, and whether an earlier release may explain that."""
     decision, key = episode.decision(line.id), episode.answer_key(line.id)
     logged, is_late = dict(line), line.fallback == "timeout"
-    reply = Reply(line.reply, line.reasoning, line.refusal, line.finish_reason, timed_out=is_late)
+    # The log cuts a reply at the limit, so one more character takes a long one past it again.
+    text = f"{line.reply} " if "too_long:reply" in line.faults else line.reply
+    reply = Reply(text, line.reasoning, line.refusal, line.finish_reason, timed_out=is_late)
     reading = game.reply_format.read(reply, decision.legal_actions, strict=strict)
     episode.act(line.id, line.action, line.fields)
 
@@ -185,7 +187,7 @@ def _disagreement(game: Game[Any], episode: Episode, line: Line, strict: bool) -
         return f"playing it gives another {names}", is_old_key
     read = {name: getattr(reading, name) for name in _READING}
     read["action"] = reading.action or decision.fallback
-    if "too_long:reply" not in line.faults and (names := _differing(logged, read)):
+    if names := _differing(logged, read):
         return f"the reply reads as another {names}", line.reader_version < READER_VERSION
     return "", False
 

@@ -8,9 +8,10 @@ from operator import attrgetter
 from typing import Any
 
 from showdown._base.errors import InputError, ShowdownError
+from showdown._base.limits import MAX_REPLY_CHARS
 from showdown.games._decision import AnswerKey, Decision
 from showdown.games._record import Record, Reply, storable
-from showdown.games._reply_format import MAX_REPLY_CHARS, ReplyFormat
+from showdown.games._reply_format import ReplyFormat
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from showdown._base.limits import MAX_REPLY_CHARS
 from showdown.games._json_objects import Answer, Members, find_answer, whole_object
 from showdown.games._record import FallbackKind, Reply, storable
-
-MAX_REPLY_CHARS = 1_000_000
 
 _OPENS_WITH_OBJECT = re.compile(r"\s*+(?:```\w*+\s*+)?\{")
 

@@ -190,6 +190,23 @@ def test_one_key_is_not_sent_to_several_providers(serve, monkeypatch):
     assert server.requests == []
 
 
+@pytest.mark.parametrize(
+    ("shared", "other", "is_refused"),
+    [
+        ('base_url = "http://127.0.0.1:9/v1"', '"openai:b"', True),
+        ('extra_headers = { X-Key = "secret" }', '"openai:b"', True),
+        ('base_url = "http://127.0.0.1:9/v1"', '{ model = "openai:b", api_key_var = "B" }', False),
+        ('api_key_var = "B"', '"openai:b"', False),
+    ],
+)
+def test_a_model_with_its_own_key_still_takes_the_files_server(shared, other, is_refused):
+    Path("suite.toml").write_text(
+        f'game = "holdem"\n{shared}\nmodels = [{{ model = "gemini:a", api_key_var = "A" }}, {other}]'
+    )
+    done = showdown("suite", "suite.toml", "--dry-run", expect=2 * is_refused)
+    assert ("is for one server" in done.stderr) == is_refused
+
+
 def ask_once(url, model="m", **settings):
     return run("holdem", model, base_url=url, options={"spots": ["AhKd"]}, **settings)
 

@@ -1,7 +1,8 @@
 """One tidy table, with a row for each decision. docs/benchmark.md describes its columns."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from showdown._base.statistics import sample_weights
 from showdown._runs.benchmark import is_benchmark, result_of, sitting_folder
 from showdown._runs.results import Found
 from showdown._runs.run import Run, load_run
-from showdown._scoring import Verdict, part_scores
+from showdown._scoring import ModelScore, Verdict, part_scores
 from showdown.games import NumberField, Outcome
 
 
@@ -19,10 +20,14 @@ def decision_rows(found: Found) -> list[dict[str, Any]]:
     for folder in found.folders:
         own: list[Verdict] = []
         verdicts[load_run(folder, partial(_keep, own))] = own
-    names = {}
+    sitters = {}
     if not found.given_singly and is_benchmark(verdicts):
-        names = {f: each.model for each in result_of([*verdicts]).models for f in each.folders}
-    rows = [row for run in verdicts for row in _rows(run, verdicts[run], names)]
+        sitters = {f: each for each in result_of([*verdicts]).models for f in each.folders}
+    rows = [
+        row
+        for run in verdicts
+        for row in _rows(run, verdicts[run], sitters.get(sitting_folder(run)))
+    ]
     columns = dict.fromkeys(name for row in rows for name in row)
     return [columns | row for row in rows]
 
@@ -31,11 +36,11 @@ def _keep(verdicts: list[Verdict], _: Outcome, of_a_sample: Sequence[Verdict]) -
     verdicts.extend(of_a_sample)
 
 
-def _rows(run: Run, verdicts: list[Verdict], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """In a benchmark, `names` has the model of each sitting's folder."""
+def _rows(run: Run, verdicts: list[Verdict], sitter: ModelScore | None) -> Iterator[dict[str, Any]]:
+    """In a benchmark, `sitter` is the model's entry in its result."""
     board, cell = run.scoreboard, run.header.cell
-    model = names.get(sitting_folder(run)) or (cell.model if cell else board.facts.model)
-    part = cell.condition if cell and names else None
+    model = sitter.model if sitter else cell.model if cell else board.facts.model
+    part = cell.condition if cell and sitter else None
     scores = {player: board.analysis.scores(player) for player in board.tallies}
     if part and board.samples:
         scores[None] = part_scores(board)
@@ -45,6 +50,7 @@ def _rows(run: Run, verdicts: list[Verdict], names: Mapping[str, str]) -> Iterat
     for verdict in verdicts:
         record, usage, player = verdict.record, verdict.record.usage, verdict.record.player
         score = scores[player][verdict.sample]
+        weight = shares[player][verdict.sample] * decisions[player] / score.seats
         yield {
             "model": player or model,
             "game": run.game.name,
@@ -53,7 +59,8 @@ def _rows(run: Run, verdicts: list[Verdict], names: Mapping[str, str]) -> Iterat
             "folder": board.facts.folder,
             "question": f"{record.episode}/{record.id}",
             "stage": record.stage,
-            "weight": shares[player][verdict.sample] * decisions[player] / score.seats,
+            # Some parts are easier than others, so the mean of an unfinished benchmark is no score.
+            "weight": math.nan if sitter and not sitter.complete else weight,
             "label": verdict.label,
             "mistake_kind": verdict.mistake_kind,
             "action": record.action,

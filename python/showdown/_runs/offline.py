@@ -18,9 +18,10 @@ from showdown._base.validation import read_text
 from showdown._models import BatchFormat, read_result, redactor_for
 from showdown._play import Request
 from showdown._runs.log import DiskFull, LogFailed
-from showdown._runs.opening import OpenRun, RunStopped, open_run
+from showdown._runs.opening import OpenRun, RunStopped
 from showdown._runs.plan import Plan
 from showdown._runs.run import Run
+from showdown._runs.sittings import Sittings
 from showdown._runs.watch import BrokenSetUp
 from showdown.games import Reply
 
@@ -53,15 +54,18 @@ def play_offline(
     given = [replies] if isinstance(replies, str | PathLike) else replies or ()
     _check(plans, export)
     unused = _read_replies([Path(path) for path in given], plans)
-    offered, runs, stops, still_open = len(unused), [], {}, defaultdict(list)
+    offered, runs, stops, still_open = len(unused), {}, {}, defaultdict(list)
+    sittings, causes = Sittings(plans), {}
     for plan in plans:
-        with open_run(plan, offline=bool(plan.seating.remote)) as opened:
+        with sittings.open(plan, offline=bool(plan.seating.remote)) as opened:
             try:
                 still_open[plan.label].append((plan, _play(opened, unused)))
             except (LogFailed, DiskFull, BrokenSetUp) as cause:
-                stops[plan.folder] = opened.stopped_by(cause)
+                stops[plan.folder], causes[plan.sitting] = opened.stopped_by(cause), (plan, cause)
                 stops[plan.folder].__cause__ = cause
-            runs.append(opened.run)
+            runs[plan.folder] = opened.run
+    for stopped in causes.values():
+        runs |= {run.folder: run for run in sittings.stop_other_parts(*stopped)}
     if unused and not stops:
         log.warning("left out %s to requests that are not open", counted(len(unused), "answer"))
     files: dict[Path, int] = {}
@@ -71,7 +75,7 @@ def play_offline(
             own = path.with_stem(f"{path.stem}.{folder_name(label)}") if len(labels) > 1 else path
             files |= _export(still_open[label], own)
     waiting = sum(len(requests) for each in still_open.values() for _, requests in each)
-    return Exchange(runs, stops, offered - len(unused), waiting, files)
+    return Exchange([*runs.values()], stops, offered - len(unused), waiting, files)
 
 
 def _check(plans: Sequence[Plan], export: FilePath | None) -> None:

@@ -35,13 +35,13 @@ class RunStopped(ShowdownError):
 class OpenRun:
     """The live runner and offline batches both hand their replies to this."""
 
-    def __init__(self, plan: Plan, run: Run, writer: LogWriter) -> None:
+    def __init__(self, plan: Plan, run: Run, writer: LogWriter, watch: SetUpWatch) -> None:
         self.plan = plan
         self.run = run
         self.log = writer
+        self.watch = watch
         tallies = run.scoreboard.tallies
-        served = {seat: [*tally.models][-1] for seat, tally in tallies.items() if tally.models}
-        self.watch = SetUpWatch(plan.config, plan.seats, served)
+        watch.served |= {seat: [*own.models][-1] for seat, own in tallies.items() if own.models}
 
     def take(self, request: Request, reply: Reply, number: int) -> Record:
         """Grade and log a model's reply. `number` is the watch's. Raises `BrokenSetUp`."""
@@ -53,7 +53,7 @@ class OpenRun:
         record = self.run.driver.submit(request.id, reply)
         self.log.add(record)
         self.log.flush()  # unlike a bot's, this answer cannot be had again for nothing
-        self.watch.add(number, record)
+        self.watch.add(number, self.plan.folder, record)
         return record
 
     def discard(self, request: Request, reply: Reply) -> None:
@@ -63,7 +63,7 @@ class OpenRun:
 
     def stopped_by(self, cause: ShowdownError) -> RunStopped:
         """Take out of the score what `cause` has spoilt."""
-        spoilt: set[RequestId] = self.watch.spoilt()
+        spoilt: set[RequestId] = self.watch.spoilt(self.plan.folder)
         if isinstance(cause, ProviderError) and not self.plan.config.keep_going:
             spoilt |= self.run.closing_timeouts
         if isinstance(cause, LogFailed):  # the driver may be ahead of the log
@@ -92,7 +92,9 @@ class OpenRun:
 
 
 @contextmanager
-def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
+def open_run(
+    plan: Plan, *, offline: bool = False, watch: SetUpWatch | None = None
+) -> Iterator[OpenRun]:
     """Start or resume. Nothing in the folder changes until its log is found to be this run's."""
     folder = plan.folder
     with ExitStack() as stack:
@@ -112,7 +114,7 @@ def open_run(plan: Plan, *, offline: bool = False) -> Iterator[OpenRun]:
             write_header(folder, resumed or header)  # first, since it marks the other files as ours
             write_questions(folder, plan.game)
             writer = stack.enter_context(closing(LogWriter(folder, plan.game.traits.key_version)))
-            opened = OpenRun(plan, run, writer)
+            opened = OpenRun(plan, run, writer, watch or SetUpWatch(plan.config, plan.seats))
             if resumed:
                 _reopen_spoilt_decisions(opened, resumed)
                 write_header(folder, header)

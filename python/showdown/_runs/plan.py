@@ -66,6 +66,12 @@ class Plan:
         return self.header.cell.model if self.header.cell else self.config.model
 
     @property
+    def sitting(self) -> Path:
+        """The folder of all the parts of this model's benchmark, or else the run's own."""
+        cell = self.header.cell
+        return self.folder.parent if cell and cell.benchmark else self.folder
+
+    @property
     def seats(self) -> dict[str | None, ModelSettings]:
         return self.config.by_seat(self.game.traits.other_players)
 

@@ -7,7 +7,7 @@ thread of their own, so that a slow answer key never holds up a reply that came 
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -30,14 +30,14 @@ async def play_live(
     players: Mapping[str | None, Player],
     progress: Progress | None = None,
     on_record: Callable[[Record], None] | None = None,
-    budget: Budget | None = None,
+    shared_budgets: Sequence[Budget] = (),
 ) -> Summary:
     """Play what a run lacks and return its summary, or raise `RunStopped`.
 
-    `budget` is one that other runs share. The run's own `max_cost` holds as well.
+    Other runs draw on `shared_budgets` too. The run's own `max_cost` holds as well.
     """
     cap = opened.plan.config.max_cost
-    budgets = [each for each in (budget, Budget(cap) if cap else None) if each]
+    budgets = [*shared_budgets, *([Budget(cap)] if cap else [])] if players else []  # bots are free
 
     try:
         await _Runner(opened, players, budgets, progress, on_record).play()

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
 
 from showdown._base.errors import ProviderError
 from showdown._models import ModelSettings
@@ -21,22 +23,24 @@ class BrokenSetUp(ProviderError):
     """The replies say more about the server or the settings than about the model."""
 
 
+class _Fault(NamedTuple):
+    kind: str
+    folder: Path
+    request: RequestId
+
+
 class SetUpWatch:
     """Sees the replies since a run began or resumed. They are numbered in the order of asking,
     because late replies always arrive together, and would look like a streak.
     """
 
-    def __init__(
-        self,
-        config: RunConfig,
-        seats: Mapping[str | None, ModelSettings],
-        served_so_far: Mapping[str | None, str],
-    ) -> None:
+    def __init__(self, config: RunConfig, seats: Mapping[str | None, ModelSettings]) -> None:
         self._config = config
         self._seats = seats
-        self._served = dict(served_so_far)
+        self.served: dict[str | None, str] = {}
+        """The model that each seat's server has named so far."""
         self._asked: Counter[str | None] = Counter()
-        self._faults: defaultdict[str | None, dict[int, tuple[str, RequestId]]] = defaultdict(dict)
+        self._faults: defaultdict[str | None, dict[int, _Fault]] = defaultdict(dict)
         self._broken_from: dict[str | None, int] = {}
 
     def number(self, seat: str | None) -> int:
@@ -48,18 +52,18 @@ class SetUpWatch:
         """Raises `BrokenSetUp` for a reply that another model wrote."""
         if not reply.model or self._config.allow_model_change:
             return
-        if (first := self._served.setdefault(seat, reply.model)) != reply.model:
+        if (first := self.served.setdefault(seat, reply.model)) != reply.model:
             raise BrokenSetUp(
                 f"{self._seats[seat].model} was answered by {first[:200]!r}, and now by "
                 f"{reply.model[:200]!r}. For another model, give another --out. If both are "
                 "the one that you mean, give --allow-model-change"
             )
 
-    def add(self, number: int, record: Record) -> None:
+    def add(self, number: int, folder: Path, record: Record) -> None:
         """Raises `BrokenSetUp` if this reply completes a streak of faults."""
         kind = next((k for k in (*record.faults, record.fallback) if k in SET_UP_FAULTS), None)
         if kind:
-            self._faults[record.player][number] = kind, (record.episode, record.id)
+            self._faults[record.player][number] = _Fault(kind, folder, (record.episode, record.id))
             for first in range(number - _IN_A_ROW + 1, number + 1):
                 self._check(record.player, range(first, first + _IN_A_ROW), _MOST_FAULTS)
 
@@ -70,19 +74,20 @@ class SetUpWatch:
                 self._check(seat, range(1, asked + 1), asked * _MOST_FAULTS / _IN_A_ROW)
                 self._check(seat, range(asked - _CLOSING_STREAK + 1, asked + 1), _CLOSING_STREAK)
 
-    def spoilt(self) -> set[RequestId]:
-        """The faults from the start of a streak on, which must not be scored."""
+    def spoilt(self, folder: Path) -> set[RequestId]:
+        """A run's faults from the start of a streak on, which must not be scored."""
         spoilt = set()
         for seat, first in self._broken_from.items():
             faults = self._faults[seat]
             while first - 1 in faults:
                 first -= 1
-            spoilt |= {request for number, (_, request) in faults.items() if number >= first}
+            streak = (fault for number, fault in faults.items() if number >= first)
+            spoilt |= {fault.request for fault in streak if fault.folder == folder}
         return spoilt
 
     def _check(self, seat: str | None, numbers: range, too_many: float) -> None:
         faults = self._faults[seat]
-        kinds = Counter(faults[number][0] for number in numbers if number in faults)
+        kinds = Counter(faults[number].kind for number in numbers if number in faults)
         if kinds.total() < too_many or self._config.keep_going:
             return
         self._broken_from[seat] = min(numbers.start, self._broken_from.get(seat, numbers.start))

@@ -7,7 +7,8 @@ from uuid import uuid4
 
 from showdown._base.errors import InputError
 from showdown._base.files import folder_name
-from showdown._models import ModelSettings, url_from_environment
+from showdown._base.validation import validated
+from showdown._models import ModelSettings, url_from_environment, without_secrets
 from showdown._runs import RunSettings, plan_from_keywords
 from showdown._runs.benchmark import BOTS, PARTS, QUESTIONS_A_PART, TEXTBOOK, VERSION
 from showdown._runs.config import LIMITS, MAY_CHANGE
@@ -38,6 +39,11 @@ def plan_benchmark(
         stated = read_suite_file(file)
         if "conditions" in stated.model_fields_set:
             raise InputError(f"{file}: the benchmark fixes its conditions, so give only models")
+        if (server := stated.shared.get("base_url")) and shared.get("base_url", server) != server:
+            raise InputError(
+                f"--base-url would send the models of {file}, and their keys, to another server "
+                "than it names. Put each model in the file, with its own base_url"
+            )
         out = stated.out and file.parent / stated.out
         shared = overridden({**stated.shared, "max_cost": stated.max_cost, "out": out}, shared)
         entries += stated.entries(file)
@@ -84,5 +90,7 @@ def _hashed_folder(name: str, given: Mapping[str, Any]) -> str:
         return f"{_model_folder(name, given)}-{uuid4().hex[:10]}"
     fixed = ModelSettings.model_fields.keys() - MAY_CHANGE - LIMITS
     settings = {key: given[key] for key in fixed & given.keys()}
-    server = given.get("base_url") or url_from_environment(model)
-    return f"{_model_folder(name, given)}-{digest([VERSION, settings, server])[:10]}"
+    settings["base_url"] = given.get("base_url") or url_from_environment(model)
+    checked = validated(ModelSettings, settings, "run settings").model_dump(exclude_defaults=True)
+    public = without_secrets(checked)  # so that a new key finds the same folder
+    return f"{_model_folder(name, given)}-{digest([VERSION, public])[:10]}"

@@ -16,12 +16,13 @@ from showdown._runs import (
     Budget,
     Plan,
     Run,
+    RunStopped,
     announce_resume,
-    open_run,
     plan_from_keywords,
     play_live,
 )
 from showdown._runs.offline import Exchange, FilePath, FilePaths, play_offline
+from showdown._runs.sittings import Sittings
 from showdown.games import Progress
 
 log = logging.getLogger("showdown")
@@ -35,6 +36,9 @@ class Suite:
         self.stop_causes: dict[Path, str] = {}
         """By a run's folder."""
         self._budget = None if max_cost is None else Budget(max_cost)
+        caps = {plan.sitting: plan.config.max_cost for plan in plans}
+        self._own_budgets = {sitting: Budget(cap) for sitting, cap in caps.items() if cap}
+        self._sittings = Sittings(plans)
         self._runs: dict[Path, Run] = {}
         self._is_benchmark = any(plan.header.cell and plan.header.cell.benchmark for plan in plans)
         _check_folders_differ(plans)
@@ -54,12 +58,13 @@ class Suite:
         """Read what each folder holds. One that holds another run is refused before any request."""
         self.find_players()
         for plan in self.plans:
-            with open_run(plan) as opened:
+            with self._sittings.open(plan) as opened:
                 if not self._is_benchmark:
                     announce_resume(opened)
-                self._count(opened.run)
+                self._count(plan, opened.run)
         if self._is_benchmark and (kept := sum(run.scoreboard.samples for run in self.runs)):
             log.info("%s holds %s, which are not asked again", self.folder, counted(kept, "answer"))
+        self._warn_of_longer_runs()
 
     def play_offline(self, export: FilePath | None, replies: FilePaths | None) -> Exchange:
         if self._budget:
@@ -67,6 +72,7 @@ class Suite:
         exchange = play_offline(self.plans, export, replies)
         self._runs = {run.folder: run for run in exchange.runs}
         self.stop_causes = {folder: str(stop) for folder, stop in exchange.stops.items()}
+        self._warn_of_longer_runs()
         return exchange
 
     async def play(self, progress: Progress) -> None:
@@ -82,14 +88,13 @@ class Suite:
 
         async def play_in_turn(plans: Sequence[Plan]) -> None:
             failed = set()
-            for plan in (plan for plan in plans if plan.label not in failed):
+            for plan in (plan for plan in plans if plan.sitting not in failed):
                 try:
                     await self._play(plan, report)
                 except ShowdownError as error:
                     log.warning("%s stopped, and the other runs go on", plan.folder)
                     self.stop_causes[plan.folder] = str(error)
-                    if self._is_benchmark:  # its other parts would cost money and fail too
-                        failed.add(plan.label)
+                    failed.add(plan.sitting)  # its other parts would cost money and fail too
 
         by_server: defaultdict[str | None, list[Plan]] = defaultdict(list)
         for plan in self.plans:
@@ -105,17 +110,36 @@ class Suite:
         return [self._runs[plan.folder] for plan in self.plans if plan.folder in self._runs]
 
     async def _play(self, plan: Plan, progress: Progress) -> None:
-        with open_run(plan) as opened:
-            self._count(opened.run)
+        with self._sittings.open(plan) as opened:
+            self._count(plan, opened.run)
             try:
-                await play_live(opened, plan.players(), progress, budget=self._budget)
+                await play_live(opened, plan.players(), progress, shared_budgets=self._caps(plan))
+            except RunStopped as stop:
+                for run in self._sittings.stop_other_parts(plan, stop.__cause__):
+                    self._count(plan, run)
+                raise
             finally:  # a run that stops may take some answers out of its score
-                self._count(opened.run)
+                self._count(plan, opened.run)
 
-    def _count(self, run: Run) -> None:
+    def _caps(self, plan: Plan) -> list[Budget]:
+        return list(filter(None, (self._budget, self._own_budgets.get(plan.sitting))))
+
+    def _count(self, plan: Plan, run: Run) -> None:
+        """`run` is the plan's, or another of its sitting."""
         self._runs[run.folder] = run
-        if self._budget:
-            self._budget.count(str(run.folder), run.spending)
+        for budget in self._caps(plan):
+            budget.count(str(run.folder), run.spending)
+
+    def _warn_of_longer_runs(self) -> None:
+        a_part_of_each = {plan.sitting: self._runs[plan.folder] for plan in self.plans}
+        for sitting, run in a_part_of_each.items():
+            held, asked = run.header.config.episodes, run.scoreboard.planned_samples
+            if self._is_benchmark and held > asked:
+                log.warning(
+                    "%s has %d questions a part. This result is of the first %d, but a page, a "
+                    "table or a pack has them all",
+                    *(sitting, held, asked),
+                )
 
 
 def plan_models(
@@ -132,15 +156,26 @@ def plan_models(
 
 def check_one_server(models: Sequence[Mapping[str, Any]], shared: Mapping[str, Any]) -> None:
     """Refuse settings for several models that would send one server's key to another."""
-    names = (own["model"] for own in models if not own.keys() & {"base_url", "api_key_var"})
-    providers = {provider_of(n) for n in names if isinstance(n, str) and not n.startswith("bot:")}
-    named = [name for name in ("base_url", "api_key_var", "extra_headers") if shared.get(name)]
-    named += ["a key in extra_body"] * bool(split_body(shared.get("extra_body"))[1])
-    if len(providers) > 1 and named:
-        raise InputError(
-            f"{named[0]} is for one server, and these models are of several providers: give each "
-            "model its own in a suite file"
-        )
+    takers = [own for own in models if "base_url" not in own and _is_served(own["model"])]
+    keyless = [own for own in takers if "api_key_var" not in own]
+    given = {**shared, "a key in extra_body": split_body(shared.get("extra_body"))[1]}
+    reached = {
+        # Models that each name a key of their own can share a gateway.
+        "base_url": takers if keyless else [],
+        "api_key_var": keyless,
+        "extra_headers": takers,
+        "a key in extra_body": takers,
+    }
+    for name, own_settings in reached.items():
+        if given.get(name) and len({provider_of(own["model"]) for own in own_settings}) > 1:
+            raise InputError(
+                f"{name} is for one server, and these models are of several providers: give each "
+                "model its own in a suite file"
+            )
+
+
+def _is_served(model: object) -> bool:
+    return isinstance(model, str) and not model.startswith("bot:")
 
 
 def _check_folders_differ(plans: Sequence[Plan]) -> None:

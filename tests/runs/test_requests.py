@@ -200,9 +200,8 @@ def test_one_key_is_not_sent_to_several_providers(serve, monkeypatch):
     ],
 )
 def test_a_model_with_its_own_key_still_takes_the_files_server(shared, other, is_refused):
-    Path("suite.toml").write_text(
-        f'game = "holdem"\n{shared}\nmodels = [{{ model = "gemini:a", api_key_var = "A" }}, {other}]'
-    )
+    first = '{ model = "gemini:a", api_key_var = "A" }'
+    Path("suite.toml").write_text(f'game = "holdem"\n{shared}\nmodels = [{first}, {other}]')
     done = showdown("suite", "suite.toml", "--dry-run", expect=2 * is_refused)
     assert ("is for one server" in done.stderr) == is_refused
 

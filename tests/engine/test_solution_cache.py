@@ -51,6 +51,17 @@ def test_a_damaged_solution_is_solved_again(solve_anew, cache, damage):
     assert path.read_bytes() == whole
 
 
+def test_another_games_file_under_this_name_is_not_used(solve_anew, cache):
+    first, second = ({"removed_ranks": [*"2345678", rank]} for rank in "9A")
+    second["raise_multiples_of_ante"] = {"preflop": [2]}
+    value = solve_anew(first)[0]
+    (own,) = cache.iterdir()
+    assert solve_anew(second)[0] != value
+    (other,) = set(cache.iterdir()) - {own}
+    other.replace(own)
+    assert solve_anew(first)[0] == value
+
+
 def test_a_cache_that_cannot_be_written_is_done_without(solve_anew, cache):
     cache.write_text("a file, not a folder")
     assert solve_anew(RULES)[0] == -0.031084

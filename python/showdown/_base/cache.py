@@ -24,16 +24,18 @@ class DiskCache:
             data = zlib.decompress(path.read_bytes())  # which verifies a checksum
         except (OSError, zlib.error):
             return None
+        if not data.startswith(label := _digest(key).encode()):  # another key's file, renamed
+            return None
         with contextlib.suppress(OSError):
             os.utime(path)
-        return data
+        return data.removeprefix(label)
 
     def write(self, entries: Mapping[str, bytes]) -> None:
         """Those that were used longest ago make room."""
         with contextlib.suppress(OSError):
             _folder().mkdir(parents=True, exist_ok=True)
             for key, data in entries.items():
-                self._path(key).write_bytes(zlib.compress(data, level=1))
+                self._path(key).write_bytes(zlib.compress(_digest(key).encode() + data, level=1))
             files = {file: file.stat() for file in _folder().glob(f"{self.name}-{'?' * 32}.zlib")}
             room = self.max_bytes
             for file in sorted(files, key=lambda file: files[file].st_mtime_ns, reverse=True):
@@ -42,7 +44,11 @@ class DiskCache:
                     file.unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
-        return _folder() / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.zlib"
+        return _folder() / f"{self.name}-{_digest(key)}.zlib"
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
 def _folder() -> Path:

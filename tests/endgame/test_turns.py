@@ -13,6 +13,7 @@ import showdown
 from showdown import InputError, _core, endgame, games
 from showdown._play.questions import make_exam
 from showdown.endgame import _key
+from showdown.endgame._hands import hand_in
 from support.cli import logged, scores, showdown_json
 from support.cli import showdown as command
 from support.exams import shrink_pool
@@ -92,6 +93,21 @@ def test_labels_and_mistakes_tell_made_hands_from_draws(hand, label, action, bes
     assert game.analysis().mistake_kind(record.model_copy(update=changes)) == kind
 
 
+@pytest.mark.parametrize(
+    ("board", "hand", "outs"),
+    [("5c6d7h8s", "JsTd", 4), ("9cTdJhQs", "As2d", 4), ("5c6d7h8s", "Ks2d", 0)],
+)
+def test_a_straight_on_the_board_is_an_out_only_for_a_hand_that_beats_it(board, hand, outs):
+    seen = games.make("endgame", OWN).episode().open_decisions()[0].observation
+    cards = {"board": showdown.card_names(board), "hole_cards": showdown.card_names(hand)}
+    assert hand_in(seen | cards).outs == outs
+
+
+def test_a_river_size_in_chips_is_not_taken_for_a_share():
+    game = games.make("endgame", OWN | {"river_bets": [50, "100%"]})
+    assert "River bet sizes: 50 chips or 100% of" in game.episode().open_decisions()[0].prompt
+
+
 def test_an_exam_of_both_streets_alternates_and_is_solved_once(monkeypatch, forget):
     shrink_pool(monkeypatch, "endgame", 80, 12)
     forget()
@@ -165,7 +181,8 @@ def test_a_person_sees_the_river_that_follows_a_turn():
         ({"street": "flop"}, "street"),
         (BOTH | {"whole_range": True}, "only about rivers"),
         (OWN | {"board": "Ks9s4h"}, "4 or 5 board cards"),
-        (OWN | {"board": "Ks9s4h2d3c", "street": "turn"}, "not a turn's"),
+        (OWN | {"board": "Ks9s4h2d3c", "street": "turn"}, "not the street of this board"),
+        (OWN | BOTH, "not the street of this board"),
         (OWN | {"river_bets": [10, 20, 30]}, "one or two bet sizes"),
         ({"history": ["check"]}, "only `showdown solve endgame` takes history"),
     ],

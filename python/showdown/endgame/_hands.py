@@ -27,7 +27,7 @@ class Hand(NamedTuple):
     is_made: bool
     """Whether the hole cards make a pair or better."""
     outs: int
-    """The river cards that would complete a straight or a flush."""
+    """The river cards that would complete a straight or a flush, better than the board's own."""
 
     @property
     def is_strong(self) -> bool:
@@ -59,15 +59,9 @@ def hand_in(seen: Mapping[str, Any]) -> Hand:
 def _hand(setup: Setup, player: int, hole: tuple[str, ...]) -> Hand:
     share = equity([hole, setup.ranges[1 - player]], setup.board, threads=1).equities[0]
     cards = [*hole, *setup.board]
-    is_complete = _category(cards) in _DRAWN_TO
+    is_complete = hand_category(evaluate(cards)) in _DRAWN_TO
     is_made = is_complete or any(sum(own[0] == c[0] for c in cards) > 1 for own in hole)
     rivers = set(card_names(range(52))) - set(cards) if setup.is_turn and not is_complete else ()
-    outs = sum(
-        _category([*cards, card]) in _DRAWN_TO - {_category([*setup.board, card])}
-        for card in rivers
-    )
+    ends = ((evaluate([*cards, card]), evaluate([*setup.board, card])) for card in rivers)
+    outs = sum(hand_category(own) in _DRAWN_TO and own > board for own, board in ends)
     return Hand(share, setup.is_turn, is_made, outs)
-
-
-def _category(cards: list[str]) -> str:
-    return hand_category(evaluate(cards))

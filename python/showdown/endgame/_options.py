@@ -55,7 +55,7 @@ class EndgameOptions(Options):
         if missing and (len(missing) < len(_STATED) or self.river_bets is not None):
             raise ValueError(f"an endgame of your own also needs {', '.join(missing)}")
         if self.street != "river" and self.board is not None and self.street != self._own_street:
-            raise ValueError(f"street is {self.street!r}, and the board is not a turn's")
+            raise ValueError(f"street is {self.street!r}, which is not the street of this board")
         if self.whole_range and self.has_turns:
             raise ValueError("whole_range asks only about rivers")
         return self

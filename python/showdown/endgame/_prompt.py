@@ -87,7 +87,9 @@ def render(observation: Mapping[str, Any], legal_actions: Sequence[str]) -> str:
     offered = (f"{a} ({costs[a]})" if a in costs else a for a in legal_actions)
     alike, street = observation.get("same_answer_for"), "turn" if setup.is_turn else "river"
     later = (
-        f"{size} of the pot at the start of the river" if isinstance(size, str) else number(size)
+        f"{size} of the pot at the start of the river"
+        if isinstance(size, str)
+        else f"{number(size)} chips"
         for size in setup.river_bets
     )
     return "\n".join(

@@ -119,6 +119,28 @@ def test_a_history_that_is_not_in_the_tree_is_refused(solution, history, cause):
         solution.turn(*history)
 
 
+@pytest.mark.parametrize(
+    ("changes", "save", "cause"),
+    [
+        ({"history": ["bet_50%"]}, "turn.zip", "are check, bet_50"),
+        ({"history": ["check", "check", "Ks"]}, "turn.zip", "Ks"),
+        ({"history": ["check", "check", "As"], "first_range": "AsAd"}, "turn.zip", "no hand"),
+        ({}, "a file/turn.zip", "not a folder"),
+    ],
+)
+def test_a_mistake_in_the_command_is_found_before_the_solve(changes, save, cause, monkeypatch):
+    monkeypatch.delattr("showdown._core.solve_endgame")
+    Path("a file").touch()
+    arguments = "solve", "endgame", "-a", json.dumps(TURN | changes), "--save", save
+    assert cause in command(*arguments, expect=2).stderr
+
+
+@pytest.mark.parametrize("strategy", [[1, 0], {"check": [1, 0]}])
+def test_a_strategy_of_another_kind_is_refused(solution, strategy):
+    with pytest.raises(InputError, match="a function of a turn, or a dict"):
+        solution.best_response(1, strategy)
+
+
 def test_threads_and_cpu_paths_do_not_change_a_bit():
     for threads in (1, None):
         endgame.solve(**UNEVEN, threads=threads).save(f"{threads}.zip")

@@ -33,6 +33,9 @@ def check_output(path: Path) -> None:
     """Refuse a bad path before any slow work."""
     _refuse_non_file(path)
     refuse_run_file(path)
+    nearest = next(folder for folder in path.resolve().parents if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write {path}: {nearest} is not a folder that can be written to")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,6 +11,7 @@ from showdown._engine.spot_names import in_words
 from showdown.endgame import _bots, _dealing, _prompt, _reads, _reads_prompt
 from showdown.endgame._analysis import MISTAKE_KINDS, EndgameAnalysis
 from showdown.endgame._hands import hand_in
+from showdown.endgame._histories import Histories
 from showdown.endgame._key import KEY_VERSION, key_of, read_ahead
 from showdown.endgame._options import EndgameOptions
 from showdown.endgame._printout import printout
@@ -19,6 +20,7 @@ from showdown.endgame._setup import Setup, deal, number
 from showdown.endgame._solution import open_solution
 from showdown.endgame._solver import solve
 from showdown.endgame._spots import FirstKeySpot, Spots, cards_of, draw_spots
+from showdown.endgame._stated import StatedGame
 from showdown.endgame._whole_range import WholeRange
 from showdown.games import Bot, Decision, Episode, Progress, Record, ReplyFormat
 
@@ -155,8 +157,11 @@ class Endgame(games.Game[EndgameOptions]):
                 raise InputError(f"a saved solution has its own game: drop {', '.join(others)}")
             return printout(open_solution(path, **given), options.history)
         stated = options.stated() or deal(0, 0, options.street == "turn")[0].observation()
-        more = given.keys() & {"raises", "turn_bets", "target", "max_memory_gb"}
-        return printout(solve(**stated, **{name: given[name] for name in more}), options.history)
+        stated |= {name: given[name] for name in given.keys() & {"raises", "turn_bets"}}
+        limits = {name: given[name] for name in given.keys() & {"target", "max_memory_gb"}}
+        if options.history:  # a mistake in it must not cost a long solve
+            Histories(StatedGame.of(stated).built()).check_reachable(options.history)
+        return printout(solve(**stated, **limits), options.history)
 
     def situation(self, observation: Mapping[str, Any]) -> games.Situation:
         history, setup = observation["history"], Setup.seen_in(observation)

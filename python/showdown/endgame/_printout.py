@@ -11,7 +11,8 @@ import numpy as np
 
 from showdown import games
 from showdown._engine.cards import evaluate, hand_category
-from showdown.endgame._solution import ANY_CARD, Solution, Turn
+from showdown.endgame._histories import ANY_CARD
+from showdown.endgame._solution import Solution, Turn
 
 # Rarer turns are left to --json: their strategies are the least settled, and the least useful.
 _LEAST_SHOWN = 0.001
@@ -19,7 +20,8 @@ _LEAST_SHOWN = 0.001
 
 def printout(solution: Solution, history: Sequence[str]) -> games.Solution:
     """The round of betting that holds the turn after `history`."""
-    chosen, (line, dealt) = solution.turn(*history), solution._find(history)
+    solution._histories.check_reachable(history)
+    chosen, (line, dealt) = solution.turn(*history), solution._histories.find(history)
     start = max((place + 1 for place, step in enumerate(line) if step == ANY_CARD), default=0)
     turns = [t for t in solution.turns_after(dealt) if t.history[:start] == chosen.history[:start]]
     board, stated = "".join([*solution.board, *dealt]), solution._stated.model_dump(mode="json")

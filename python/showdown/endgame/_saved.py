@@ -45,8 +45,8 @@ def write(path: Path, stated: StatedGame, profile: _core.EndgameProfile) -> None
         with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
             archive.writestr(zipfile.ZipInfo(_HEADER), header.model_dump_json(indent=2))
             for player, name in enumerate(_STRATEGIES):
-                shares = profile.shares(bool(player)).astype("<f4", copy=False)
-                archive.writestr(zipfile.ZipInfo(name), shares.data.cast("B"))
+                with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+                    profile.write_shares(bool(player), member.write)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

@@ -17,12 +17,10 @@ from showdown import _core
 from showdown._base.errors import InputError
 from showdown._engine.cards import Cards, card_names, parse_cards
 from showdown.endgame import _saved
+from showdown.endgame._histories import Histories, History, with_cards
 from showdown.endgame._stated import MAX_MEMORY_GB, Limits, StatedGame
 
 Floats = NDArray[np.float64]
-History = tuple[str, ...]
-
-ANY_CARD = "*"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -122,7 +120,7 @@ class Solution:
     @property
     def decision_nodes(self) -> int:
         """The turns of the whole tree, with each line of betting counted once for all cards."""
-        return len(self._places)
+        return len(self._histories.places)
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
@@ -139,9 +137,9 @@ class Solution:
 
     def turn(self, *history: str) -> Turn:
         """The turn after these actions and cards, as in `turn("check", "check", "Qd")`."""
-        line, dealt = self._find(history)
+        line, dealt = self._histories.find(history)
         turns = self.turns_after(dealt)
-        return next(turn for turn in turns if turn.history == _with_cards(line, dealt))
+        return next(turn for turn in turns if turn.history == with_cards(line, dealt))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game and both strategies to a file, for `open_solution`."""
@@ -182,30 +180,16 @@ class Solution:
         )
 
     @cached_property
-    def _places(self) -> dict[History, int]:
-        return {tuple(node["history"]): at for at, node in enumerate(self._profile.game.nodes())}
-
-    def _find(self, history: Iterable[str]) -> tuple[History, History]:
-        """A history as the tree has it, and its cards."""
-        line: History = ()
-        dealt: list[str] = []
-        for step in history:
-            is_card = (*line, ANY_CARD) in self._places
-            dealt += card_names([step] * is_card)
-            line = (*line, ANY_CARD if is_card else step)
-        if line not in self._places:
-            start = next(
-                line[:end] for end in range(len(line), -1, -1) if line[:end] in self._places
-            )
-            actions = self._profile.game.nodes()[self._places[start]]["actions"]
-            hint = "a card comes next" if (*line, ANY_CARD) in self._places else None
-            hint = hint or f"the actions after {_with_cards(start, dealt)} are {', '.join(actions)}"
-            raise InputError(f"no one acts after {_with_cards(line, dealt)}: {hint}")
-        return line, tuple(dealt)
+    def _histories(self) -> Histories:
+        return Histories(self._profile.game)
 
     def _changes(self, player: int, strategy: Any) -> Iterator[tuple[int, History, Floats]]:
-        if isinstance(strategy, Mapping):
+        if isinstance(strategy, Mapping) and all(isinstance(key, tuple) for key in strategy):
             given = ((self.turn(*history), table) for history, table in strategy.items())
+        elif not callable(strategy):
+            raise InputError(
+                'a strategy is a function of a turn, or a dict with keys such as ("check",)'
+            )
         else:
             unseen = [card for card in card_names(range(52)) if card not in self.board]
             deals = (d for size in range(6 - len(self.board)) for d in permutations(unseen, size))
@@ -214,8 +198,8 @@ class Solution:
         for turn, table in given:
             if turn.player != player:
                 raise InputError(f"it is the other player who acts after {turn.history}")
-            line, dealt = self._find(turn.history)
-            yield self._places[line], dealt, _table(turn, table)
+            line, dealt = self._histories.find(turn.history)
+            yield self._histories.places[line], dealt, _table(turn, table)
 
 
 def open_solution(path: str | PathLike[str], *, max_memory_gb: float = MAX_MEMORY_GB) -> Solution:
@@ -232,7 +216,7 @@ def turns_of(
     return tuple(
         Turn(
             player=node["player"],
-            history=_with_cards(node["history"], dealt),
+            history=with_cards(node["history"], dealt),
             actions=tuple(node["actions"]),
             paid=tuple(node["paid"]),
             hands=ranges[node["player"]][0],
@@ -241,11 +225,6 @@ def turns_of(
         )
         for node, arrays in zip(game.nodes(len(dealt)), tables, strict=True)
     )
-
-
-def _with_cards(line: Iterable[str], dealt: Iterable[str]) -> History:
-    cards = iter(dealt)
-    return tuple(next(cards, step) if step == ANY_CARD else step for step in line)
 
 
 def _table(turn: Turn, given: ArrayLike) -> Floats:

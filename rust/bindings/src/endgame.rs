@@ -14,6 +14,7 @@ use crate::errors::input_error;
 use crate::workers::Workers;
 
 const BETWEEN_REPORTS: Duration = Duration::from_secs(1);
+const COLUMNS_IN_A_PIECE: usize = 1000;
 const STOPPED: &str = "only a signal stops the work, and that is raised first";
 
 type Column<'py> = Bound<'py, PyArray1<f64>>;
@@ -141,7 +142,7 @@ impl<'py> Tables<'py> {
 
 #[pymethods]
 impl EndgameProfile {
-    /// Measures the strategies that `shares` gave.
+    /// Measures the strategies that `write_shares` gave.
     #[new]
     fn new(
         py: Python<'_>,
@@ -180,8 +181,14 @@ impl EndgameProfile {
         self.0.iterations
     }
 
-    fn shares<'py>(&self, py: Python<'py>, second_player: bool) -> Bound<'py, PyArray1<f32>> {
-        PyArray1::from_vec(py, py.detach(|| self.0.shares(second_player.into())))
+    /// Gives `write` the shares as little-endian bytes, in pieces: a flop's can take gigabytes.
+    fn write_shares(&self, second_player: bool, write: Bound<'_, PyAny>) -> PyResult<()> {
+        let mut columns = self.0.shares(second_player.into()).peekable();
+        while columns.peek().is_some() {
+            let piece = columns.by_ref().take(COLUMNS_IN_A_PIECE).flatten();
+            write.call1((Vec::from_iter(piece.flat_map(|share| share.to_le_bytes())),))?;
+        }
+        Ok(())
     }
 
     /// The nodes of the street on which these are the cards so far, in the game's order.

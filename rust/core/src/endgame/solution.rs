@@ -59,37 +59,31 @@ impl Solution {
         })
     }
 
-    /// A player's strategy as one list: by board, then node, then action, then hand. A hand takes
-    /// each action in proportion to its share.
-    pub fn shares(&self, player: usize) -> Vec<f32> {
-        self.listed(player, |_| {})
-    }
-
-    /// The same with each hand's shares scaled to add up to one, so that they can be rounded.
-    pub fn chances(&self, player: usize) -> Vec<f32> {
-        self.listed(player, |columns| {
-            for hand in 0..columns[0].len() {
-                let total: f32 = columns.iter().map(|column| column[hand].max(LEAST_SHARE)).sum();
-                columns
-                    .iter_mut()
-                    .for_each(|column| column[hand] = column[hand].max(LEAST_SHARE) / total);
-            }
+    /// A player's strategy, by board, then node, then action, as columns with a share for each hand.
+    /// A hand takes each action in proportion to its share.
+    pub fn shares(&self, player: usize) -> impl Iterator<Item = &[f32]> {
+        nodes_of(&self.game, player).flat_map(move |(board, node)| {
+            let (strategy, hands) =
+                (&self.strategies[player], self.game.boards[board].hands(player));
+            (0..node.actions.len())
+                .map(move |action| &strategy.shares(board, node, action)[..hands])
         })
     }
 
-    /// `adjust` is given each node's columns.
-    fn listed(&self, player: usize, adjust: impl Fn(&mut [&mut [f32]])) -> Vec<f32> {
-        let mut shares = Vec::with_capacity(self.game.share_count(player));
+    /// The same in one list, with each hand's shares scaled to add up to one, so that they can be
+    /// rounded.
+    pub fn chances(&self, player: usize) -> Vec<f32> {
+        let mut chances = Vec::from_iter(self.shares(player).flatten().map(|s| s.max(LEAST_SHARE)));
+        let mut rest = chances.as_mut_slice();
         for (board, node) in nodes_of(&self.game, player) {
-            let (hands, start) = (self.game.boards[board].hands(player), shares.len());
-            for action in 0..node.actions.len() {
-                shares.extend(&self.strategies[player].shares(board, node, action)[..hands]);
-            }
-            if hands > 0 {
-                adjust(&mut Vec::from_iter(shares[start..].chunks_exact_mut(hands)));
+            let hands = self.game.boards[board].hands(player);
+            let table = rest.split_off_mut(..hands * node.actions.len()).expect("they were listed");
+            for hand in 0..hands {
+                let total: f32 = table[hand..].iter().step_by(hands).sum();
+                table[hand..].iter_mut().step_by(hands).for_each(|share| *share /= total);
             }
         }
-        shares
+        chances
     }
 
     /// The solution that gave these [`Solution::shares`], measured anew. `None` if it was stopped.

@@ -68,6 +68,7 @@ def test_the_independent_keys_come_out_and_no_column_hides_another():
         pytest.param("Hole cards,,\n" + CLEAN, id="a title that could be a header"),
         pytest.param(f"```csv\n{CLEAN}```\n", id="copied from a chat"),
         pytest.param(CLEAN.replace("first", "-,,\n----,----,---\nfirst"), id="ruled lines"),
+        pytest.param(CLEAN.replace("second", "# now flops\nsecond") + "\x1a", id="a comment"),
         pytest.param(CLEAN + "Total,,\n,3,Sum\n", id="totals"),
         pytest.param(CLEAN.replace("second", "name,hole,board\nsecond"), id="header again"),
         pytest.param(CLEAN.replace("\n", ",,\n,,,,\n\n"), id="empty rows and columns"),
@@ -84,6 +85,11 @@ def test_a_file_as_people_save_it_gives_the_clean_result(text):
 @pytest.mark.parametrize("name", ["Zoë", "Muñoz", "5 €", "\u201cbluff\u201d"])
 def test_the_encodings_that_excel_saves_are_read(encoding, name):
     assert rows(valued(CLEAN.replace("third", name), encoding=encoding))[2]["name"] == name
+
+
+def test_utf_16_without_its_mark_is_named():
+    assert "utf-16-le" in valued(CLEAN, encoding="utf-16-le", expect=2).stderr
+    assert len(rows(valued(CLEAN, "--encoding", "utf-16-le", encoding="utf-16-le"))) == 3
 
 
 def test_an_encoding_that_the_start_does_not_show_can_be_given(monkeypatch):

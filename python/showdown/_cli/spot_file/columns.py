@@ -27,7 +27,8 @@ _DEAD = r"dead(cards?)?\d*"
 _ANY_HOLE = re.compile("|".join([_HOLE, _ONE_HOLE_CARD, _PERHAPS_HOLE, _NUMBERED_CARD]))
 
 _TOTAL = re.compile(r"\W*((grand|sub)\W?)?(totals?|totale|sum|summe|gesamt|average|mean)\b", re.I)
-_RULING = re.compile(r"[-=_]*|```\w*")  # or the fence around a table that was copied from a chat
+# A ruled line, the fence around a table from a chat, a comment, or the mark that ends a DOS file.
+_RULING = re.compile(r"[-=_]*|```\w*|# .*|\x1a")
 _SAMPLE_ROWS = 200
 
 

@@ -42,7 +42,9 @@ def read_table(
                 encoding = encoding or _core.text_encoding(file.peek())
                 yield from _read_text(io.TextIOWrapper(file, encoding, newline=""), find_header)
     except (LookupError, UnicodeError):
-        raise InputError(f"it is not {encoding} text: give its --encoding, as in cp1252") from None
+        raise InputError(
+            f"it is not {encoding} text: give its --encoding, such as cp1252 or utf-16-le"
+        ) from None
     except (OSError, CalamineError, pa.ArrowException, csv.Error) as error:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
 
@@ -50,6 +52,8 @@ def read_table(
 def _read_text(file: TextIO, find_header: FindHeader) -> Iterator[Rows]:
     blocks = iter(lambda: file.read(_BLOCK_SIZE) + file.readline(), "")
     start = io.StringIO(next(blocks, "").removeprefix("\ufeff"), newline="")
+    if "\0" in start.getvalue():  # as in UTF-16 without its mark, which is valid UTF-8
+        raise UnicodeError
     bare = (_REMARK.sub("", block) for block in chain([start.getvalue()], blocks))
     if re.match(r"\s*\[\s*[{\]]", top := next(bare)):
         yield _read_json_array(top + "".join(bare))

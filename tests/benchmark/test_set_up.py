@@ -2,6 +2,7 @@
 
 import json
 import math
+import threading
 from itertools import count
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from support.cli import logged, showdown_json
 from support.cli import showdown as command
 from support.exams import SMALL_PART
 from support.models import served, whimsical
-from support.server import completion
+from support.server import completion, error
 
 pytestmark = pytest.mark.usefixtures("small_benchmark")
 
@@ -27,13 +28,15 @@ def named(name, messages):
     return response
 
 
-def write_results(requests, answer):
+def write_results(requests, answer, first=0):
     lines = (
         {"custom_id": row["custom_id"], "response": {"status_code": 200, "body": body}}
         for number, row in enumerate(logged(".", requests))
         for body in [answer(number, row["body"]["messages"]).body]
     )
-    Path("results.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    # As if each line had been a file of its own, saved on Windows.
+    marked = [f"\ufeff{json.dumps(line)}" for line in lines]
+    Path("results.jsonl").write_text("\n".join(marked[first:]), "utf-8")
 
 
 @pytest.mark.parametrize("resumed", [False, True])
@@ -78,6 +81,51 @@ def test_a_batch_is_watched_across_parts_too(answer, kept):
     assert (model["questions"], model["fallbacks"]) == (kept, 0)
 
 
+def test_another_model_in_a_later_batch_for_an_earlier_part_stops_it():
+    sit = (*SMALL, "-m", "openai:a", "--export", "asked.jsonl")
+    command(*sit)
+    write_results("asked.jsonl", lambda n, messages: named("A", messages), first=SMALL_PART)
+    command(*sit, "--replies", "results.jsonl")
+    write_results("asked.jsonl", lambda n, messages: named("B", messages))
+    assert "now by 'B'" in command(*sit, "--replies", "results.jsonl", expect=1).stderr
+
+
+def test_seeds_that_other_models_answered_are_not_pooled(serve):
+    names = ["A"]
+    server = serve(lambda request: named(names[-1], request.messages))
+    for seed in (0, 1):
+        command(*SMALL, "-n", 2, "-m", "a", "--base-url", server.url, "--seed", seed)
+        names.append("B")
+    assert [each.seeds for each in showdown.report("out").models] in ([[0], [1]], [[1], [0]])
+
+
+@pytest.mark.parametrize(("fails_at", "kept", "fallbacks"), [(12, 11, 0), (15, 15, 1)])
+def test_a_parts_last_timeout_stands_only_if_the_server_answered_later(
+    serve, fails_at, kept, fallbacks
+):
+    numbers, asked_next = count(), threading.Event()
+
+    def respond(request):
+        number = next(numbers)
+        if number == SMALL_PART - 1:
+            asked_next.wait()
+        elif number == SMALL_PART:
+            asked_next.set()
+        return error(401) if number >= fails_at else whimsical(request.messages)
+
+    flags = ("-m", "a", "--base-url", serve(respond).url, "--deadline", 2, "--json")
+    [model] = json.loads(command(*SMALL, *flags, expect=1).stdout)["models"]
+    assert (model["questions"], model["fallbacks"]) == (kept, fallbacks)
+
+
+def test_a_streak_that_a_stop_cut_short_is_asked_again(serve):
+    numbers = count()
+    server = serve(lambda r: CUT_OFF if 2 <= next(numbers) < 6 else whimsical(r.messages))
+    settings = {"episodes": SMALL_PART, "out": "out", "base_url": server.url, "concurrency": 1}
+    assert showdown.benchmark("a", max_cost=6, **settings, **DEAR).models[0].fallbacks == 4
+    assert showdown.benchmark("a", **settings).models[0].fallbacks == 0
+
+
 def test_a_models_own_cap_is_for_all_its_parts(serve):
     server = serve(served(whimsical))
     own = "".join(f"{name} = {value}\n" for name, value in DEAR.items())
@@ -106,11 +154,12 @@ def test_the_cap_stops_no_bot_and_the_table_scores_no_unfinished_model(serve):
         'models = [{ model = "openai:hosted", api_key_var = "HOSTED_KEY" }]',
     ],
 )
-def test_a_flag_does_not_send_a_files_key_to_another_server(file, serve, monkeypatch):
+@pytest.mark.parametrize("model", ["local", "openai:local"])
+def test_a_flag_does_not_send_a_files_key_to_another_server(file, model, serve, monkeypatch):
     own, local = serve(served(whimsical)), serve(served(whimsical))
     monkeypatch.setenv("HOSTED_KEY", "sk-for-the-hosted-one")
     Path("models.toml").write_text(file.replace("OWN", own.url))
-    flags = ("--models", "models.toml", "-m", "local", "--base-url", local.url)
+    flags = ("--models", "models.toml", "-m", model, "--base-url", local.url)
     assert "base_url" in command(*SMALL, *flags, expect=2).stderr
     assert not local.requests
 

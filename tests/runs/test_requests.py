@@ -206,6 +206,19 @@ def test_a_model_with_its_own_key_still_takes_the_files_server(shared, other, is
     assert ("is for one server" in done.stderr) == is_refused
 
 
+def test_a_conditions_key_is_not_sent_to_several_servers():
+    Path("suite.toml").write_text("""
+        game = "holdem"
+        models = [
+          { model = "a", base_url = "http://127.0.0.1:8/v1" },
+          { model = "b", base_url = "http://127.0.0.1:9/v1" },
+        ]
+        conditions = { plain = {}, keyed = { api_key_var = "MY_KEY" } }
+    """)
+    done = showdown("suite", "suite.toml", "--dry-run", expect=2)
+    assert "under 'keyed' is for one server" in done.stderr
+
+
 def ask_once(url, model="m", **settings):
     return run("holdem", model, base_url=url, options={"spots": ["AhKd"]}, **settings)
 

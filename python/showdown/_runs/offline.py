@@ -56,6 +56,7 @@ def play_offline(
     unused = _read_replies([Path(path) for path in given], plans)
     offered, runs, stops, still_open = len(unused), {}, {}, defaultdict(list)
     sittings, causes = Sittings(plans), {}
+    sittings.read_parts()
     for plan in plans:
         with sittings.open(plan, offline=bool(plan.seating.remote)) as opened:
             try:
@@ -131,7 +132,7 @@ def _read_replies(paths: Sequence[Path], plans: Sequence[Plan]) -> dict[str, Rep
             if not line.strip():
                 continue
             try:
-                custom_id, result = read_result(line)
+                custom_id, result = read_result(line.removeprefix("\ufeff"))  # of joined files
                 _check_id(custom_id, sizes)
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {hidden(error)}") from None

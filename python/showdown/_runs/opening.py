@@ -1,7 +1,7 @@
 """A run that is being played: its folder is locked, and its log takes more records."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from showdown._base.errors import InputError, ProviderError, ShowdownError
@@ -14,7 +14,7 @@ from showdown._runs.log import LogFailed, LogWriter, read_log
 from showdown._runs.plan import Plan
 from showdown._runs.questions import write_questions
 from showdown._runs.run import Run
-from showdown._runs.watch import BrokenSetUp, SetUpWatch
+from showdown._runs.watch import CLOSING_STREAK, BrokenSetUp, SetUpWatch
 from showdown._scoring import Summary
 from showdown.games import Record, Reply
 
@@ -69,8 +69,11 @@ class OpenRun:
         if isinstance(cause, LogFailed):  # the driver may be ahead of the log
             self._reload()
         elif spoilt:
-            self.ask_again(lambda record: (record.episode, record.id) in spoilt)
+            self.take_back(spoilt)
         return RunStopped(str(cause), self.run.summary())
+
+    def take_back(self, requests: Container[RequestId]) -> None:
+        self.ask_again(lambda record: (record.episode, record.id) in requests)
 
     def ask_again(self, is_spoilt: Callable[[Record], bool]) -> int:
         """Set aside these records, and all that followed from them. Returns how many that is."""
@@ -167,7 +170,7 @@ def _check_token_limits(run: Run, stored: Header) -> None:
 
 
 def _reopen_spoilt_decisions(opened: OpenRun, stored: Header) -> None:
-    """Those that a lower limit cut short, and the timeouts amid which a run was interrupted."""
+    """Those that a lower limit cut short, and the faults amid which a run was interrupted."""
     plan, run = opened.plan, opened.run
     raised = raised_limits(stored.config.by_seat(plan.game.traits.other_players), plan.seats)
     raised = {(seat, kind) for seat, kind in raised if run.scoreboard.tallies[seat].fallbacks[kind]}
@@ -175,9 +178,11 @@ def _reopen_spoilt_decisions(opened: OpenRun, stored: Header) -> None:
         min(stored.config.episodes, plan.config.episodes) * plan.game.traits.samples_per_episode
     )
     interrupted = run.driver.finished_samples < planned and not plan.config.keep_going
-    timeouts = run.closing_timeouts if interrupted else set()
-    if (raised or timeouts) and not run.is_outdated:
+    # A batch is never interrupted: each file of results is watched to its end.
+    is_streak = len(run.closing_faults) >= CLOSING_STREAK and not run.header.offline
+    last = (run.closing_faults if is_streak else run.closing_timeouts) if interrupted else set()
+    if (raised or last) and not run.is_outdated:
         count = opened.ask_again(
-            lambda r: (r.player, r.fallback) in raised or (r.episode, r.id) in timeouts
+            lambda r: (r.player, r.fallback) in raised or (r.episode, r.id) in last
         )
-        log.info("asking %s again, for a timeout or a token limit", counted(count, "decision"))
+        log.info("asking %s again, which the set-up had spoilt", counted(count, "decision"))

@@ -10,6 +10,7 @@ from showdown._runs.budget import Spending
 from showdown._runs.folder import Header, read_header
 from showdown._runs.log import damaged_line, read_log, read_set_aside
 from showdown._runs.questions import with_stored_questions
+from showdown._runs.watch import set_up_fault
 from showdown._scoring import RunFacts, Scoreboard, Summary, Verdict, summarize
 from showdown.games import Bot, Game, Outcome, Record
 
@@ -49,6 +50,8 @@ class Run:
         self.spending = Spending(seats, header.system_prompt)
         self.closing_timeouts: set[RequestId] = set()
         """Those at the end of the log, after which the server was never heard from."""
+        self.closing_faults: set[RequestId] = set()
+        """The same for any kind of fault that a broken set-up gives."""
         self.first_record: Record | None = None
         self.is_outdated = False
         """Whether it was graded by a key with which the game no longer deals."""
@@ -87,10 +90,14 @@ class Run:
     def _add_record(self, record: Record) -> None:
         self.scoreboard.add_record(record)
         self._count_cost(record)
-        if record.fallback == "timeout":
-            self.closing_timeouts.add((record.episode, record.id))
-        else:
-            self.closing_timeouts.clear()
+        for streak, goes_on in (
+            (self.closing_timeouts, record.fallback == "timeout"),
+            (self.closing_faults, set_up_fault(record)),
+        ):
+            if goes_on:
+                streak.add((record.episode, record.id))
+            else:
+                streak.clear()
 
     def _count_cost(self, record: Record) -> None:
         self.spending.add(record.player, record.usage, timed_out=record.fallback == "timeout")

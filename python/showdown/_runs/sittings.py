@@ -20,12 +20,20 @@ class Sittings:
     def open(self, plan: Plan, *, offline: bool = False) -> AbstractContextManager[OpenRun]:
         return open_run(plan, offline=offline, watch=self._watches[plan.sitting])
 
-    def stop_other_parts(self, stopped: Plan, cause: BaseException | None) -> Iterator[Run]:
-        """Each of them, once what `cause` has spoilt is out of its score."""
-        if not isinstance(cause, ProviderError):
-            return
+    def read_parts(self) -> None:
+        """Show each watch the models that have answered so far, in whichever part."""
         for plan in self._plans:
-            if plan.sitting == stopped.sitting and plan is not stopped:
+            if plan.sitting != plan.folder:
+                with self.open(plan):
+                    pass
+
+    def stop_other_parts(self, stopped: Plan, cause: BaseException | None) -> Iterator[Run]:
+        """Those that lose answers because of `cause`."""
+        watch = self._watches[stopped.sitting]
+        has_failed = isinstance(cause, ProviderError) and not stopped.config.keep_going
+        for plan in self._plans:
+            unanswered = watch.unanswered(plan.folder) if has_failed else set()
+            if plan is not stopped and (spoilt := watch.spoilt(plan.folder) | unanswered):
                 with self.open(plan) as opened:
-                    opened.stopped_by(cause)
+                    opened.take_back(spoilt)
                     yield opened.run

@@ -16,11 +16,15 @@ from showdown.games import Record, Reply
 _MOST_FAULTS, _IN_A_ROW = 10, 12
 # A run's last requests have no later ones to clear them, so there a shorter streak is enough. A
 # run of very few requests gives too little to go by.
-_CLOSING_STREAK, _FEWEST_REQUESTS = 3, 5
+CLOSING_STREAK, _FEWEST_REQUESTS = 3, 5
 
 
 class BrokenSetUp(ProviderError):
     """The replies say more about the server or the settings than about the model."""
+
+
+def set_up_fault(record: Record) -> str | None:
+    return next((kind for kind in (*record.faults, record.fallback) if kind in SET_UP_FAULTS), None)
 
 
 class _Fault(NamedTuple):
@@ -40,6 +44,7 @@ class SetUpWatch:
         self.served: dict[str | None, str] = {}
         """The model that each seat's server has named so far."""
         self._asked: Counter[str | None] = Counter()
+        self._last_heard: Counter[str | None] = Counter()
         self._faults: defaultdict[str | None, dict[int, _Fault]] = defaultdict(dict)
         self._broken_from: dict[str | None, int] = {}
 
@@ -61,8 +66,9 @@ class SetUpWatch:
 
     def add(self, number: int, folder: Path, record: Record) -> None:
         """Raises `BrokenSetUp` if this reply completes a streak of faults."""
-        kind = next((k for k in (*record.faults, record.fallback) if k in SET_UP_FAULTS), None)
-        if kind:
+        if record.fallback != "timeout":
+            self._last_heard[record.player] = max(number, self._last_heard[record.player])
+        if kind := set_up_fault(record):
             self._faults[record.player][number] = _Fault(kind, folder, (record.episode, record.id))
             for first in range(number - _IN_A_ROW + 1, number + 1):
                 self._check(record.player, range(first, first + _IN_A_ROW), _MOST_FAULTS)
@@ -72,7 +78,7 @@ class SetUpWatch:
         for seat, asked in self._asked.items():
             if asked >= _FEWEST_REQUESTS:
                 self._check(seat, range(1, asked + 1), asked * _MOST_FAULTS / _IN_A_ROW)
-                self._check(seat, range(asked - _CLOSING_STREAK + 1, asked + 1), _CLOSING_STREAK)
+                self._check(seat, range(asked - CLOSING_STREAK + 1, asked + 1), CLOSING_STREAK)
 
     def spoilt(self, folder: Path) -> set[RequestId]:
         """A run's faults from the start of a streak on, which must not be scored."""
@@ -84,6 +90,15 @@ class SetUpWatch:
             streak = (fault for number, fault in faults.items() if number >= first)
             spoilt |= {fault.request for fault in streak if fault.folder == folder}
         return spoilt
+
+    def unanswered(self, folder: Path) -> set[RequestId]:
+        """A run's timeouts after which the server was never heard from."""
+        return {
+            fault.request
+            for seat, faults in self._faults.items()
+            for number, fault in faults.items()
+            if number > self._last_heard[seat] and fault.folder == folder
+        }
 
     def _check(self, seat: str | None, numbers: range, too_many: float) -> None:
         faults = self._faults[seat]

@@ -52,8 +52,9 @@ def is_another_seed(a: Scoreboard, b: Scoreboard) -> bool:
         (facts.model, facts.server, facts.system_prompt, {**facts.settings, "seed": None})
         for facts in (a.facts, b.facts)
     )
+    is_same_model = x == y and {*a.tallies[None].models} == {*b.tallies[None].models}
     # A lambda has no name by which to know it again.
-    return x == y and a.facts.seed != b.facts.seed and "<lambda>" not in a.facts.model
+    return is_same_model and a.facts.seed != b.facts.seed and "<lambda>" not in a.facts.model
 
 
 def pooled_labels(runs: Iterable[tuple[Mapping[str, Label], int]]) -> dict[str, Label]:

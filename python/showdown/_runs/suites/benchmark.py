@@ -7,15 +7,16 @@ from uuid import uuid4
 
 from showdown._base.errors import InputError
 from showdown._base.files import folder_name
+from showdown._base.providers import provider_of
 from showdown._base.validation import validated
-from showdown._models import ModelSettings, url_from_environment, without_secrets
+from showdown._models import ModelSettings, url_from_environment, without_keys, without_secrets
 from showdown._runs import RunSettings, plan_from_keywords
 from showdown._runs.benchmark import BOTS, PARTS, QUESTIONS_A_PART, TEXTBOOK, VERSION
 from showdown._runs.config import LIMITS, MAY_CHANGE
 from showdown._runs.default_folder import digest
 from showdown._runs.folder import SuitePlace
 from showdown._runs.plan import model_name
-from showdown._runs.suites.file import overridden, read_suite_file
+from showdown._runs.suites.file import SuiteFile, overridden, read_suite_file
 from showdown._runs.suites.suite import Suite, check_one_server
 from showdown.games import ModelFunction, Progress
 
@@ -39,11 +40,8 @@ def plan_benchmark(
         stated = read_suite_file(file)
         if "conditions" in stated.model_fields_set:
             raise InputError(f"{file}: the benchmark fixes its conditions, so give only models")
-        if (server := stated.shared.get("base_url")) and shared.get("base_url", server) != server:
-            raise InputError(
-                f"--base-url would send the models of {file}, and their keys, to another server "
-                "than it names. Put each model in the file, with its own base_url"
-            )
+        if "base_url" in shared:
+            _refuse_to_redirect(file, stated, shared["base_url"])
         out = stated.out and file.parent / stated.out
         shared = overridden({**stated.shared, "max_cost": stated.max_cost, "out": out}, shared)
         entries += stated.entries(file)
@@ -77,6 +75,18 @@ def plan_benchmark(
             cell = SuitePlace(model=name, condition=condition, column=column, benchmark=VERSION)
             plans.append(plan_from_keywords(given | run, solving, cell))
     return Suite(plans, max_cost, Path(out or DEFAULT_FOLDER))
+
+
+def _refuse_to_redirect(path: Path, file: SuiteFile, base_url: str) -> None:
+    """A flag overrides the file's shared settings, but a key must not follow it to a new server."""
+    is_elsewhere = file.shared.get("base_url", base_url) != base_url
+    for name, own in file.entries(path):
+        has_providers_key = provider_of(own["model"]) and without_keys(own) != own
+        if "base_url" not in own and (is_elsewhere or has_providers_key):
+            raise InputError(
+                f"--base-url would send {name}, and any key of its own, to another server than "
+                f"{path} gives it. Put each model in the file, with its own base_url"
+            )
 
 
 def _model_folder(name: str, given: Mapping[str, Any]) -> str:

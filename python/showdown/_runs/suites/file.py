@@ -14,7 +14,7 @@ from showdown._base.validation import merged, read_text, validated
 from showdown._models import without_keys
 from showdown._runs import PLAN_KEYWORDS, RunSettings, plan_from_keywords
 from showdown._runs.folder import SuitePlace
-from showdown._runs.suites.suite import Suite, check_one_server
+from showdown._runs.suites.suite import Suite, check_one_server, server_of
 from showdown.games import Progress
 
 MAX_RUNS = 1000
@@ -87,8 +87,14 @@ def plan_suite(path: Path, out: Path | None = None, solving: Progress | None = N
             plans.append(plan_from_keywords(checked, solving, cell))
         except InputError as error:
             raise InputError(f"{path}: {name} under {condition!r}: {error}") from None
-    for changes in conditions.values():
+    for column, (condition, changes) in enumerate(conditions.items()):
         check_one_server([own for _, own in entries], overridden(file.shared, changes))
+        with_its_keys = plans[column :: len(conditions)] if without_keys(changes) != changes else ()
+        if len({server_of(plan) for plan in with_its_keys} - {None}) > 1:
+            raise InputError(
+                f"{path}: a key or header under {condition!r} is for one server, and its models "
+                "are on several: give each model its own"
+            )
     return Suite(plans, file.max_cost, out)
 
 

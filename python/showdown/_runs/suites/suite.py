@@ -62,7 +62,8 @@ class Suite:
                 if not self._is_benchmark:
                     announce_resume(opened)
                 self._count(plan, opened.run)
-        if self._is_benchmark and (kept := sum(run.scoreboard.samples for run in self.runs)):
+        kept = sum(run.scoreboard.tallies[None].decisions for run in self.runs)
+        if self._is_benchmark and kept:
             log.info("%s holds %s, which are not asked again", self.folder, counted(kept, "answer"))
         self._warn_of_longer_runs()
 
@@ -99,7 +100,7 @@ class Suite:
         by_server: defaultdict[str | None, list[Plan]] = defaultdict(list)
         for plan in self.plans:
             if not (plan.folder in self.stop_causes or self._runs[plan.folder].scoreboard.complete):
-                by_server[_server_of(plan)].append(plan)
+                by_server[server_of(plan)].append(plan)
         async with asyncio.TaskGroup() as servers:
             for plans in by_server.values():
                 servers.create_task(play_in_turn(plans))
@@ -190,7 +191,7 @@ def _check_folders_differ(plans: Sequence[Plan]) -> None:
             )
 
 
-def _server_of(plan: Plan) -> str | None:
+def server_of(plan: Plan) -> str | None:
     if None not in plan.seating.remote:
         return None
     return find_endpoint(plan.config.model, plan.config.base_url).base_url.rstrip("/")

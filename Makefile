@@ -41,7 +41,7 @@ test-environments: install
 	scripts/test-frameworks inspect verifiers03
 
 # All that CI leaves out: the other frameworks, the installs and the exhaustive tests.
-test-rest: install
+test-rest: install browser
 	scripts/test-frameworks data lmeval verifiers04
 	$(BIN)/pytest -m slow --ignore tests/install/test_oldest_dependencies.py
 

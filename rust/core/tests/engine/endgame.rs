@@ -78,7 +78,8 @@ fn a_key_is_the_same_on_every_path_and_any_number_of_threads() {
         let key = |cpu, threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let key = pool.install(|| Key::new(&game(&story), cpu, &Stop::default())).unwrap();
-            (format!("{:?}", (key.prospects, key.errors, key.weights)), key.solution.chances(0))
+            let shares = Vec::from_iter(key.solution.shares(0).flatten().copied());
+            (format!("{:?}", (key.prospects, key.errors, key.weights)), shares)
         };
         assert!(key(CpuPath::detect(), 1) == key(CpuPath::PORTABLE, 3));
     }

@@ -1,6 +1,7 @@
 """A run as its folder holds it: the log, replayed into a driver and a scoreboard."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,8 @@ class Run:
         self.header = header
         self.scoreboard = Scoreboard(game, facts)
         self.spending = Spending(seats, header.system_prompt)
-        self.closing_timeouts: set[RequestId] = set()
-        """Those at the end of the log, after which the server was never heard from."""
-        self.closing_faults: set[RequestId] = set()
-        """The same for any kind of fault that a broken set-up gives."""
+        self.closing_faults: dict[RequestId, str] = {}
+        """Those at the end of the log that a broken set-up would give, with the kind of each."""
         self.first_record: Record | None = None
         self.is_outdated = False
         """Whether it was graded by a key with which the game no longer deals."""
@@ -84,20 +83,22 @@ class Run:
         for each in read_set_aside(folder):
             self.spending.add(each.player, each.usage, timed_out=each.fallback == "timeout")
 
+    @property
+    def closing_timeouts(self) -> set[RequestId]:
+        """Those at the end of the log, after which the server was never heard from."""
+        faults = self.closing_faults
+        return set(takewhile(lambda request: faults[request] == "timeout", reversed(faults)))
+
     def summary(self) -> Summary:
         return summarize(self.scoreboard)
 
     def _add_record(self, record: Record) -> None:
         self.scoreboard.add_record(record)
         self._count_cost(record)
-        for streak, goes_on in (
-            (self.closing_timeouts, record.fallback == "timeout"),
-            (self.closing_faults, set_up_fault(record)),
-        ):
-            if goes_on:
-                streak.add((record.episode, record.id))
-            else:
-                streak.clear()
+        if kind := set_up_fault(record):
+            self.closing_faults[record.episode, record.id] = kind
+        else:
+            self.closing_faults.clear()
 
     def _count_cost(self, record: Record) -> None:
         self.spending.add(record.player, record.usage, timed_out=record.fallback == "timeout")

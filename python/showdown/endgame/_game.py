@@ -160,7 +160,7 @@ class Endgame(games.Game[EndgameOptions]):
         stated |= {name: given[name] for name in given.keys() & {"raises", "turn_bets"}}
         limits = {name: given[name] for name in given.keys() & {"target", "max_memory_gb"}}
         if options.history:  # a mistake in it must not cost a long solve
-            Histories(StatedGame.of(stated).built()).check_reachable(options.history)
+            Histories(StatedGame.of(stated).built()).find_reachable(options.history)
         return printout(solve(**stated, **limits), options.history)
 
     def situation(self, observation: Mapping[str, Any]) -> games.Situation:

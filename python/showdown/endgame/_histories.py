@@ -37,11 +37,13 @@ class Histories:
             raise InputError(f"no one acts after {with_cards(line, dealt)}: {hint}")
         return line, tuple(dealt)
 
-    def check_reachable(self, history: Iterable[str]) -> None:
-        _, dealt = self.find(history)
+    def find_reachable(self, history: Iterable[str]) -> tuple[History, History]:
+        """The same, but cards that leave a player no hand are refused."""
+        line, dealt = self.find(history)
         for whose, (hands, _) in zip(("first", "second"), self._game.hands(dealt), strict=True):
             if not hands:
                 raise InputError(f"{' '.join(dealt)} would leave the {whose} range no hand")
+        return line, dealt
 
 
 def with_cards(line: Iterable[str], dealt: Iterable[str]) -> History:

@@ -20,8 +20,7 @@ _LEAST_SHOWN = 0.001
 
 def printout(solution: Solution, history: Sequence[str]) -> games.Solution:
     """The round of betting that holds the turn after `history`."""
-    solution._histories.check_reachable(history)
-    chosen, (line, dealt) = solution.turn(*history), solution._histories.find(history)
+    (line, dealt), chosen = solution._histories.find_reachable(history), solution.turn(*history)
     start = max((place + 1 for place, step in enumerate(line) if step == ANY_CARD), default=0)
     turns = [t for t in solution.turns_after(dealt) if t.history[:start] == chosen.history[:start]]
     board, stated = "".join([*solution.board, *dealt]), solution._stated.model_dump(mode="json")

@@ -28,7 +28,7 @@ _ANY_HOLE = re.compile("|".join([_HOLE, _ONE_HOLE_CARD, _PERHAPS_HOLE, _NUMBERED
 
 _TOTAL = re.compile(r"\W*((grand|sub)\W?)?(totals?|totale|sum|summe|gesamt|average|mean)\b", re.I)
 # A ruled line, the fence around a table from a chat, a comment, or the mark that ends a DOS file.
-_RULING = re.compile(r"[-=_]*|```\w*|# .*|\x1a")
+_FILLER = re.compile(r"[-=_]*|```\w*|# .*|\x1a")
 _SAMPLE_ROWS = 200
 
 
@@ -125,7 +125,7 @@ def without_filler(rows: Rows, column: int) -> Rows:
     suspects = np.flatnonzero(~keep)
     for row, *cells in zip(suspects, *(each.take(suspects) for each in rows.columns), strict=True):
         texts = [(cell.as_py() or "").strip("\ufeff \t\xa0") for cell in cells]
-        is_blank = all(map(_RULING.fullmatch, texts))
+        is_blank = all(map(_FILLER.fullmatch, texts))
         keep[row] = not (is_blank or texts == rows.names or any(map(_TOTAL.match, texts)))
     columns = [each.filter(keep) for each in rows.columns]
     return rows._replace(columns=columns, lines=np.array(rows.lines)[keep].tolist())
